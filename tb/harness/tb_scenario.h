@@ -1,0 +1,75 @@
+// Declaring a scenario, and seeing the run that it is part of.
+#ifndef TB_SCENARIO_H
+#define TB_SCENARIO_H
+
+#include "sonde_pins.h"
+
+// The builds in which `make test` runs a scenario. `make sim SCENARIO=name` runs it in any.
+enum {
+    TB_SMALL = 1 << 0,
+    TB_DEFAULT = 1 << 1,
+    TB_LARGE = 1 << 2,
+    TB_CORNERS = 1 << 3, // every other parameter set: range ends, a half removed, external time
+    TB_NAMED = TB_SMALL | TB_DEFAULT | TB_LARGE,
+    TB_EVERY = TB_NAMED | TB_CORNERS,
+};
+
+enum { TB_COUNTERS = 1 << 0, TB_TRACE = 1 << 1 };
+
+struct tb_scenario {
+    const char *name;
+    void (*run)(void);
+    unsigned verilator, icarus; // builds; with neither, it runs only when asked for by name
+    unsigned needs;             // halves that the build must have
+    bool (*applies)(const struct sonde_model_params *params); // any further condition
+    uint64_t max_cycles;                                      // the watchdog; 0 means 2,000,000
+    struct tb_scenario *next;
+};
+
+// TB_SCENARIO(copy_holds_one_edge, .verilator = TB_EVERY, .needs = TB_COUNTERS) { ... }
+//
+// The body is the first core. It starts in the first cycle after reset, with tb_memory_random()
+// and random delays on the control port. The run passes when it returns.
+#define TB_SCENARIO(id, ...)                                                                       \
+    static void scenario_##id(void);                                                               \
+    __attribute__((constructor)) static void register_##id(void) {                                 \
+        static struct tb_scenario scenario = {.name = #id, .run = scenario_##id, __VA_ARGS__};     \
+        tb_register(&scenario);                                                                    \
+    }                                                                                              \
+    static void scenario_##id(void)
+
+void tb_register(struct tb_scenario *scenario);
+
+const struct sonde_model_params *tb_params(void);
+
+// An amount of work for this run: `usual`, a twentieth of it on Icarus, and scaled by LENGTH=
+// (in percent). At least 1.
+uint64_t tb_scaled(uint64_t usual);
+
+// Lets the run go on for this many more cycles, in place of max_cycles.
+void tb_watchdog(uint64_t cycles);
+
+// The cycle that cores and stimulus hooks are choosing inputs for. It is never reset.
+uint64_t tb_now(void);
+
+// The top's pins in one cycle. A handshake is valid and ready both high here.
+struct tb_pins {
+    uint64_t cycle;
+    const struct sonde_inputs *in;
+    const struct sonde_outputs *out; // the RTL's; meaningless in cycle 0, before the first edge
+};
+
+// The outputs of cycle tb_now() - 1, the latest that a core can know.
+const struct sonde_outputs *tb_outputs(void);
+
+// Calls the observer in every cycle, those of a reset too, before any core learns of that cycle.
+typedef void tb_observer(void *context, const struct tb_pins *pins);
+void tb_observe(tb_observer *observer, void *context);
+void tb_unobserve(tb_observer *observer, void *context);
+
+// Holds aresetn low from cycle tb_now(), and returns in the first cycle with it high again. As in
+// a real system, the other cores end and all transfers and queued events vanish. Memory, hooks,
+// observers and profiles stay.
+void tb_reset(unsigned cycles);
+
+#endif
