@@ -34,3 +34,4 @@ yosys_params = $(if $2,chparam $(foreach p,$2,-set $(subst =, ,$p)) $1;)
 RTL_SOURCES := $(addprefix rtl/,$(patsubst rtl/%,%,$(filter %.v,\
   $(if $(wildcard rtl/sonde.f),$(shell sed 's|//.*||' rtl/sonde.f)))))
 RTL_HEADERS := $(wildcard rtl/*.vh)
+REGISTER_OUTPUTS := rtl/sonde_regs.vh sw/driver/sonde_regs.h docs/registers.md

@@ -1,8 +1,6 @@
 # What is generated from the register map. The outputs are committed, so that using Sonde needs
 # no Python.
 
-REGISTER_OUTPUTS := rtl/sonde_regs.vh sw/driver/sonde_regs.h docs/registers.md
-
 .PHONY: registers ipxact test-register-outputs
 registers: ## Regenerate the Verilog constants, C header and manual page from rtl/sonde.rdl
 	$(call need,peakrdl)

@@ -132,7 +132,7 @@ def markdown(top: AddressableNode) -> Iterator[str]:
     yield "Registers are 32 bits wide, and offsets are in bytes. Writing 1 clears a W1C bit."
     yield "Arrays have their largest size here; elements beyond the parameters are unmapped."
     yield "[Integration](integration.md#control-port) says how the port refuses an access."
-    yield "`sw/driver/sonde_regs.h` and `rtl/sonde_regs.vh` give each name with the prefix `SONDE_`."
+    yield "`sw/driver/sonde_regs.h` and `rtl/sonde_regs.vh` prefix each name with `SONDE_`."
     yield from ("", "## Single registers", "")
     yield from table([node for node in members(top) if isinstance(node, RegNode)])
     for group in members(top):

@@ -1,0 +1,85 @@
+# `make lint` and `make format`. Files are found by their suffix, so none can be left out.
+
+SOURCE_FOLDERS := $(wildcard .ci constraints docs examples mk model rtl sim sw tb)
+sources_named = $(filter-out $(REGISTER_OUTPUTS),\
+  $(sort $(foreach suffix,$1,$(shell find $(SOURCE_FOLDERS) -type f -name '*.$(suffix)'))))
+
+LINT_C := $(call sources_named,c)
+LINT_H := $(call sources_named,h)
+LINT_VERILOG = $(call sources_named,v sv)
+LINT_PYTHON = $(call sources_named,py)
+LINT_ADAPTERS := $(wildcard rtl/adapters/*.v)
+LINT := $(BUILD)/lint
+
+# Each named configuration, and the default one without either half.
+LINT_SET_no-counters := $(call with_params,default,COUNTERS=0)
+LINT_SET_no-trace := $(call with_params,default,TRACE_SOURCES=0)
+$(foreach c,$(CONFIGS),$(eval LINT_SET_$c := $(PARAMS_$c)))
+LINT_SET_$(CONFIG_ID) := $(CONFIG_PARAMS)
+LINT_SETS := $(sort $(CONFIGS) $(CONFIG_ID)) no-counters no-trace
+
+VERIBLE_FORMAT := verible-verilog-format --flagfile=mk/verible-format.flags --failsafe_success=false
+RUFF_FLAGS := --quiet --config mk/ruff.toml --cache-dir $(LINT)/ruff
+
+.PHONY: lint lint-rtl lint-verilog-style lint-c lint-scripts format
+lint: lint-rtl lint-verilog-style lint-c lint-scripts ## Lint the RTL, the C and the scripts
+	@echo 'lint: clean'
+
+lint-rtl: $(LINT_SETS:%=$(LINT)/sonde-%.ok) $(LINT_ADAPTERS:rtl/adapters/%.v=$(LINT)/adapter-%.ok)
+
+# $(call lint_rtl,TOP,SET,FILES). Icarus has no option that makes a warning fail.
+define lint_rtl
+$(call need,verilator iverilog yosys)
+@mkdir -p $(@D)
+@echo 'lint $(basename $(@F))'
+@verilator --lint-only -Wall --default-language 1364-2005 -Irtl --top-module $1 \
+  $(call verilator_params,$2) $3
+@iverilog -g2005 -Wall -t null -Irtl -s $1 $(call icarus_params,$1,$2) $3 2>&1 | { ! grep .; }
+@yosys -q -e . -p "read_verilog -defer -Irtl $3; $(call yosys_params,$1,$2) \
+  hierarchy -check -top $1; proc; flatten; check -assert"
+@touch $@
+endef
+
+$(LINT)/sonde-%.ok: $(RTL_SOURCES) $(RTL_HEADERS) rtl/configs.mk
+	$(call lint_rtl,sonde,$(LINT_SET_$*),$(RTL_SOURCES))
+
+$(LINT)/adapter-%.ok: $(LINT_ADAPTERS) $(RTL_SOURCES) $(RTL_HEADERS)
+	$(call lint_rtl,$*,,$(LINT_ADAPTERS) $(RTL_SOURCES))
+
+lint-verilog-style:
+	$(call need,verible-verilog-lint verible-verilog-format)
+	@verible-verilog-lint --rules_config=mk/verible-lint.rules $(LINT_VERILOG)
+	@$(VERIBLE_FORMAT) --verify --inplace $(LINT_VERILOG)
+
+lint-c: $(LINT_C:%=$(LINT)/%.ok)
+	$(call need,clang-format)
+	@clang-format --dry-run --Werror $(LINT_C) $(LINT_H)
+
+# A fragment adds to TIDY_FLAGS what its files need beyond the project's own headers.
+TIDY_INCLUDES = $(addprefix -iquote ,$(sort $(dir $(LINT_H)))) \
+  $(addprefix -idirafter ,$(sort $(dir $(LINT_H))))
+
+$(LINT)/%.c.ok: %.c $(LINT_H) .clang-tidy
+	$(call need,clang-tidy)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(TIDY_INCLUDES) $(TIDY_FLAGS) 2>&1 | \
+	  sed '/ warnings\? generated\.$$/d'
+	@touch $@
+
+lint-scripts:
+	$(call need,shellcheck ruff mypy)
+	@shellcheck --external-sources .ci/run $(call sources_named,sh)
+	@ruff check $(RUFF_FLAGS) $(LINT_PYTHON)
+	@ruff format --diff $(RUFF_FLAGS) $(LINT_PYTHON)
+	@mypy --strict --no-error-summary --cache-dir $(LINT)/mypy $(filter-out $(TEST_PYTHON),$(LINT_PYTHON))
+
+TEST_PYTHON = $(foreach file,$(LINT_PYTHON),$(if $(findstring /test,$(file)),$(file)))
+
+format: ## Format all sources, or FILES="path ..."
+	$(call need,verible-verilog-format clang-format ruff)
+	$(call format_with,$(VERIBLE_FORMAT) --inplace,$(LINT_VERILOG))
+	$(call format_with,clang-format -i,$(LINT_C) $(LINT_H))
+	$(call format_with,ruff format $(RUFF_FLAGS),$(LINT_PYTHON))
+
+chosen_files = $(if $(FILES),$(filter $(FILES) $(addsuffix /%,$(FILES:/=)),$1),$1)
+format_with = $(if $(call chosen_files,$2),@$1 $(call chosen_files,$2))
