@@ -87,7 +87,7 @@ struct sonde_region {
     uint64_t address, bytes; // no bytes: there is no region yet
     uint64_t fifo_address;   // of the first FIFO's ring; the others follow
     uint64_t trace_address;
-    volatile uint32_t *memory;
+    uint32_t *memory;
     uint32_t run_id, header_bytes, fifo_slots, trace_blocks, trace_first_block;
     bool recorder;
 };
@@ -103,6 +103,9 @@ struct sonde {
 // Checks the block's identity and version, and reads its parameters. It writes no register.
 enum sonde_error sonde_init(struct sonde *sonde, const struct sonde_platform *platform);
 uint64_t sonde_time(const struct sonde *sonde);
+// Aborts the trace and disables every FIFO, also those that an earlier program left running, and
+// waits until Sonde has left memory alone. Open FIFOs must be opened again.
+enum sonde_error sonde_halt(const struct sonde *sonde);
 
 // Both numbers are multiples of 4 KiB. No bytes make the window empty. It is also empty for a
 // moment during the call.
@@ -218,8 +221,11 @@ struct sonde_fifo {
     const struct sonde *sonde; // null if closed
     uint64_t address;
     uint32_t index;
-    const struct sonde_area *sample_area; // of the latest sampler
-    uint32_t samples_read, sample_slot;   // how far that ring has been read
+    // The latest sampler, and how far its ring has been read.
+    const struct sonde_area *sample_area;
+    uint64_t sample_epoch;
+    uint32_t samples_read, sample_slot;
+    bool sample_overwrites;
 };
 
 // A copy or a load, checked and ready to inject any number of times.
@@ -258,8 +264,7 @@ enum sonde_error sonde_inject_words(struct sonde_fifo *fifo, const uint32_t *wor
 
 // Submits a packet and returns at once. Its number is the value that fifo->submitted had before.
 static inline enum sonde_error sonde_inject(struct sonde_fifo *fifo,
-                                            const struct sonde_packet *packet)
-{
+                                            const struct sonde_packet *packet) {
     enum { DOORBELL, DONE }; // words of the FIFO's page
     volatile uint32_t *page = fifo->page;
     if (page == NULL) {
@@ -310,8 +315,8 @@ struct sonde_snapshot {
 enum sonde_error sonde_snapshot_read(const struct sonde *sonde, uint64_t address,
                                      struct sonde_snapshot *snapshot, uint64_t *values,
                                      uint32_t capacity);
-// Reads the sampler's oldest unread record and frees its slot. SONDE_ERROR_PENDING: there is none.
-// SONDE_ERROR_NO_RECORD: it was lost to a bus error or overwritten, and has been skipped.
+// Reads the oldest unread record in the sampler's ring and frees its slot. SONDE_ERROR_PENDING:
+// there is none. SONDE_ERROR_NO_RECORD: a bus error or a newer record spoilt it; go on.
 enum sonde_error sonde_sample_read(struct sonde_fifo *fifo, struct sonde_snapshot *snapshot,
                                    uint64_t *values, uint32_t capacity);
 // Puts values where a load can read them.
@@ -405,10 +410,11 @@ struct sonde_drain {
 // Emits the header, so configure the counters first. One drain serves a whole run.
 enum sonde_error sonde_drain_begin(struct sonde_drain *drain, const struct sonde *sonde,
                                    sonde_sink sink, void *context);
-// Each emits what has reached memory since its last call, and frees that part of the ring.
+// Each emits what has reached memory since its last call, and frees that part of the ring. A
+// flight recorder, and an overwriting sampler that still runs, are refused.
 enum sonde_error sonde_drain_trace(struct sonde_drain *drain);
 enum sonde_error sonde_drain_samples(struct sonde_drain *drain, struct sonde_fifo *fifo);
-// Emits slots of an area as they are, such as completed copies.
+// Emits up to 65,535 slots of an area as they are, such as completed copies.
 enum sonde_error sonde_drain_slots(struct sonde_drain *drain, const struct sonde_area *area,
                                    uint32_t first, uint32_t count);
 // Drains the trace until a flush or stop has reached the sink.

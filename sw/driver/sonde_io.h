@@ -1,0 +1,107 @@
+// Private to the driver: access to registers and memory, and the arithmetic that RV32I lacks.
+#ifndef SONDE_IO_H
+#define SONDE_IO_H
+
+#include "sonde.h"
+#include "sonde_regs.h"
+
+#define FIELD_OF(word, name) (((word) & (name##_MASK)) >> (name##_LSB))
+
+enum {
+    PAGE_SHIFT = 12, // also of a trace block
+    PAGE_BYTES = 1 << PAGE_SHIFT,
+    PACKET_SHIFT = 5,
+    RECORD_ALIGNMENT = 16,
+    MAX_FIFO_SLOTS = 128,
+    MAX_SAMPLE_SLOTS = 65535,
+    // Parts of the region that different masters write never share a cache line of this size.
+    LINE_BYTES = 128,
+    // The most that one hook call or chunk covers, so that it fits any size_t.
+    MAX_SPAN = 1 << 30,
+    HEADER_FLAGS_WORD = 2,
+    HEADER_CHUNKED = 1 << 16,
+    HEADER_SEED = 0x534F4E44
+};
+
+uint32_t sonde_io_read(const struct sonde *sonde, uint32_t offset);
+void sonde_io_write(const struct sonde *sonde, uint32_t offset, uint32_t value);
+// A pair of registers, low word first.
+uint64_t sonde_io_read_pair(const struct sonde *sonde, uint32_t offset);
+void sonde_io_write_pair(const struct sonde *sonde, uint32_t offset, uint64_t value);
+// A pair that counts up while it is read.
+uint64_t sonde_io_read_count(const struct sonde *sonde, uint32_t offset);
+// Reads a register and writes the same back, which clears exactly the sticky flags that were seen.
+uint32_t sonde_io_take(const struct sonde *sonde, uint32_t offset);
+// Counts one poll and relaxes. False when the wait is over its limit.
+bool sonde_io_poll_again(const struct sonde *sonde, uint32_t *polls);
+enum sonde_error sonde_io_wait(const struct sonde *sonde, uint32_t offset, uint32_t mask,
+                               uint32_t value);
+
+uint32_t sonde_io_load(const struct sonde *sonde, uint64_t address);
+void sonde_io_store(const struct sonde *sonde, uint64_t address, uint32_t value);
+// The pointer for an address in the region, or null if the memory hooks are in use.
+uint32_t *sonde_io_pointer(const struct sonde *sonde, uint64_t address);
+void sonde_io_barrier(const struct sonde *sonde);
+// Makes this core's writes visible to Sonde, and Sonde's writes visible to this core.
+void sonde_io_publish(const struct sonde *sonde, uint64_t address, size_t bytes);
+void sonde_io_refresh(const struct sonde *sonde, uint64_t address, size_t bytes);
+bool sonde_io_in_window(const struct sonde *sonde, uint64_t address, uint64_t bytes);
+
+uint64_t sonde_io_multiply(uint32_t a, uint32_t b);
+uint32_t sonde_io_remainder(uint32_t dividend, uint32_t divisor);
+uint32_t sonde_io_checksum_step(uint32_t sum);
+
+// Shared between the driver's files.
+uint32_t sonde_io_fifo_spacing(uint32_t slots);
+void sonde_io_note_counter(const struct sonde *sonde, uint32_t counter, uint32_t config);
+// No flush, stop or abort is under way.
+bool sonde_io_trace_is_settled(const struct sonde *sonde);
+// How many of the sampler's records are unread and still in its ring. Skips overwritten ones.
+uint32_t sonde_io_samples_unread(struct sonde_fifo *fifo);
+void sonde_io_samples_release(struct sonde_fifo *fifo, uint32_t records);
+
+static inline uint32_t fifo_register(uint32_t fifo, uint32_t offset) {
+    return SONDE_FIFO + (fifo * SONDE_FIFO_STRIDE) + offset;
+}
+
+static inline uint32_t counter_register(uint32_t counter, uint32_t offset) {
+    return SONDE_COUNTER + (counter * SONDE_COUNTER_STRIDE) + offset;
+}
+
+static inline bool has_counters(const struct sonde *sonde) {
+    return sonde->parameter[SONDE_PARAM_COUNTERS] != 0;
+}
+
+static inline bool has_trace(const struct sonde *sonde) {
+    return sonde->parameter[SONDE_PARAM_TRACE_SOURCES] != 0;
+}
+
+// The DMA leaves with the counters.
+static inline uint32_t fifo_count(const struct sonde *sonde) {
+    return has_counters(sonde) ? sonde->parameter[SONDE_PARAM_INJECTION_FIFOS] : 0;
+}
+
+#define TRACE_BUSY_MASK (SONDE_TRACE_STATUS_STATE_MASK | SONDE_TRACE_STATUS_FLUSHING_MASK)
+
+static inline bool trace_is_busy(const struct sonde *sonde) {
+    return (sonde_io_read(sonde, SONDE_TRACE_STATUS) & TRACE_BUSY_MASK) != 0;
+}
+
+static inline bool fifo_is_busy(const struct sonde *sonde, uint32_t fifo) {
+    return sonde_io_read(sonde, fifo_register(fifo, SONDE_FIFO_CONTROL)) != 0 ||
+           sonde_io_read(sonde, fifo_register(fifo, SONDE_FIFO_STATUS)) != 0;
+}
+
+static inline uint32_t record_bytes(uint32_t counters) {
+    return 32 + (16 * ((counters + 1) / 2));
+}
+
+static inline uint32_t low_bits(uint32_t count) {
+    return count >= 32 ? UINT32_MAX : ((uint32_t)1 << count) - 1;
+}
+
+static inline uint64_t join_words(uint32_t low, uint32_t high) {
+    return ((uint64_t)high << 32) | low;
+}
+
+#endif

@@ -1,0 +1,150 @@
+// Counter records in memory: reading one, following a sample ring, and writing values to load.
+#include "sonde_io.h"
+
+enum { RECORD_MAGIC = 0xC5, RECORD_CLEARED = 0x100, RECORD_LOADED = 0x200, RECORD_SAMPLE = 0x400 };
+
+struct record_reader {
+    const struct sonde *sonde;
+    uint64_t address;
+    uint32_t sum;
+};
+
+// A pointer reaches only the region. The hooks reach whatever Sonde can.
+static bool is_reachable(const struct sonde *sonde, uint64_t address, uint32_t bytes) {
+    const struct sonde_region *region = &sonde->region;
+    if (region->bytes == 0) {
+        return false;
+    }
+    uint64_t offset = address - region->address;
+    if (offset < region->bytes && bytes <= region->bytes - offset) {
+        return true;
+    }
+    return sonde->platform.memory_read != NULL && sonde_io_in_window(sonde, address, bytes);
+}
+
+static enum sonde_error check_address(const struct sonde *sonde, uint64_t address, uint32_t bytes) {
+    if (address % RECORD_ALIGNMENT != 0) {
+        return SONDE_ERROR_BAD_ALIGNMENT;
+    }
+    return is_reachable(sonde, address, bytes) ? SONDE_OK : SONDE_ERROR_BAD_ADDRESS;
+}
+
+// Each word is read once, so the checksum vouches for exactly what the caller gets.
+static uint32_t next(struct record_reader *reader) {
+    uint32_t word = sonde_io_load(reader->sonde, reader->address);
+    reader->address += 4;
+    reader->sum = sonde_io_checksum_step(reader->sum) ^ word;
+    return word;
+}
+
+static uint64_t next_wide(struct record_reader *reader) {
+    uint32_t low = next(reader);
+    return join_words(low, next(reader));
+}
+
+enum sonde_error sonde_snapshot_read(const struct sonde *sonde, uint64_t address,
+                                     struct sonde_snapshot *snapshot, uint64_t *values,
+                                     uint32_t capacity) {
+    enum sonde_error error = check_address(sonde, address, record_bytes(1));
+    if (error != SONDE_OK) {
+        return error;
+    }
+    struct record_reader reader = {sonde, address, sonde->region.run_id};
+    sonde_io_refresh(sonde, address, SONDE_VALUES_OFFSET);
+    uint32_t head = next(&reader);
+    uint32_t range = next(&reader);
+    uint32_t count = range >> 16;
+    if ((head & 0xFF) != RECORD_MAGIC || count == 0 ||
+        count > sonde->parameter[SONDE_PARAM_COUNTERS] ||
+        !is_reachable(sonde, address, record_bytes(count))) {
+        return SONDE_ERROR_NO_RECORD;
+    }
+    sonde_io_refresh(sonde, address, record_bytes(count));
+    snapshot->cleared = (head & RECORD_CLEARED) != 0;
+    snapshot->loaded = (head & RECORD_LOADED) != 0;
+    snapshot->sampled = (head & RECORD_SAMPLE) != 0;
+    snapshot->fifo = (uint8_t)((head >> 12) & 7);
+    snapshot->tag = (uint16_t)(head >> 16);
+    snapshot->first = (uint16_t)range;
+    snapshot->count = (uint16_t)count;
+    snapshot->time = next_wide(&reader);
+    for (uint32_t i = 0; i < count + (count & 1); i++) {
+        uint64_t value = next_wide(&reader);
+        if (i < count && i < capacity) {
+            values[i] = value;
+        }
+    }
+    snapshot->sequence = next(&reader);
+    snapshot->missed = next(&reader);
+    next(&reader); // reserved
+    next(&reader); // the checksum, which cancels the sum of a whole record
+    if (reader.sum != 0) {
+        return SONDE_ERROR_NO_RECORD;
+    }
+    return count <= capacity ? SONDE_OK : SONDE_ERROR_NO_SPACE;
+}
+
+static void advance(struct sonde_fifo *fifo, uint32_t records) {
+    uint32_t slots = fifo->sample_area->slots;
+    fifo->samples_read += records;
+    fifo->sample_slot += records < slots ? records : sonde_io_remainder(records, slots);
+    if (fifo->sample_slot >= slots) {
+        fifo->sample_slot -= slots;
+    }
+}
+
+uint32_t sonde_io_samples_unread(struct sonde_fifo *fifo) {
+    uint32_t head = sonde_io_read(fifo->sonde, fifo_register(fifo->index, SONDE_FIFO_SAMPLE_HEAD));
+    uint32_t slots = fifo->sample_area->slots;
+    if (head - fifo->samples_read > slots) {
+        advance(fifo, head - fifo->samples_read - slots);
+    }
+    return head - fifo->samples_read;
+}
+
+void sonde_io_samples_release(struct sonde_fifo *fifo, uint32_t records) {
+    advance(fifo, records);
+    sonde_io_barrier(fifo->sonde);
+    sonde_io_write(fifo->sonde, fifo_register(fifo->index, SONDE_FIFO_SAMPLE_TAIL),
+                   fifo->samples_read);
+}
+
+enum sonde_error sonde_sample_read(struct sonde_fifo *fifo, struct sonde_snapshot *snapshot,
+                                   uint64_t *values, uint32_t capacity) {
+    if (fifo->sonde == NULL || fifo->sample_area == NULL) {
+        return SONDE_ERROR_ARGUMENT;
+    }
+    if (capacity < fifo->sample_area->counters) {
+        return SONDE_ERROR_NO_SPACE;
+    }
+    if (sonde_io_samples_unread(fifo) == 0) {
+        return SONDE_ERROR_PENDING;
+    }
+    uint64_t address = sonde_area_slot(fifo->sample_area, fifo->sample_slot);
+    // A failed write may leave a whole record of an earlier lap, or of an earlier sampler.
+    bool is_due =
+        sonde_snapshot_read(fifo->sonde, address, snapshot, values, capacity) == SONDE_OK &&
+        snapshot->sequence == fifo->samples_read && snapshot->time >= fifo->sample_epoch;
+    sonde_io_samples_release(fifo, 1);
+    return is_due ? SONDE_OK : SONDE_ERROR_NO_RECORD;
+}
+
+enum sonde_error sonde_values_write(const struct sonde *sonde, uint64_t address,
+                                    const uint64_t *values, uint32_t count) {
+    if (count == 0 || count > sonde->parameter[SONDE_PARAM_COUNTERS]) {
+        return SONDE_ERROR_BAD_RANGE;
+    }
+    uint32_t bytes = 8 * count;
+    enum sonde_error error = check_address(sonde, address, bytes);
+    if (error != SONDE_OK) {
+        return error;
+    }
+    // Cleaning writes whole lines back, so their other bytes must be current.
+    sonde_io_refresh(sonde, address, bytes);
+    for (uint32_t offset = 0; offset < bytes; offset += 8, values++) {
+        sonde_io_store(sonde, address + offset, (uint32_t)*values);
+        sonde_io_store(sonde, address + offset + 4, (uint32_t)(*values >> 32));
+    }
+    sonde_io_publish(sonde, address, bytes);
+    return SONDE_OK;
+}
