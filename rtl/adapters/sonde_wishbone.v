@@ -1,0 +1,87 @@
+// Puts Sonde's control port on a Wishbone B4 bus, classic or pipelined.
+//
+// The stall covers the cycle of the answer, so a classic master's strobe, which is still high
+// then, is not taken for a second request.
+`default_nettype none
+
+module sonde_wishbone (
+    input wire aclk,
+    input wire aresetn,
+
+    input wire s_wb_cyc,
+    input wire s_wb_stb,
+    input wire s_wb_we,
+    input wire [16:0] s_wb_adr,  // in bytes
+    input wire [31:0] s_wb_dat_w,
+    input wire [3:0] s_wb_sel,
+    output wire s_wb_stall,
+    output wire s_wb_ack,
+    output wire s_wb_err,
+    output wire [31:0] s_wb_dat_r,
+
+    output wire [16:0] m_axil_awaddr,
+    output wire [2:0] m_axil_awprot,
+    output wire m_axil_awvalid,
+    input wire m_axil_awready,
+    output wire [31:0] m_axil_wdata,
+    output wire [3:0] m_axil_wstrb,
+    output wire m_axil_wvalid,
+    input wire m_axil_wready,
+    input wire [1:0] m_axil_bresp,
+    input wire m_axil_bvalid,
+    output wire m_axil_bready,
+    output wire [16:0] m_axil_araddr,
+    output wire [2:0] m_axil_arprot,
+    output wire m_axil_arvalid,
+    input wire m_axil_arready,
+    input wire [31:0] m_axil_rdata,
+    input wire [1:0] m_axil_rresp,
+    input wire m_axil_rvalid,
+    output wire m_axil_rready
+);
+  wire okay, error;
+
+  // AXI cannot withdraw an access. One whose cycle ends early runs on, and its answer is hidden
+  // from the next cycle.
+  reg abandoned_q;
+  always @(posedge aclk) abandoned_q <= s_wb_stall && (abandoned_q || !s_wb_cyc);
+
+  assign s_wb_ack = okay && !abandoned_q;
+  assign s_wb_err = error && !abandoned_q;
+
+  sonde_axil_access access (
+      .aclk(aclk),
+      .aresetn(aresetn),
+      .request(s_wb_cyc && s_wb_stb),
+      .write(s_wb_we),
+      .address(s_wb_adr),
+      .prot(3'd0),
+      .wdata(s_wb_dat_w),
+      .wstrb(s_wb_sel),
+      .busy(s_wb_stall),
+      .okay(okay),
+      .error(error),
+      .rdata(s_wb_dat_r),
+      .m_axil_awaddr(m_axil_awaddr),
+      .m_axil_awprot(m_axil_awprot),
+      .m_axil_awvalid(m_axil_awvalid),
+      .m_axil_awready(m_axil_awready),
+      .m_axil_wdata(m_axil_wdata),
+      .m_axil_wstrb(m_axil_wstrb),
+      .m_axil_wvalid(m_axil_wvalid),
+      .m_axil_wready(m_axil_wready),
+      .m_axil_bresp(m_axil_bresp),
+      .m_axil_bvalid(m_axil_bvalid),
+      .m_axil_bready(m_axil_bready),
+      .m_axil_araddr(m_axil_araddr),
+      .m_axil_arprot(m_axil_arprot),
+      .m_axil_arvalid(m_axil_arvalid),
+      .m_axil_arready(m_axil_arready),
+      .m_axil_rdata(m_axil_rdata),
+      .m_axil_rresp(m_axil_rresp),
+      .m_axil_rvalid(m_axil_rvalid),
+      .m_axil_rready(m_axil_rready)
+  );
+endmodule
+
+`resetall
