@@ -1,0 +1,159 @@
+// Stimulus port: turns one core's stores into the events of one trace source.
+//
+// Address: channel [25:18], class [17:14], id [13:6], length [5:2]. Length 15 stages the stored
+// word on a stack. Any other length emits an event, whose last word is the stored one and whose
+// earlier words come off the stack. An interrupt handler pops exactly what it pushed, so the event
+// that it interrupted finds its own words on top again.
+`default_nettype none
+
+module sonde_stimulus #(
+    // As Sonde's: 1 to 8
+    parameter integer TRACE_PAYLOAD_WORDS = 4,
+    // Words that all unfinished events may have staged together: 8 to 256, a power of two
+    parameter integer STACK_WORDS = 32
+) (
+    input wire aclk,
+    input wire aresetn,
+
+    input  wire [25:0] s_axil_awaddr,
+    input  wire [ 2:0] s_axil_awprot,
+    input  wire        s_axil_awvalid,
+    output wire        s_axil_awready,
+    input  wire [31:0] s_axil_wdata,
+    input  wire [ 3:0] s_axil_wstrb,
+    input  wire        s_axil_wvalid,
+    output wire        s_axil_wready,
+    output wire [ 1:0] s_axil_bresp,
+    output wire        s_axil_bvalid,
+    input  wire        s_axil_bready,
+    input  wire [25:0] s_axil_araddr,
+    input  wire [ 2:0] s_axil_arprot,
+    input  wire        s_axil_arvalid,
+    output wire        s_axil_arready,
+    output wire [31:0] s_axil_rdata,
+    output wire [ 1:0] s_axil_rresp,
+    output wire        s_axil_rvalid,
+    input  wire        s_axil_rready,
+
+    output wire                              trace_valid,
+    input  wire                              trace_ready,
+    output wire [                       7:0] trace_channel,
+    output wire [                       3:0] trace_class,
+    output wire [                       7:0] trace_id,
+    output wire [                       3:0] trace_length,
+    output wire [TRACE_PAYLOAD_WORDS*32-1:0] trace_payload
+);
+  generate
+    if (TRACE_PAYLOAD_WORDS < 1 || TRACE_PAYLOAD_WORDS > 8) begin : g_bad_payload_words
+      TRACE_PAYLOAD_WORDS_must_be_1_to_8 unsupported ();
+    end
+    if (STACK_WORDS < 8 || STACK_WORDS > 256 || (STACK_WORDS & (STACK_WORDS - 1)) != 0)
+    begin : g_bad_stack_words
+      STACK_WORDS_must_be_a_power_of_two_from_8_to_256 unsupported ();
+    end
+  endgenerate
+
+  localparam integer STACK_BITS = $clog2(STACK_WORDS);
+  localparam [3:0] LONGEST = 4'd8, STAGE = 4'd15;
+  // No Sonde accepts this length, so it counts the event as out of range.
+  localparam [3:0] BROKEN = 4'd15;
+  localparam [1:0] OKAY = 2'b00, SLVERR = 2'b10;
+  localparam [2:0] IDLE = 3'd0, ACCEPT = 3'd1, POP = 3'd2, OFFER = 3'd3, RESPOND = 3'd4;
+
+  reg [2:0] state_q, state_d;
+  reg [STACK_BITS-1:0] top_q;
+  reg [STACK_BITS:0] staged_q;
+  reg [2:0] pops_left_q;
+  reg [19:0] name_q;
+  reg [3:0] length_q;
+  reg [TRACE_PAYLOAD_WORDS*32-1:0] payload_q;
+  reg refused_q, rvalid_q;
+
+  wire [3:0] length = s_axil_awaddr[5:2];
+  wire whole_word = &s_axil_wstrb;
+  wire is_long = length > 4'd1 && length <= LONGEST;
+  wire push = state_q == ACCEPT && whole_word && length == STAGE;
+  wire pop = state_d == POP;
+  wire [STACK_BITS-1:0] below_top = top_q - 1'b1;
+  wire [31:0] popped;
+
+  always @* begin
+    state_d = state_q;
+    case (state_q)
+      IDLE: if (s_axil_awvalid && s_axil_wvalid) state_d = ACCEPT;
+      ACCEPT: state_d = !whole_word || length == STAGE ? RESPOND : is_long ? POP : OFFER;
+      POP: if (pops_left_q == 3'd1) state_d = OFFER;
+      // The response follows the handshake, so a flush that follows the store covers its event.
+      OFFER: if (trace_ready) state_d = RESPOND;
+      default: if (s_axil_bready) state_d = IDLE;
+    endcase
+  end
+
+  // The stack is a ring: an overflow loses the oldest words, and so do the words of an event that
+  // was never finished, which therefore need no cleaning up.
+  sonde_ram #(
+      .WIDTH(32),
+      .DEPTH(STACK_WORDS)
+  ) stack (
+      .clk(aclk),
+      .write(push),
+      .write_addr(top_q),
+      .write_data(s_axil_wdata),
+      .read(pop && staged_q != 0),
+      .read_addr(below_top),
+      .read_data(popped)
+  );
+
+  always @(posedge aclk) begin
+    state_q  <= state_d;
+    rvalid_q <= rvalid_q ? !s_axil_rready : s_axil_arvalid;
+    if (push) begin
+      top_q <= top_q + 1'b1;
+      if (!staged_q[STACK_BITS]) staged_q <= staged_q + 1'b1;
+    end else if (pop && staged_q != 0) begin
+      top_q <= below_top;
+      staged_q <= staged_q - 1'b1;
+    end
+    if (!aresetn) begin
+      state_q <= IDLE;
+      rvalid_q <= 1'b0;
+      top_q <= 0;
+      staged_q <= 0;
+    end
+  end
+
+  // Words arrive last first, and each pushes the later ones up.
+  always @(posedge aclk) begin
+    if (state_q == ACCEPT) begin
+      name_q <= s_axil_awaddr[25:6];
+      length_q <= length;
+      refused_q <= !whole_word;
+      pops_left_q <= length[2:0] - 3'd1;
+      payload_q <= 0;
+      payload_q[31:0] <= s_axil_wdata;
+    end else if (state_q == POP) begin
+      pops_left_q <= pops_left_q - 3'd1;
+      payload_q <= payload_q << 32;
+      payload_q[31:0] <= length_q == BROKEN ? 32'd0 : popped;
+    end
+    if (pop && staged_q == 0) length_q <= BROKEN;
+  end
+
+  assign s_axil_awready = state_q == ACCEPT;
+  assign s_axil_wready = state_q == ACCEPT;
+  assign s_axil_bvalid = state_q == RESPOND;
+  assign s_axil_bresp = refused_q ? SLVERR : OKAY;
+  assign s_axil_arready = !rvalid_q;
+  assign s_axil_rvalid = rvalid_q;
+  assign s_axil_rdata = 32'd0;
+  assign s_axil_rresp = SLVERR;
+
+  assign trace_valid = state_q == OFFER;
+  assign {trace_channel, trace_class, trace_id} = name_q;
+  assign trace_length = length_q;
+  assign trace_payload = payload_q;
+
+  wire unused = &{1'b0, s_axil_awaddr[1:0], s_axil_awprot, s_axil_araddr, s_axil_arprot};
+endmodule
+
+`resetall
