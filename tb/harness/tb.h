@@ -7,9 +7,11 @@
 #include "tb_check.h"
 #include "tb_control.h"
 #include "tb_cores.h"
+#include "tb_driver.h"
 #include "tb_memory.h"
 #include "tb_random.h"
 #include "tb_scenario.h"
 #include "tb_stimulus.h"
+#include "tb_system.h"
 
 #endif

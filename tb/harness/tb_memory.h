@@ -10,6 +10,7 @@
 void *tb_memory_map(uint64_t address, uint64_t bytes);
 // The host pointer of a mapped range.
 void *tb_memory_at(uint64_t address, uint64_t bytes);
+bool tb_memory_is_mapped(uint64_t address, uint64_t bytes);
 void tb_memory_save(const char *path, uint64_t address, uint64_t bytes);
 
 enum { TB_NO_ACCESS = 0, TB_READS = 1 << 0, TB_WRITES = 1 << 1 };

@@ -39,11 +39,11 @@ uint64_t tb_events_taken(void);
 void tb_wait_events(void);
 
 struct tb_traffic {
-    uint16_t sources;      // a bit for each; 0 for all
-    unsigned per_mille;    // the chance that an idle source offers an event in a cycle
-    unsigned categories;   // drawn from the first so many; 0 for all. See tb_set_category
-    unsigned min_length;   // payload words
-    unsigned max_length;   // limited to TRACE_PAYLOAD_WORDS
+    uint16_t sources;            // a bit for each; 0 for all
+    unsigned per_mille;          // the chance that an idle source offers an event in a cycle
+    unsigned categories;         // drawn from the first so many; 0 for all. See tb_set_category
+    unsigned min_length;         // payload words
+    unsigned max_length;         // limited to TRACE_PAYLOAD_WORDS
     unsigned bad_per_mille;      // events with a channel, class or length out of range
     unsigned withdraw_per_mille; // the chance in a cycle that a stalled event is withdrawn
     uint64_t events;             // ends after so many have been taken; 0 for never

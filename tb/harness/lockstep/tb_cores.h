@@ -13,6 +13,9 @@ struct tb_core *tb_spawn(void (*run)(void *context), void *context);
 // Waits for the core to return, and frees its place.
 void tb_join(struct tb_core *core);
 
+// Ends all cores but the first, which calls it.
+void tb_end_other_cores(void);
+
 void tb_wait(uint64_t cycles);
 // Asks once a cycle, which is much cheaper than a loop around tb_wait(1).
 void tb_wait_for(bool (*ready)(void *context), void *context);

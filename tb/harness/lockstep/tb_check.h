@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #define TB_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
@@ -27,6 +28,9 @@ void tb_check_range(const char *file, int line, const char *what, uint64_t value
 
 // For tests of checks: the run passes at a failure whose message contains the text, and only then.
 void tb_expect_failure(const char *text);
+
+// realloc that fails the run when memory is short.
+void *tb_resize(void *data, size_t bytes);
 
 // The counter of a coverage bin, whose name has no spaces. Asking for it declares the bin, so that
 // one that is never hit is listed with 0. Keep the pointer where speed matters.

@@ -52,24 +52,11 @@ void tb_watchdog(uint64_t cycles);
 // The cycle that cores and stimulus hooks are choosing inputs for. It is never reset.
 uint64_t tb_now(void);
 
-// The top's pins in one cycle. A handshake is valid and ready both high here.
-struct tb_pins {
-    uint64_t cycle;
-    const struct sonde_inputs *in;
-    const struct sonde_outputs *out; // the RTL's; meaningless in cycle 0, before the first edge
-};
+// A setting of this run, such as "EVENTS", or NULL if it is absent or empty.
+const char *tb_option(const char *name);
+uint64_t tb_number_option(const char *name, uint64_t otherwise);
 
-// The outputs of cycle tb_now() - 1, the latest that a core can know.
-const struct sonde_outputs *tb_outputs(void);
-
-// Calls the observer in every cycle, those of a reset too, before any core learns of that cycle.
-typedef void tb_observer(void *context, const struct tb_pins *pins);
-void tb_observe(tb_observer *observer, void *context);
-void tb_unobserve(tb_observer *observer, void *context);
-
-// Holds aresetn low from cycle tb_now(), and returns in the first cycle with it high again. As in
-// a real system, the other cores end and all transfers and queued events vanish. Memory, hooks,
-// observers and profiles stay.
-void tb_reset(unsigned cycles);
+// False with CHECKS=0, which times a run without model, protocol checkers and scoreboard.
+bool tb_checking(void);
 
 #endif

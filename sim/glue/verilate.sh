@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Usage: verilate.sh library core|waves|coverage OBJECT
+#        verilate.sh design LIBRARY_FOLDER OBJECT VERILATOR_ARGUMENT...
+#        verilate.sh link PROGRAM OBJECT...
+#
+# Verilator's own makefile would compile its library again for every design, and refuses a path
+# with spaces. All the C++ here is Verilator's; ours is only the list of files to include.
+set -euo pipefail
+
+include=$(verilator --getenv VERILATOR_ROOT)/include
+read -ra compiler <<< "$CXX"
+read -ra optimise <<< "$CXXFLAGS"
+read -ra link_flags <<< "$LDFLAGS"
+
+compile() {
+    "${compiler[@]}" -std=gnu++20 -w -fPIE -DVL_TIME_CONTEXT -I"$include" -I"$include/vltstd" \
+        "${optimise[@]}" "$@"
+}
+
+include_all() {
+    printf '#include "%s"\n' "$@"
+}
+
+library() {
+    local object=$2 folder=${2%/*} files
+    mkdir -p "$folder"
+    case $1 in
+    core)
+        files=(verilated{,_dpi,_threads,_timing}.cpp)
+        include_all verilated{,_dpi,_timing}.h > "$folder/headers.h"
+        compile -x c++-header "$folder/headers.h" -o "$folder/headers.h.gch"
+        ;;
+    waves) files=(verilated_fst_c.cpp) ;;
+    coverage) files=(verilated_cov.cpp) ;;
+    esac
+    include_all "${files[@]}" | compile -x c++ -c - -o "$object"
+}
+
+design() {
+    local headers=$1/headers.h object=$2 folder=${2%/*}/verilated fast=() slow=() file
+    shift 2
+    rm -rf "$folder"
+    # Lint belongs to `make lint`. Registers and RAM start from random values.
+    verilator --cc --main --timing -O3 --x-initial unique --x-assign unique --prefix Vtop \
+        --timescale 1ns/1ps --max-num-width 262144 -Wno-lint -Wno-style -Wno-fatal -Wno-UNOPTFLAT \
+        --Mdir "$folder" "$@"
+    for file in "$folder"/*.cpp; do
+        if [[ $file == *Slow.cpp || $file == *Syms.cpp ]]; then
+            slow+=("${file##*/}")
+        else
+            fast+=("${file##*/}")
+        fi
+    done
+    include_all "${fast[@]}" |
+        compile -include "$headers" -I"$folder" -x c++ -c - -o "$folder/fast.o"
+    include_all "${slow[@]}" |
+        compile -O0 -include "$headers" -I"$folder" -x c++ -c - -o "$folder/slow.o"
+    "${compiler[@]}" -r -nostdlib "$folder/fast.o" "$folder/slow.o" -o "$object"
+}
+
+link() {
+    local libraries=(-pthread)
+    [[ $* == */waves.o* ]] && libraries+=(-lz)
+    "${compiler[@]}" "${link_flags[@]}" -o "$@" "${libraries[@]}"
+}
+
+"$@"

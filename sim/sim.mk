@@ -1,0 +1,51 @@
+# `make sim`, and the simulations of `sonde` that other fragments use.
+
+SIM ?= verilator
+SEED ?= 1
+SCENARIO ?= $(if $(EVENTS),replay,main)
+# Verilog files with another module `sonde`, built for these parameters: a netlist or a mutant.
+NETLIST ?=
+# Name fewer to build with only those.
+SCENARIO_SOURCES ?= $(wildcard tb/scenarios/*.c tb/scenarios/*/*.c)
+# What `make sim` passes on to the scenario.
+SIM_SETTINGS := SCENARIO SEED LENGTH CHECKS BINS EVENTS LATENCY DROP
+
+SIM_DIR := $(BUILD)/sim
+# Enough for a passive bench; see sim/glue/glue.mk.
+SONDE_BENCH_SOURCES := $(wildcard tb/harness/*.c tb/scoreboard/*.c model/*.c model/*/*.c \
+  sw/driver/*.c sw/lib/*.c)
+$(eval $(call bench,sonde,$(SONDE_BENCH_SOURCES) $(SCENARIO_SOURCES)))
+
+shell_quote = '$(subst ','\'',$1)'
+sim_command = make sim CONFIG=$2$(if $3, PARAMS="$(strip $3)")$(if $(filter-out verilator,$1), SIM=$1)
+
+# $(call sonde_simulation,FOLDER NAME,SIMULATOR,CONFIG,CHANGED PARAMETERS,OPTIONS,OTHER RTL) defines
+# a simulation, and gives the path of its command.
+sonde_simulation = $(eval $(call simulation,$(SIM_DIR)/$1,sonde,$2,$(call with_params,$3,$4),$(or \
+  $6,$(RTL_SOURCES)),$5 $(if $4,,$3),$(call sim_command,$2,$3,$4)$(if $6, NETLIST="$6")))$(SIM_DIR)/$1/run
+
+ifeq ($(filter verilator icarus model,$(SIM)),)
+$(error SIM=$(SIM) is not one of: verilator icarus model)
+endif
+WITH_WAVES := $(if $(filter-out 0,$(WAVES)),waves)
+ifeq ($(SIM) $(WITH_WAVES),model waves)
+$(error The model alone has no waves; use SIM=verilator or SIM=icarus)
+endif
+SIM_OPTIONS := $(WITH_WAVES) $(if $(NETLIST),netlist)
+SIM_NAME := $(subst $(space),-,$(strip $(SIM) $(CONFIG_ID) $(SIM_OPTIONS)))
+SIM_RUN := $(call sonde_simulation,$(SIM_NAME),$(SIM),$(CONFIG),$(CONFIG_CHANGES),$(SIM_OPTIONS),$(NETLIST))
+MODEL_RUN := $(call sonde_simulation,model-$(CONFIG_ID),model,$(CONFIG),$(CONFIG_CHANGES))
+
+.PHONY: sim sim-build scenarios
+sim: $(SIM_RUN) $(BUILD)/bin/sonde ## Run RTL and model in lockstep [SIM= SCENARIO= EVENTS= SEED= WAVES=1]
+	@$(if $(WITH_WAVES),rm -f $(SIM_DIR)/waves.fst; echo $(SIM_NAME) > $(SIM_DIR)/waves.from)
+	@$(SIM_RUN) $(foreach s,$(SIM_SETTINGS),$(call shell_quote,$s=$($s))) \
+	  CAPTURE=$(SIM_DIR)/capture.bin COMMAND=$(BUILD)/bin/sonde \
+	  $(if $(WITH_WAVES),WAVES=$(SIM_DIR)/waves.fst)
+
+# Prints the command, for scripts that run one simulation many times.
+sim-build: $(SIM_RUN)
+	@echo $<
+
+scenarios: $(MODEL_RUN) ## List what SCENARIO= can name in this configuration
+	@$< --all | sort

@@ -1,0 +1,81 @@
+#include "tb.h"
+
+#include <string.h>
+
+enum { DEFAULT_REGION_BYTES = 64 << 20, PACKET_BYTES = 32, BLOCK_BYTES = 4096 };
+
+static uint32_t register_read(void *unused, uint32_t offset) {
+    (void)unused;
+    return tb_read(offset);
+}
+
+static void register_write(void *unused, uint32_t offset, uint32_t value) {
+    (void)unused;
+    tb_write(offset, value);
+}
+
+static uint32_t memory_read(void *unused, uint64_t address) {
+    (void)unused;
+    uint32_t word;
+    memcpy(&word, tb_memory_at(address, sizeof word), sizeof word);
+    return word;
+}
+
+static void memory_write(void *unused, uint64_t address, uint32_t word) {
+    (void)unused;
+    memcpy(tb_memory_at(address, sizeof word), &word, sizeof word);
+}
+
+const struct sonde_platform *tb_platform(void) {
+    static const struct sonde_platform platform = {.register_read = register_read,
+                                                   .register_write = register_write,
+                                                   .memory_read = memory_read,
+                                                   .memory_write = memory_write};
+    return &platform;
+}
+
+uint64_t tb_region_address(void) {
+    // Just below a power of two, so that pointers carry far as they cross the region.
+    return ((uint64_t)3 << (tb_params()->axi_addr_width - 2)) - (uint64_t)2 * BLOCK_BYTES;
+}
+
+static void permit(uint64_t address, uint64_t bytes, unsigned accesses) {
+    if (bytes > 0) {
+        tb_memory_permit(address, bytes, accesses);
+    }
+}
+
+void tb_open(struct sonde *sonde, struct sonde_layout *layout) {
+    layout->address = layout->address != 0 ? layout->address : tb_region_address();
+    layout->bytes = layout->bytes != 0 ? layout->bytes : DEFAULT_REGION_BYTES;
+    if (!tb_memory_is_mapped(layout->address, layout->bytes)) {
+        tb_memory_map(layout->address, layout->bytes);
+    }
+    CHECK_OK(sonde_init(sonde, tb_platform()));
+    CHECK_OK(sonde_window_set(sonde, layout->address, layout->bytes));
+    CHECK_OK(sonde_region_create(sonde, layout));
+
+    const struct sonde_region *region = &sonde->region;
+    permit(layout->address, layout->bytes, TB_NO_ACCESS);
+    permit(region->fifo_address,
+           (uint64_t)region->fifo_slots * PACKET_BYTES * tb_params()->injection_fifos, TB_READS);
+    permit(region->trace_address, (uint64_t)region->trace_blocks * BLOCK_BYTES, TB_WRITES);
+    for (uint32_t i = 0; i < layout->area_count; i++) {
+        const struct sonde_area *area = &layout->areas[i];
+        permit(area->address, (uint64_t)area->slots * area->stride, TB_READS | TB_WRITES);
+    }
+}
+
+void tb_save_capture(const struct sonde *sonde) {
+    if (tb_option("CAPTURE") != NULL) {
+        tb_memory_save(tb_option("CAPTURE"), sonde->region.address, sonde->region.bytes);
+    }
+}
+
+void tb_check_error(const char *file, int line, const char *call, enum sonde_error error,
+                    enum sonde_error wanted) {
+    if (error != wanted) {
+        tb_fail_at(file, line, "%s gave \"%s\", not \"%s\"", call, sonde_error_text(error),
+                   sonde_error_text(wanted));
+    }
+}
