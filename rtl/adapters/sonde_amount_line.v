@@ -8,25 +8,21 @@ module sonde_amount_line #(
     // As Sonde's
     parameter integer INC_WIDTH = 4,
     // The largest amount
-    parameter integer LARGEST   = 15
+    parameter integer LARGEST = 15
 ) (
-    input  wire                         aclk,
-    input  wire                         aresetn,
-    input  wire [$clog2(LARGEST+1)-1:0] amount,
-    output wire [        INC_WIDTH-1:0] line
+    input wire aclk,
+    input wire aresetn,
+    input wire [$clog2(LARGEST+1)-1:0] amount,
+    output wire [INC_WIDTH-1:0] line
 );
   localparam integer AMOUNT_BITS = $clog2(LARGEST + 1);
   localparam integer LINE_MAX = (1 << INC_WIDTH) - 1;
   localparam integer UNIT_BITS = $clog2((LARGEST + LINE_MAX - 1) / LINE_MAX);
   localparam integer SUM_BITS = UNIT_BITS + INC_WIDTH;
 
-  reg [SUM_BITS-1:0] sum_q, addend;
+  reg [SUM_BITS-1:0] sum_q;
   wire [SUM_BITS-1:0] remainder = sum_q & ~({SUM_BITS{1'b1}} << UNIT_BITS);
-
-  always @* begin
-    addend = 0;
-    addend[AMOUNT_BITS-1:0] = amount;
-  end
+  wire [SUM_BITS-1:0] addend = {{SUM_BITS - AMOUNT_BITS{1'b0}}, amount};
 
   always @(posedge aclk) sum_q <= aresetn ? remainder + addend : 0;
 

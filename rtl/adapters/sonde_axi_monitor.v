@@ -12,22 +12,22 @@ module sonde_axi_monitor #(
     input wire aclk,
     input wire aresetn,
 
-    input wire                    axi_awvalid,
-    input wire                    axi_awready,
+    input wire axi_awvalid,
+    input wire axi_awready,
     input wire [DATA_WIDTH/8-1:0] axi_wstrb,
-    input wire                    axi_wvalid,
-    input wire                    axi_wready,
-    input wire [             1:0] axi_bresp,
-    input wire                    axi_bvalid,
-    input wire                    axi_bready,
-    input wire [             7:0] axi_arlen,
-    input wire [             2:0] axi_arsize,
-    input wire                    axi_arvalid,
-    input wire                    axi_arready,
-    input wire [             1:0] axi_rresp,
-    input wire                    axi_rlast,
-    input wire                    axi_rvalid,
-    input wire                    axi_rready,
+    input wire axi_wvalid,
+    input wire axi_wready,
+    input wire [1:0] axi_bresp,
+    input wire axi_bvalid,
+    input wire axi_bready,
+    input wire [7:0] axi_arlen,
+    input wire [2:0] axi_arsize,
+    input wire axi_arvalid,
+    input wire axi_arready,
+    input wire [1:0] axi_rresp,
+    input wire axi_rlast,
+    input wire axi_rvalid,
+    input wire axi_rready,
 
     output wire [INC_WIDTH-1:0] reads,
     output wire [INC_WIDTH-1:0] writes,
@@ -77,14 +77,15 @@ module sonde_axi_monitor #(
   wire [BACKLOG_BITS-1:0] paid = backlog_q < BEAT[BACKLOG_BITS-1:0] ? backlog_q
                                                                     : BEAT[BACKLOG_BITS-1:0];
 
-  reg [BEAT_BITS-1:0] strobes;
-  integer lane;
-  always @* begin
-    strobes = 0;
-    for (lane = 0; lane < BEAT; lane = lane + 1) begin
-      if (axi_wvalid && axi_wready && axi_wstrb[lane]) strobes = strobes + 1'b1;
+  function automatic [BEAT_BITS-1:0] ones(input reg [BEAT-1:0] bits);
+    integer i;
+    begin
+      ones = 0;
+      for (i = 0; i < BEAT; i = i + 1) ones = ones + {{BEAT_BITS - 1{1'b0}}, bits[i]};
     end
-  end
+  endfunction
+
+  wire [BEAT_BITS-1:0] strobes = axi_wvalid && axi_wready ? ones(axi_wstrb) : 0;
 
   always @(posedge aclk) begin
     backlog_q <= backlog_q - paid + requested;
@@ -101,7 +102,7 @@ module sonde_axi_monitor #(
 
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
-      .LARGEST  (BEAT)
+      .LARGEST(BEAT)
   ) byte_lines[1:0] (
       .aclk(aclk),
       .aresetn(aresetn),
@@ -111,7 +112,7 @@ module sonde_axi_monitor #(
 
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
-      .LARGEST  (MAX_OUTSTANDING)
+      .LARGEST(MAX_OUTSTANDING)
   ) outstanding_lines[1:0] (
       .aclk(aclk),
       .aresetn(aresetn),
@@ -121,7 +122,7 @@ module sonde_axi_monitor #(
 
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
-      .LARGEST  (1)
+      .LARGEST(1)
   ) transaction_lines[3:0] (
       .aclk(aclk),
       .aresetn(aresetn),
@@ -134,7 +135,7 @@ module sonde_axi_monitor #(
 
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
-      .LARGEST  (1)
+      .LARGEST(1)
   ) stall_lines[4:0] (
       .aclk(aclk),
       .aresetn(aresetn),

@@ -17,11 +17,11 @@ module sonde_rvfi_probe #(
     input wire aclk,
     input wire aresetn,
 
-    input wire              rvfi_valid,
-    input wire [      31:0] rvfi_insn,
-    input wire              rvfi_trap,
-    input wire [  XLEN-1:0] rvfi_pc_rdata,
-    input wire [  XLEN-1:0] rvfi_pc_wdata,
+    input wire rvfi_valid,
+    input wire [31:0] rvfi_insn,
+    input wire rvfi_trap,
+    input wire [XLEN-1:0] rvfi_pc_rdata,
+    input wire [XLEN-1:0] rvfi_pc_wdata,
     input wire [XLEN/8-1:0] rvfi_mem_rmask,
     input wire [XLEN/8-1:0] rvfi_mem_wmask,
 
@@ -33,13 +33,13 @@ module sonde_rvfi_probe #(
     output wire [INC_WIDTH-1:0] traps,
     output wire [INC_WIDTH-1:0] missed_events,
 
-    output wire                              trace_valid,
-    input  wire                              trace_ready,
-    output wire [                       7:0] trace_channel,
-    output wire [                       3:0] trace_class,
-    output wire [                       7:0] trace_id,
-    output wire [                       3:0] trace_length,
-    output reg  [TRACE_PAYLOAD_WORDS*32-1:0] trace_payload
+    output wire trace_valid,
+    input wire trace_ready,
+    output wire [7:0] trace_channel,
+    output wire [3:0] trace_class,
+    output wire [7:0] trace_id,
+    output wire [3:0] trace_length,
+    output wire [TRACE_PAYLOAD_WORDS*32-1:0] trace_payload
 );
   generate
     if (XLEN != 32 && XLEN != 64) begin : g_bad_xlen
@@ -99,7 +99,7 @@ module sonde_rvfi_probe #(
 
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
-      .LARGEST  (1)
+      .LARGEST(1)
   ) lines[6:0] (
       .aclk(aclk),
       .aresetn(aresetn),
@@ -120,10 +120,7 @@ module sonde_rvfi_probe #(
   assign trace_class = CLASS[3:0];
   assign trace_id = {6'd0, id_q};
   assign trace_length = WORDS[3:0];
-  always @* begin
-    trace_payload = 0;
-    trace_payload[WORDS*32-1:0] = payload_q;
-  end
+  assign trace_payload = {{(TRACE_PAYLOAD_WORDS - WORDS) * 32{1'b0}}, payload_q};
 
   // The second word has no room in a one-word payload.
   wire unused = &{1'b0, payload[63:32]};

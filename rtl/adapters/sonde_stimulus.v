@@ -15,32 +15,32 @@ module sonde_stimulus #(
     input wire aclk,
     input wire aresetn,
 
-    input  wire [25:0] s_axil_awaddr,
-    input  wire [ 2:0] s_axil_awprot,
-    input  wire        s_axil_awvalid,
-    output wire        s_axil_awready,
-    input  wire [31:0] s_axil_wdata,
-    input  wire [ 3:0] s_axil_wstrb,
-    input  wire        s_axil_wvalid,
-    output wire        s_axil_wready,
-    output wire [ 1:0] s_axil_bresp,
-    output wire        s_axil_bvalid,
-    input  wire        s_axil_bready,
-    input  wire [25:0] s_axil_araddr,
-    input  wire [ 2:0] s_axil_arprot,
-    input  wire        s_axil_arvalid,
-    output wire        s_axil_arready,
+    input wire [25:0] s_axil_awaddr,
+    input wire [2:0] s_axil_awprot,
+    input wire s_axil_awvalid,
+    output wire s_axil_awready,
+    input wire [31:0] s_axil_wdata,
+    input wire [3:0] s_axil_wstrb,
+    input wire s_axil_wvalid,
+    output wire s_axil_wready,
+    output wire [1:0] s_axil_bresp,
+    output wire s_axil_bvalid,
+    input wire s_axil_bready,
+    input wire [25:0] s_axil_araddr,
+    input wire [2:0] s_axil_arprot,
+    input wire s_axil_arvalid,
+    output wire s_axil_arready,
     output wire [31:0] s_axil_rdata,
-    output wire [ 1:0] s_axil_rresp,
-    output wire        s_axil_rvalid,
-    input  wire        s_axil_rready,
+    output wire [1:0] s_axil_rresp,
+    output wire s_axil_rvalid,
+    input wire s_axil_rready,
 
-    output wire                              trace_valid,
-    input  wire                              trace_ready,
-    output wire [                       7:0] trace_channel,
-    output wire [                       3:0] trace_class,
-    output wire [                       7:0] trace_id,
-    output wire [                       3:0] trace_length,
+    output wire trace_valid,
+    input wire trace_ready,
+    output wire [7:0] trace_channel,
+    output wire [3:0] trace_class,
+    output wire [7:0] trace_id,
+    output wire [3:0] trace_length,
     output wire [TRACE_PAYLOAD_WORDS*32-1:0] trace_payload
 );
   generate
@@ -105,7 +105,7 @@ module sonde_stimulus #(
   );
 
   always @(posedge aclk) begin
-    state_q  <= state_d;
+    state_q <= state_d;
     rvalid_q <= rvalid_q ? !s_axil_rready : s_axil_arvalid;
     if (push) begin
       top_q <= top_q + 1'b1;

@@ -65,8 +65,7 @@ static inline void sonde_span_begin(volatile uint32_t *port, uint32_t channel, u
 
 static inline void sonde_span_end(volatile uint32_t *port, uint32_t channel, uint32_t event_class,
                                   uint32_t span) {
-    sonde_emit(port, channel, event_class,
-               span < SONDE_SPANS ? SONDE_SPAN_END + span : ~0U);
+    sonde_emit(port, channel, event_class, span < SONDE_SPANS ? SONDE_SPAN_END + span : ~0U);
 }
 
 #endif

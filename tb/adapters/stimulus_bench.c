@@ -1,0 +1,297 @@
+// The stimulus port in lockstep, driven by a core that is interrupted between any two stores.
+#include "adapter_signals.h"
+#include "sonde_stimulus.h"
+#include "tb_check.h"
+#include "tb_cores.h"
+#include "tb_random.h"
+#include "tb_scenario.h"
+
+enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15 };
+
+static struct sonde_stimulus model;
+static struct {
+    struct sonde_stimulus_inputs port;
+    uint32_t s_axil_araddr;
+    uint8_t s_axil_awprot, s_axil_arprot;
+} pins;
+static struct sonde_stimulus_inputs *const in = &pins.port;
+static struct sonde_stimulus_outputs out;
+
+static struct sonde_source_outputs taken; // the latest event
+static unsigned events_taken, open_reads;
+static bool read_accepted;
+
+static void describe(void) {
+    TB_INPUT(*in, aresetn, 1);
+    TB_INPUT(*in, trace_ready, 1);
+    TB_INPUT(*in, s_axil_awaddr, 26);
+    TB_INPUT(pins, s_axil_awprot, 3);
+    TB_INPUT(*in, s_axil_awvalid, 1);
+    TB_INPUT(*in, s_axil_wdata, 32);
+    TB_INPUT(*in, s_axil_wstrb, 4);
+    TB_INPUT(*in, s_axil_wvalid, 1);
+    TB_INPUT(*in, s_axil_bready, 1);
+    TB_INPUT(pins, s_axil_araddr, 26);
+    TB_INPUT(pins, s_axil_arprot, 3);
+    TB_INPUT(*in, s_axil_arvalid, 1);
+    TB_INPUT(*in, s_axil_rready, 1);
+    TB_OUTPUT(out, s_axil_awready, 1);
+    TB_OUTPUT(out, s_axil_wready, 1);
+    TB_OUTPUT(out, s_axil_bvalid, 1);
+    TB_OUTPUT(out, s_axil_bresp, 2, TB_WHILE(out.s_axil_bvalid));
+    TB_OUTPUT(out, s_axil_arready, 1);
+    TB_OUTPUT(out, s_axil_rvalid, 1);
+    TB_OUTPUT(out, s_axil_rresp, 2, TB_WHILE(out.s_axil_rvalid));
+    TB_OUTPUT(out, s_axil_rdata, 32, TB_WHILE(out.s_axil_rvalid));
+    declare_source(&out.source);
+}
+
+static void start(void) {
+    model.trace_payload_words = tb_parameter("TRACE_PAYLOAD_WORDS");
+    model.stack_words = tb_parameter("STACK_WORDS");
+}
+
+// Reads go on beside every scenario. Each is refused, once, in the next cycle.
+static void check_reads(void) {
+    CHECK_EQ(out.s_axil_rvalid, open_reads);
+    if (out.s_axil_rvalid)
+        CHECK(out.s_axil_rresp == SLVERR && out.s_axil_rdata == 0);
+    read_accepted = in->s_axil_arvalid && out.s_axil_arready;
+    open_reads += read_accepted - (out.s_axil_rvalid && in->s_axil_rready);
+    if (!in->aresetn)
+        open_reads = 0;
+}
+
+static void check(const void *rtl) {
+    sonde_stimulus_outputs(&model, &out);
+    tb_compare(rtl);
+    sonde_stimulus_step(&model, in);
+    check_reads();
+    if (in->aresetn && out.source.trace_valid && in->trace_ready) {
+        taken = out.source;
+        events_taken++;
+    }
+}
+
+static void drive(void) {
+    in->trace_ready = tb_chance(1, 2);
+    in->s_axil_rready = tb_chance(1, 2);
+    if (!in->s_axil_arvalid || read_accepted) {
+        in->s_axil_arvalid = tb_chance(1, 4);
+        pins.s_axil_araddr = tb_below(1U << 26);
+    }
+}
+
+const struct tb_bench tb_bench = {.module = "sonde_stimulus",
+                                  .clock = "aclk",
+                                  .inputs = &pins,
+                                  .expected = &out,
+                                  .expected_bytes = sizeof out,
+                                  .describe = describe,
+                                  .start = start,
+                                  .check = check,
+                                  .drive = drive};
+
+// Address and data come in either order, with noise on a channel that is not valid.
+static unsigned store(uint32_t word, uint32_t data, uint8_t strobes) {
+    bool address_sent = false, data_sent = false, answering = false;
+    in->aresetn = true;
+    for (unsigned cycles = 0;; cycles++) {
+        CHECK_MSG(cycles < 200, "a store got no response");
+        in->s_axil_awvalid = !address_sent && (in->s_axil_awvalid || tb_chance(2, 3));
+        in->s_axil_wvalid = !data_sent && (in->s_axil_wvalid || tb_chance(2, 3));
+        in->s_axil_awaddr = in->s_axil_awvalid ? 4 * word : tb_below(1U << 26);
+        in->s_axil_wdata = in->s_axil_wvalid ? data : (uint32_t)tb_random();
+        in->s_axil_wstrb = in->s_axil_wvalid ? strobes : (uint8_t)tb_below(16);
+        in->s_axil_bready = tb_chance(2, 3);
+        tb_wait(1);
+        CHECK(out.s_axil_bvalid ? address_sent && data_sent : !answering);
+        answering = out.s_axil_bvalid;
+        if (answering && in->s_axil_bready)
+            return out.s_axil_bresp;
+        address_sent |= in->s_axil_awvalid && out.s_axil_awready;
+        data_sent |= in->s_axil_wvalid && out.s_axil_wready;
+    }
+}
+
+// A store whose response must come after exactly that many events.
+static void store_expecting(uint32_t word, uint32_t data, unsigned events) {
+    unsigned before = events_taken;
+    CHECK_EQ(store(word, data, ALL_BYTES), OKAY);
+    CHECK_EQ(events_taken - before, events);
+}
+
+struct habits {
+    unsigned length;     // of every event, or 0 for any that the port takes
+    unsigned nesting;    // handlers that may be active at once
+    unsigned interrupts; // the percentage of stores that a handler precedes
+    bool narrow_stores;  // refused stores come in between
+};
+
+static unsigned broken_events;
+
+static unsigned larger(unsigned a, unsigned b) {
+    return a > b ? a : b;
+}
+
+// Emits and checks one event. Returns the most words that it and its handlers had staged at once.
+// NOLINTNEXTLINE(misc-no-recursion): handlers nest
+static unsigned emit(struct habits habits) {
+    uint32_t channel = tb_below(256), event_class = tb_below(16), id = tb_below(256), words[8];
+    uint32_t event = SONDE_STIMULUS_WORD(channel, event_class, id, 0);
+    unsigned length = habits.length ? habits.length : tb_between(0, model.trace_payload_words);
+    unsigned stores = larger(length, 1), peak = stores - 1;
+    tb_random_fill(words, sizeof words);
+
+    struct habits handler = habits;
+    handler.nesting--;
+    for (unsigned i = 0; i < stores; i++) {
+        if (i > 0 && habits.nesting > 0 && tb_chance(habits.interrupts, 100))
+            peak = larger(peak, i + emit(handler));
+        if (habits.narrow_stores && tb_chance(1, 2))
+            CHECK_EQ(store(tb_below(1U << 24), 0, (uint8_t)tb_below(ALL_BYTES)), SLVERR);
+        bool last = i + 1 == stores;
+        store_expecting(event + (last ? length : SONDE_STIMULUS_STAGE), words[i], last);
+    }
+
+    CHECK(taken.trace_channel == channel && taken.trace_class == event_class);
+    CHECK_EQ(taken.trace_id, id);
+    if (peak > model.stack_words) {
+        CHECK_RANGE(taken.trace_length, SONDE_STIMULUS_MAX_WORDS + 1, 15);
+        broken_events++;
+        return peak;
+    }
+    CHECK_EQ(taken.trace_length, length);
+    for (unsigned i = 0; i < length && i < model.trace_payload_words; i++)
+        CHECK_EQ(taken.trace_payload[i], words[i]);
+    return peak;
+}
+
+static void emit_for(uint64_t cycles, struct habits habits) {
+    for (uint64_t end = tb_now() + tb_scaled(cycles); tb_now() < end;)
+        emit(habits);
+}
+
+// Stages all but the last word of an event at each level, then finishes them from the inside out.
+// Returns how many arrived whole.
+static unsigned nest_longest_events(unsigned levels, unsigned length) {
+    for (unsigned level = 0; level < levels; level++)
+        for (unsigned i = 0; i + 1 < length; i++)
+            store_expecting(SONDE_STIMULUS_STAGE, level << 8 | i, 0);
+    unsigned whole = 0;
+    for (unsigned level = levels; level-- > 0;) {
+        store_expecting(length, level << 8 | (length - 1), 1);
+        if (taken.trace_length > SONDE_STIMULUS_MAX_WORDS)
+            continue;
+        whole++;
+        for (unsigned i = 0; i < length && i < model.trace_payload_words; i++)
+            CHECK_EQ(taken.trace_payload[i], level << 8 | i);
+    }
+    return whole;
+}
+
+#define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
+
+SCENARIO(stores_become_events_before_their_response) {
+    emit_for(100000, (struct habits){0});
+}
+
+SCENARIO(nested_handlers_corrupt_no_event) {
+    unsigned levels = model.stack_words / larger(model.trace_payload_words - 1, 1);
+    emit_for(200000, (struct habits){.nesting = levels - 1, .interrupts = 25});
+    CHECK_EQ(broken_events, 0);
+}
+
+SCENARIO(nesting_reaches_the_stated_depth) {
+    for (unsigned length = 2; length <= SONDE_STIMULUS_MAX_WORDS; length++) {
+        unsigned levels = model.stack_words / (length - 1);
+        CHECK_EQ(nest_longest_events(levels, length), levels);
+        CHECK_EQ(nest_longest_events(levels + 1, length), levels);
+    }
+}
+
+SCENARIO(deeper_nesting_marks_events_and_corrupts_none) {
+    emit_for(200000, (struct habits){.length = 8, .nesting = 16, .interrupts = 13});
+    nest_longest_events(model.stack_words, 3);
+    emit_for(20000, (struct habits){0});
+}
+
+SCENARIO(unfinished_events_leave_no_trace) {
+    for (uint64_t n = tb_scaled(1000); n > 0; n--) {
+        for (unsigned words = tb_below(8); words > 0; words--)
+            store_expecting(SONDE_STIMULUS_STAGE, (uint32_t)tb_random(), 0);
+        emit((struct habits){.nesting = 1, .interrupts = 20});
+    }
+}
+
+SCENARIO(narrow_stores_are_refused_and_change_nothing) {
+    emit_for(50000, (struct habits){.nesting = 1, .interrupts = 20, .narrow_stores = true});
+}
+
+SCENARIO(invalid_lengths_pass_on_and_spare_the_stack) {
+    store_expecting(SONDE_STIMULUS_STAGE, 0xAA, 0);
+    for (unsigned length = SONDE_STIMULUS_INVALID; length < SONDE_STIMULUS_STAGE; length++) {
+        store_expecting(length, 0, 1);
+        CHECK_EQ(taken.trace_length, length);
+    }
+    store_expecting(2, 0xBB, 1);
+    CHECK(taken.trace_length == 2 && taken.trace_payload[0] == 0xAA);
+}
+
+SCENARIO(reset_in_any_cycle_empties_the_port) {
+    for (unsigned cycles = 0; cycles < 16; cycles++) {
+        for (int i = 0; i < 7; i++)
+            store_expecting(SONDE_STIMULUS_STAGE, 0, 0);
+        in->s_axil_awaddr = 4 * 8;
+        in->s_axil_wstrb = ALL_BYTES;
+        in->s_axil_bready = false;
+        for (unsigned i = 0; i <= cycles; i++) {
+            in->s_axil_awvalid = in->s_axil_wvalid = i < 2;
+            in->aresetn = i < cycles;
+            tb_wait(1);
+        }
+        in->s_axil_awvalid = in->s_axil_wvalid = false;
+        store_expecting(2, 0, 1);
+        CHECK(taken.trace_length > SONDE_STIMULUS_MAX_WORDS);
+        emit((struct habits){0});
+    }
+}
+
+// The inline functions store into an array here, and the one store goes on to the port.
+static void forward_store(volatile uint32_t *array, uint32_t words) {
+    unsigned before = events_taken;
+    for (uint32_t word = 0; word < words; word++) {
+        if (array[word] != UINT32_MAX)
+            store_expecting(word, array[word], 1);
+        array[word] = UINT32_MAX;
+    }
+    CHECK_EQ(events_taken - before, 1);
+}
+
+SCENARIO(driver_emits_spans_and_marks_bad_arguments) {
+    enum { WORDS = 2 << 16 };
+    static volatile uint32_t port[WORDS];
+    for (uint32_t word = 0; word < WORDS; word++)
+        port[word] = UINT32_MAX;
+
+    sonde_emit_word(port, 1, 15, 255, 42);
+    forward_store(port, WORDS);
+    CHECK(taken.trace_channel == 1 && taken.trace_class == 15 && taken.trace_id == 255);
+    CHECK(taken.trace_length == 1 && taken.trace_payload[0] == 42);
+    sonde_span_begin(port, 0, 2, 63);
+    forward_store(port, WORDS);
+    CHECK(taken.trace_class == 2 && taken.trace_id == 0x7F && taken.trace_length == 0);
+    sonde_span_end(port, 0, 2, 63);
+    forward_store(port, WORDS);
+    CHECK(taken.trace_class == 2 && taken.trace_id == 0xBF && taken.trace_length == 0);
+
+    static const uint32_t payload[9], bad[][4] = {{256}, {0, 16}, {0, 0, 256}, {0, 0, 0, 9}};
+    for (unsigned i = 0; i <= 4; i++) {
+        if (i < 4)
+            sonde_emit_words(port, bad[i][0], bad[i][1], bad[i][2], payload, bad[i][3]);
+        else
+            sonde_span_begin(port, 0, 0, SONDE_SPANS);
+        forward_store(port, WORDS);
+        CHECK(taken.trace_length > SONDE_STIMULUS_MAX_WORDS);
+    }
+}
