@@ -1,0 +1,173 @@
+#!/bin/bash
+# Runs the example SoC and says what its captures show.
+# Usage: demo.sh BUILD demo|crash|bench|test
+set -euo pipefail
+
+build=$1
+dir=$build/demo
+names=$(dirname "$0")/names.csv
+
+# simulate RUN CORE0 CORE1 OPTIONS leaves RUN.bin and RUN.log. Registers and shared memory start
+# from random values. A failed check of the firmware exits with its line number.
+simulate() {
+    local run=$1 core
+    if ! "$dir/soc/program" "+core0=$dir/$2.hex" "+core1=$dir/$3.hex" "+options=$4" \
+        "+dump=$run.bin" +verilator+rand+reset+2 +verilator+seed+1 >"$run.log" 2>&1; then
+        cat "$run.log" >&2
+        return 1
+    fi
+    for core in 0 1; do
+        if [ "$(fact "$run" "core${core}_exit_code")" != 0 ]; then
+            echo "core $core failed its check in line $(fact "$run" "core${core}_exit_code")" >&2
+            return 1
+        fi
+    done
+    expect "traps of core 1" "$(fact "$run" core1_trapped)" 0
+}
+
+fact() {
+    awk -v name="$2" '$1 == name { print $2; found = 1 } END { exit !found }' "$1.log"
+}
+
+expect() {
+    [ "$2" = "$3" ] && return
+    echo "$1: got '$2', wanted '$3'" >&2
+    return 1
+}
+
+run_workload() {
+    simulate "$1" workload observer "$2" && expect "traps of core 0" "$(fact "$1" core0_trapped)" 0
+}
+
+check_bytes() {
+    "$dir/summary" "$1.bin" bytes "$(fact "$1" memory_bytes_read)" "$(fact "$1" memory_bytes_written)"
+}
+
+# extra_cycles SAMPLED_RUN runs the workload again with sampling off.
+extra_cycles() {
+    run_workload "$1-unsampled" 0 || return
+    echo $(($(fact "$1" core0_cycles) - $(fact "$1-unsampled" core0_cycles)))
+}
+
+function_at() {
+    riscv64-unknown-elf-addr2line -f -e "$dir/crash.elf" "$1" | sed -n 1p
+}
+
+# The probe's last events, with their addresses looked up in the program.
+last_calls() {
+    local cycle id first second
+    "$build/bin/sonde" events --csv "$1.bin" | tail -n "$2" |
+        while IFS=', ' read -r cycle _ _ _ id first second; do
+            case $((id)) in
+            0) echo "$cycle $(function_at "$second") calls $(function_at "$first")" ;;
+            1) echo "$cycle $(function_at "$second") returns to $(function_at "$first")" ;;
+            *) echo "$cycle $(function_at "$first") traps" ;;
+            esac
+        done
+}
+
+run_crash() {
+    simulate "$1" crash recorder 0 && expect "traps of core 0" "$(fact "$1" core0_trapped)" 1 &&
+        "$dir/summary" "$1.bin" recorder
+}
+
+# Prints the cycles of the loop, of the injection and of preparing its packet.
+copy_costs() {
+    local loop inject prepare
+    simulate "$1" workload bench 0 || return
+    "$build/bin/sonde" events --csv "$1.bin" | tail -n 1 | {
+        IFS=', ' read -r _ _ _ _ _ loop inject prepare
+        echo $((0x$loop)) $((0x$inject)) $((0x$prepare))
+    }
+}
+
+demo() {
+    local run=$dir/capture extra
+    run_workload "$run" 1
+    echo "Two PicoRV32 cores ran for $(fact "$run" cycles) cycles, with Sonde in lockstep with its model."
+    echo -e "Core 0's phases, from the samples that the DMA wrote:\n"
+    "$dir/summary" "$run.bin" phases "$names"
+    echo
+    "$dir/summary" "$run.bin" counts
+    check_bytes "$run"
+    "$dir/summary" "$run.bin" interrupts
+    "$dir/summary" "$run.bin" losses
+    extra=$(extra_cycles "$run")
+    expect "extra cycles of core 0" "$extra" 0
+    echo "Core 0 took $(fact "$run" core0_cycles) cycles both with sampling on and with it off."
+    cat <<NEXT
+
+The capture is $run.bin. Try:
+  $build/bin/sonde report --names $names -o $dir/report.html $run.bin
+  $build/bin/sonde export --names $names --perfetto $dir/demo.pftrace $run.bin
+  make demo-crash
+NEXT
+}
+
+crash() {
+    run_crash "$dir/crash"
+    echo -e "The last of them, from the raw dump $dir/crash.bin:\n"
+    last_calls "$dir/crash" 9 | sed 's/^/  /'
+}
+
+bench() {
+    local extra
+    copy_costs "$dir/bench" | awk '{
+        print "cpu_loop_cycles", $1; print "cpu_inject_cycles", $2; print "cpu_prepare_cycles", $3
+        printf "cpu_cycles_saved_ratio %.2f\n", $1 / $2 }'
+    run_workload "$dir/bench-sampled" 1
+    extra=$(extra_cycles "$dir/bench-sampled")
+    echo "measured_core_extra_cycles $extra"
+}
+
+# ---- Tests. The first leaves the run that the next ones read.
+
+tested=$dir/test
+
+soc_runs_in_lockstep_and_firmware_checks_pass() { run_workload "$tested" 1; }
+capture_loses_no_event_or_sample() { "$dir/summary" "$tested.bin" losses; }
+samples_equal_rdinstret_and_rdcycle() { "$dir/summary" "$tested.bin" counts; }
+monitor_bytes_equal_the_memorys() { check_bytes "$tested"; }
+interrupts_inside_long_events_corrupt_none() { "$dir/summary" "$tested.bin" interrupts; }
+sampling_costs_core0_no_cycle() { expect "extra cycles" "$(extra_cycles "$tested")" 0; }
+
+multiplying_phase_has_the_lowest_ipc() {
+    expect "slowest phase" "$("$dir/summary" "$tested.bin" phases "$names" |
+        sed 1d | sort -n -k 4 | awk 'NR == 1 { print $1 }')" matrix
+}
+
+crash_dump_shows_the_last_calls() {
+    run_crash "$tested-crash" &&
+        expect "last calls" "$(last_calls "$tested-crash" 5 | cut -d ' ' -f 2- | paste -s -d ,)" \
+            "main calls receive,receive returns to main,main calls parse,parse calls read_field,read_field traps"
+}
+
+injection_is_15_times_cheaper_than_a_loop() {
+    copy_costs "$tested-bench" | awk '{ print } END { exit !($2 > 0 && $1 >= 15 * $2) }'
+}
+
+tests() {
+    local name output status=0
+    rm -f "$tested"*.bin "$tested"*.log
+    for name in soc_runs_in_lockstep_and_firmware_checks_pass capture_loses_no_event_or_sample \
+        samples_equal_rdinstret_and_rdcycle monitor_bytes_equal_the_memorys \
+        interrupts_inside_long_events_corrupt_none sampling_costs_core0_no_cycle \
+        multiplying_phase_has_the_lowest_ipc crash_dump_shows_the_last_calls \
+        injection_is_15_times_cheaper_than_a_loop; do
+        if output=$("$name" 2>&1); then
+            echo "PASS $name/demo"
+        else
+            echo "FAIL $name/demo: ${output//$'\n'/ }"
+            status=1
+        fi
+    done
+    return "$status"
+}
+
+case $2 in
+demo) demo ;;
+crash) crash ;;
+bench) bench ;;
+test) tests ;;
+*) echo "usage: demo.sh BUILD demo|crash|bench|test" >&2 && exit 2 ;;
+esac

@@ -1,0 +1,16 @@
+/* The address map of the example SoC. The simulation loads the image into cleared memory. */
+soc_core = 0x10000000;
+soc_stimulus = 0x40000000;
+soc_shared = 0x80000000;
+soc_sonde = 0x90000000;
+soc_core0 = 0xA0000000;
+
+MEMORY { ram : ORIGIN = 0, LENGTH = 60K }
+stack_top = 64K;
+
+ENTRY(reset)
+SECTIONS {
+    .text : { KEEP(*(.vectors)) *(.text*) } > ram
+    .data : { *(.rodata* .srodata* .data* .sdata*) . = ALIGN(4); } > ram
+    .bss : { *(.bss* .sbss*) } > ram
+}

@@ -1,0 +1,78 @@
+// Runs the example SoC until its cores have ended, then dumps the shared memory as a debugger would.
+//
+//   +core0=FILE +core1=FILE   the programs, for $readmemh
+//   +dump=FILE                receives the shared memory
+//   +options=N                the word that the cores can read
+//
+// It prints what happened, one `name value` a line.
+`timescale 1ns / 1ps
+`default_nettype none
+
+module sonde_soc_top;
+  localparam integer MAX_CYCLES = 3000000;
+  // Long enough for a trap to reach Sonde and lower `idle`.
+  localparam integer QUIET_CYCLES = 64;
+
+  reg aclk = 1'b0, aresetn = 1'b0;
+  reg [31:0] options = 0;
+  wire [1:0] trapped, exited;
+  wire [63:0] exit_codes;
+  wire idle;
+
+  sonde_soc soc (
+      .aclk(aclk),
+      .aresetn(aresetn),
+      .options(options),
+      .trapped(trapped),
+      .exited(exited),
+      .exit_codes(exit_codes),
+      .idle(idle)
+  );
+
+  initial forever #5 aclk = !aclk;
+
+  reg [8*1024-1:0] path;
+  integer word, dump;
+
+  initial begin
+    for (word = 0; word < soc.core0.RAM_WORDS; word = word + 1) begin
+      soc.core0.ram[word] = 0;
+      soc.core1.ram[word] = 0;
+    end
+    if ($value$plusargs("core0=%s", path)) $readmemh(path, soc.core0.ram);
+    if ($value$plusargs("core1=%s", path)) $readmemh(path, soc.core1.ram);
+    if (!$value$plusargs("options=%d", options)) options = 0;
+    dump = 0;
+    if ($value$plusargs("dump=%s", path)) dump = $fopen(path, "wb");
+    if (dump == 0) $fatal(1, "+dump=FILE must name a file that can be written");
+  end
+
+  integer cycles = 0, core0_cycles = 0, quiet_cycles = 0;
+  wire [1:0] ended = exited | trapped;
+  wire core0_busy = soc.core0_runs_q && !ended[0];
+
+  always @(posedge aclk) begin
+    aresetn <= 1'b1;
+    cycles <= cycles + 1;
+    if (aresetn && core0_busy) core0_cycles <= core0_cycles + 1;
+    quiet_cycles <= aresetn && ended[1] && !core0_busy && idle ? quiet_cycles + 1 : 0;
+    if (cycles == MAX_CYCLES) $fatal(1, "the firmware did not end");
+    if (quiet_cycles == QUIET_CYCLES) begin
+      for (word = 0; word < soc.memory.WORDS; word = word + 1) begin
+        $fwrite(dump, "%u", soc.memory.ram[word]);
+      end
+      $fclose(dump);
+      $display("cycles %0d", cycles);
+      $display("core0_cycles %0d", core0_cycles);
+      $display("core0_trapped %0d", trapped[0]);
+      $display("core1_trapped %0d", trapped[1]);
+      $display("core0_exit_code %0d", exit_codes[0+:32]);
+      $display("core1_exit_code %0d", exit_codes[32+:32]);
+      $display("memory_bytes_read %0d", soc.memory.bytes_read_q);
+      $display("memory_bytes_written %0d", soc.memory.bytes_written_q);
+      $finish;
+    end
+  end
+endmodule
+
+`resetall
