@@ -1,0 +1,8 @@
+# The driver's builds for bare targets. Its behaviour is tested in tb/scenarios.
+
+TEST_SUITES += driver
+.PHONY: test-driver
+
+test-driver:
+	$(call need,gcc clang riscv64-unknown-elf-gcc)
+	@sw/driver/tests/check.sh $(BUILD)/driver
