@@ -47,9 +47,9 @@ static bool emit_chunk(struct sonde_drain *drain, uint32_t kind_and_area, uint64
     header[4] = bytes;
     uint32_t sum = drain->sonde->region.run_id;
     for (uint32_t i = 0; i < CHUNK_HEADER_WORDS - 1; i++) {
-        sum = sonde_io_checksum_step(sum) ^ header[i];
+        sum = sonde_io_checksum(sum, header[i]);
     }
-    header[CHUNK_HEADER_WORDS - 1] = sonde_io_checksum_step(sum);
+    header[CHUNK_HEADER_WORDS - 1] = sum;
 
     sonde_io_refresh(drain->sonde, address, bytes);
     if (!drain->sink(drain->context, header, sizeof header) ||
@@ -67,13 +67,12 @@ static bool emit_header(const struct sonde_drain *drain) {
     uint32_t sum = HEADER_SEED;
     for (uint32_t i = 0; i < words; i++) {
         uint32_t word = sonde_io_load(drain->sonde, region->address + (i << 2));
-        sum = sonde_io_checksum_step(sum);
         if (i == HEADER_FLAGS_WORD) {
             word |= HEADER_CHUNKED;
         } else if (i == words - 1) {
             word = sum;
         }
-        sum ^= word;
+        sum = sonde_io_checksum(sum, word);
         if (!drain->sink(drain->context, &word, sizeof word)) {
             return false;
         }

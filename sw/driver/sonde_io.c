@@ -147,7 +147,8 @@ uint32_t sonde_io_remainder(uint32_t dividend, uint32_t divisor) {
     return remainder;
 }
 
-uint32_t sonde_io_checksum_step(uint32_t sum) {
+uint32_t sonde_io_checksum(uint32_t sum, uint32_t word) {
+    sum ^= word;
     sum ^= sum << 13;
     sum ^= sum >> 17;
     return sum ^ (sum << 5);

@@ -49,7 +49,7 @@ bool sonde_io_in_window(const struct sonde *sonde, uint64_t address, uint64_t by
 
 uint64_t sonde_io_multiply(uint32_t a, uint32_t b);
 uint32_t sonde_io_remainder(uint32_t dividend, uint32_t divisor);
-uint32_t sonde_io_checksum_step(uint32_t sum);
+uint32_t sonde_io_checksum(uint32_t sum, uint32_t word);
 
 // Shared between the driver's files.
 uint32_t sonde_io_fifo_spacing(uint32_t slots);

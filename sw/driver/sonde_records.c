@@ -33,7 +33,7 @@ static enum sonde_error check_address(const struct sonde *sonde, uint64_t addres
 static uint32_t next(struct record_reader *reader) {
     uint32_t word = sonde_io_load(reader->sonde, reader->address);
     reader->address += 4;
-    reader->sum = sonde_io_checksum_step(reader->sum) ^ word;
+    reader->sum = sonde_io_checksum(reader->sum, word);
     return word;
 }
 

@@ -117,7 +117,7 @@ static bool is_busy(const struct sonde *sonde) {
 static uint32_t mix(uint32_t state, uint32_t input) {
     state ^= input;
     for (int round = 0; round < 4; round++) {
-        state = sonde_io_checksum_step(state + 0x9E3779B9U);
+        state = sonde_io_checksum(state + 0x9E3779B9U, 0);
     }
     return state;
 }
@@ -140,7 +140,7 @@ static uint32_t new_run_id(const struct sonde *sonde, uint32_t entropy) {
 
 static void put(struct header_writer *writer, uint32_t word) {
     sonde_io_store(writer->sonde, writer->sonde->region.address + writer->offset, word);
-    writer->sum = sonde_io_checksum_step(writer->sum) ^ word;
+    writer->sum = sonde_io_checksum(writer->sum, word);
     writer->offset += 4;
 }
 
@@ -178,7 +178,7 @@ static void write_header(const struct sonde *sonde, const struct sonde_layout *l
         put(&writer, area->use);
         put(&writer, 0);
     }
-    put(&writer, sonde_io_checksum_step(writer.sum));
+    put(&writer, writer.sum);
     for (uint32_t c = 0; c < sonde->parameter[SONDE_PARAM_COUNTERS]; c++) {
         sonde_io_note_counter(sonde, c,
                               sonde_io_read(sonde, counter_register(c, SONDE_COUNTER_CONFIG)));
