@@ -1,28 +1,12 @@
-# `make sim`, and the simulations of `sonde` that other fragments use.
+# `make sim`.
 
 SIM ?= verilator
 SEED ?= 1
 SCENARIO ?= $(if $(EVENTS),replay,main)
 # Verilog files with another module `sonde`, built for these parameters: a netlist or a mutant.
 NETLIST ?=
-# Name fewer to build with only those.
-SCENARIO_SOURCES ?= $(wildcard tb/scenarios/*.c tb/scenarios/*/*.c)
 # What `make sim` passes on to the scenario.
-SIM_SETTINGS := SCENARIO SEED LENGTH CHECKS BINS EVENTS LATENCY DROP
-
-SIM_DIR := $(BUILD)/sim
-# Enough for a passive bench; see sim/glue/glue.mk.
-SONDE_BENCH_SOURCES := $(wildcard tb/harness/*.c tb/scoreboard/*.c model/*.c model/*/*.c \
-  sw/driver/*.c sw/lib/*.c)
-$(eval $(call bench,sonde,$(SONDE_BENCH_SOURCES) $(SCENARIO_SOURCES)))
-
-shell_quote = '$(subst ','\'',$1)'
-sim_command = make sim CONFIG=$2$(if $3, PARAMS="$(strip $3)")$(if $(filter-out verilator,$1), SIM=$1)
-
-# $(call sonde_simulation,FOLDER NAME,SIMULATOR,CONFIG,CHANGED PARAMETERS,OPTIONS,OTHER RTL) defines
-# a simulation, and gives the path of its command.
-sonde_simulation = $(eval $(call simulation,$(SIM_DIR)/$1,sonde,$2,$(call with_params,$3,$4),$(or \
-  $6,$(RTL_SOURCES)),$5 $(if $4,,$3),$(call sim_command,$2,$3,$4)$(if $6, NETLIST="$6")))$(SIM_DIR)/$1/run
+SIM_SETTINGS := SCENARIO SEED LENGTH CHECKS SCOREBOARD BINS EVENTS LATENCY DROP
 
 ifeq ($(filter verilator icarus model,$(SIM)),)
 $(error SIM=$(SIM) is not one of: verilator icarus model)

@@ -51,6 +51,8 @@ design() {
             fast+=("${file##*/}")
         fi
     done
+    [[ $* == *--trace* ]] && optimise+=(-DVM_TRACE=1 -DVM_TRACE_FST=1)
+    [[ $* == *--coverage* ]] && optimise+=(-DVM_COVERAGE=1)
     include_all "${fast[@]}" |
         compile -include "$headers" -I"$folder" -x c++ -c - -o "$folder/fast.o"
     include_all "${slow[@]}" |

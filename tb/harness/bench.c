@@ -1,4 +1,5 @@
 // The bench for `sonde`: what happens in one cycle, on any simulator.
+#include "scoreboard.h"
 #include "sonde_model.h"
 #include "tb_bench.h"
 #include "tb_parts.h"
@@ -25,6 +26,7 @@ static struct compared expected;
 static struct sonde_outputs outputs;
 static struct sonde_model *model;
 static struct tb_protocol protocol;
+static struct scoreboard *scoreboard;
 static struct hooks observers, stimulus_hooks;
 static uint64_t reset_until;
 static bool was_in_reset;
@@ -51,6 +53,16 @@ static void start(void) {
     CHECK_MSG(model != NULL, "no memory for the model");
     tb_protocol_init(&protocol, tb_params());
     *tb_memory_profile() = tb_memory_random();
+    if (tb_checking() && tb_number_option("SCOREBOARD", 1) != 0) {
+        scoreboard = scoreboard_open(tb_params());
+        tb_observe(scoreboard_observe, scoreboard);
+    }
+}
+
+static void finish(void) {
+    if (scoreboard != NULL) {
+        scoreboard_close(scoreboard);
+    }
 }
 
 static void check(const void *simulated) {
@@ -118,7 +130,8 @@ const struct tb_bench tb_bench = {.module = "sonde",
                                   .describe = describe,
                                   .start = start,
                                   .check = check,
-                                  .drive = drive};
+                                  .drive = drive,
+                                  .finish = finish};
 
 struct sonde_inputs *tb_inputs(void) {
     return &inputs;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_REGION_BYTES = 64 << 20, PACKET_BYTES = 32, BLOCK_BYTES = 4096 };
+enum { DEFAULT_REGION_BYTES = 64 << 20, BLOCK_BYTES = 4096 };
 
 static uint32_t register_read(void *unused, uint32_t offset) {
     (void)unused;
@@ -57,8 +57,7 @@ void tb_open(struct sonde *sonde, struct sonde_layout *layout) {
 
     const struct sonde_region *region = &sonde->region;
     permit(layout->address, layout->bytes, TB_NO_ACCESS);
-    permit(region->fifo_address,
-           (uint64_t)region->fifo_slots * PACKET_BYTES * tb_params()->injection_fifos, TB_READS);
+    permit(region->fifo_address, region->address + region->bytes - region->fifo_address, TB_READS);
     permit(region->trace_address, (uint64_t)region->trace_blocks * BLOCK_BYTES, TB_WRITES);
     for (uint32_t i = 0; i < layout->area_count; i++) {
         const struct sonde_area *area = &layout->areas[i];

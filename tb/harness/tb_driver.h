@@ -12,8 +12,8 @@ uint64_t tb_region_address(void);
 
 // Calls sonde_init, maps the layout's memory unless that is done, sets the window around it and
 // creates the region. In the layout, an address of 0 becomes tb_region_address(), and 0 bytes
-// become 64 MiB. The guard is narrowed to reads of the FIFOs, the areas, and writes to the trace
-// ring.
+// become 64 MiB. The guard then permits writes to the areas and the trace ring only, and reads of
+// the FIFOs and the areas.
 void tb_open(struct sonde *sonde, struct sonde_layout *layout);
 
 // Writes the region to the file that the run's CAPTURE setting names, if it has one.

@@ -26,16 +26,20 @@ static void print_repeat_command(void) {
     printf("%s\n", tb_built_with(TB_BUILD_MODEL) ? "" : " WAVES=1");
 }
 
+void tb_refuse(const char *message) {
+    fprintf(stderr, "%s\n", message);
+    tb_stop(false);
+}
+
 static _Noreturn void report(const char *message) {
     if (expected_failure != NULL && strstr(message, expected_failure) != NULL) {
         tb_stop(true);
     }
-    if (tb_running()) {
-        printf("Failed in cycle %" PRIu64 ": %s\n", tb_now(), message);
-        print_repeat_command();
-    } else {
-        fprintf(stderr, "%s\n", message);
+    if (!tb_running()) {
+        tb_refuse(message);
     }
+    printf("Failed in cycle %" PRIu64 ": %s\n", tb_now(), message);
+    print_repeat_command();
     tb_stop(false);
 }
 

@@ -93,6 +93,10 @@ bool tb_checking(void) {
     return checking;
 }
 
+bool tb_comparing(void) {
+    return checking && !tb_built_with(TB_BUILD_MODEL);
+}
+
 bool tb_running(void) {
     return in_cycle;
 }
@@ -184,6 +188,9 @@ static void run_cycle(const void *outputs) {
         return;
     }
     if (!tb_cores_run()) {
+        if (tb_bench.finish != NULL) {
+            tb_bench.finish();
+        }
         tb_check_all_failed_as_expected();
         printf("%s passed after %" PRIu64 " cycles\n", chosen->name, now);
         tb_stop(true);

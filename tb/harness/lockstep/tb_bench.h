@@ -21,7 +21,8 @@ struct tb_bench {
     // Updates `expected`, calls tb_compare and steps the model. `rtl` has the type of `expected`,
     // and is NULL in a run of the model alone.
     void (*check)(const void *rtl);
-    void (*drive)(void); // optional
+    void (*drive)(void);  // optional
+    void (*finish)(void); // optional: last checks, once the scenario has returned
 };
 
 extern const struct tb_bench tb_bench;

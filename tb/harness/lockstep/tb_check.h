@@ -11,6 +11,8 @@
 // Ends the run with the cycle, the message and the command that repeats it.
 _Noreturn void tb_fail(const char *format, ...) TB_PRINTF(1);
 _Noreturn void tb_fail_at(const char *file, int line, const char *format, ...) TB_PRINTF(3);
+// Ends the run with the message alone. It is for what the user gave, such as a bad workload.
+_Noreturn void tb_refuse(const char *message);
 
 #define CHECK_MSG(condition, ...)                                                                  \
     ((condition) ? (void)0 : tb_fail_at(__FILE__, __LINE__, __VA_ARGS__))
