@@ -1,0 +1,182 @@
+#include "episode.h"
+
+#include "../trace/dump.h"
+#include "../trace/witness.h"
+
+enum { REGION_BYTES = 4 << 20, LONG_STALL = 100000, MAX_CORES = 15 };
+enum ending { ORDERLY, RESET, NONSENSE, ENDINGS };
+
+struct episode episode;
+
+uint32_t random_scale(uint32_t most) {
+    unsigned bits = 32 - (unsigned)__builtin_clz(most);
+    uint32_t limit = UINT32_MAX >> (32 - tb_between(1, bits));
+    return tb_between(1, limit < most ? limit : most);
+}
+
+void episode_pause(uint64_t cycles) {
+    uint64_t left = episode_goes_on() ? episode.end - tb_now() : 0;
+    tb_wait(cycles < left ? cycles : left);
+}
+
+static uint32_t some_counters(void) {
+    unsigned counters = tb_params()->counters;
+    return tb_chance(1, 4) ? counters : random_scale(counters);
+}
+
+static void lay_out(void) {
+    const struct sonde_model_params *p = tb_params();
+    episode.fifos = p->counters != 0 ? p->injection_fifos : 0;
+    episode.layout = (struct sonde_layout){
+        .bytes = REGION_BYTES, .entropy = (uint32_t)tb_random(), .areas = episode.area};
+    struct sonde_layout *layout = &episode.layout;
+    if (p->counters != 0) {
+        layout->fifo_slots = 1U << tb_below(8);
+        layout->area_count = FIRST_SAMPLE_AREA + episode.fifos;
+        for (unsigned i = 0; i < layout->area_count; i++) {
+            bool samples = i >= FIRST_SAMPLE_AREA;
+            episode.area[i] = (struct sonde_area){
+                .use = samples ? SONDE_FOR_SAMPLES : SONDE_FOR_COPIES,
+                .slots = random_scale(24),
+                .counters = samples ? some_counters() : p->counters,
+            };
+        }
+    }
+    if (p->trace_sources != 0) {
+        layout->trace_blocks = random_scale(12);
+        layout->trace_first_block = tb_below(layout->trace_blocks);
+        layout->recorder = tb_chance(1, 2);
+    }
+    tb_open(&episode.sonde, layout);
+    witness_begin();
+}
+
+static void set_up(void) {
+    lay_out();
+    tb_write(SONDE_IRQ_ENABLE, (uint32_t)tb_random());
+    tb_write(SONDE_DMA_ATTRIBUTES, (uint32_t)tb_random());
+    tb_write(SONDE_TRACE_ATTRIBUTES, (uint32_t)tb_random());
+    if (episode.fifos != 0) {
+        counters_set_up();
+    }
+    if (tb_params()->trace_sources != 0) {
+        trace_set_up();
+    }
+}
+
+static unsigned spawn_cores(struct tb_core **core) {
+    unsigned cores = 0;
+    core[cores++] = tb_spawn(stray_access_core, NULL);
+    if (episode.fifos != 0) {
+        core[cores++] = tb_spawn(counters_writer_core, NULL);
+        core[cores++] = tb_spawn(counters_reader_core, NULL);
+        core[cores++] = tb_spawn(samplers_core, NULL);
+    }
+    for (unsigned i = 0; i < episode.fifos; i++) {
+        core[cores++] = tb_spawn(injector_core, &episode.fifo[i]);
+    }
+    if (tb_params()->trace_sources != 0) {
+        core[cores++] = tb_spawn(trace_control_core, NULL);
+        core[cores++] = tb_spawn(trace_drain_core, NULL);
+    }
+    if (episode.nonsense) {
+        core[cores++] = tb_spawn(nonsense_core, NULL);
+    }
+    return cores;
+}
+
+static void check_capture(void) {
+    if (!episode.nonsense) {
+        dump_check_region(&episode.sonde);
+    }
+}
+
+static void finish_trace(void) {
+    const struct sonde *sonde = &episode.sonde;
+    CHECK_OK(sonde_trace_stop(sonde));
+    if (!episode.layout.recorder) {
+        CHECK_OK(sonde_drain_finish(&episode.drain));
+        dump_check_drained(&episode.drain);
+    }
+    CHECK_OK(sonde_trace_wait(sonde));
+}
+
+// Whatever has happened, software alone must bring Sonde to rest.
+static void wind_down(void) {
+    surroundings_calm();
+    for (unsigned i = 0; i < episode.fifos; i++) {
+        tb_write(fifo_register(i, SONDE_FIFO_CONTROL), 0);
+    }
+    if (tb_params()->trace_sources != 0) {
+        if (episode.nonsense) {
+            tb_write(SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_ABORT_MASK);
+        } else {
+            finish_trace();
+        }
+    }
+    tb_wait(8);
+    TB_AWAIT(tb_outputs()->idle, 100000);
+    tb_wait(8);
+    check_capture();
+    for (unsigned i = 0; i < episode.fifos; i++) {
+        CHECK_EQ(tb_read(fifo_register(i, SONDE_FIFO_STATUS)), 0);
+    }
+}
+
+static void run_episode(enum ending ending, uint64_t cycles, uint64_t stall) {
+    tb_watchdog(1000000 + cycles + stall);
+    episode.nonsense = ending == NONSENSE;
+    episode.bus_errors = tb_chance(1, 3);
+    surroundings_calm();
+    set_up();
+    episode.end = tb_now() + cycles + stall;
+    struct tb_core *core[MAX_CORES];
+    unsigned cores = spawn_cores(core);
+    while (episode_goes_on()) {
+        surroundings_change();
+        if (stall != 0 && tb_now() + stall + cycles / 2 >= episode.end) {
+            tb_memory_stall(tb_between(1, TB_ALL_CHANNELS) | TB_B, stall);
+            TB_COVER("random.long_stall");
+            stall = 0;
+        }
+        episode_pause(tb_between(50, 1500));
+        if (tb_chance(1, 4)) {
+            check_capture();
+        }
+    }
+    if (ending == RESET) {
+        tb_reset(random_scale(4));
+        return;
+    }
+    tb_memory_stall(TB_ALL_CHANNELS, 0);
+    for (unsigned i = 0; i < cores; i++) {
+        tb_join(core[i]);
+    }
+    wind_down();
+}
+
+// Stalls of the longest kind take up a third of a run that has room for one.
+static void run(uint64_t cycles) {
+    static const char *const names[ENDINGS] = {"orderly", "reset", "nonsense"};
+    uint64_t end = tb_now() + cycles;
+    uint64_t stalled = 0;
+    surroundings_begin();
+    for (unsigned i = 0; tb_now() < end; i++) {
+        // The first episodes take turns, so that a short run has one of each kind.
+        enum ending ending = i < ENDINGS ? i : tb_chance(1, 2) ? ORDERLY : tb_below(ENDINGS);
+        bool stall_due = ending == ORDERLY && i >= ENDINGS && end - tb_now() > LONG_STALL &&
+                         3 * stalled < tb_now();
+        uint64_t longest = cycles / 4 < 16000 ? cycles / 4 + 1 : 16000;
+        run_episode(ending, tb_between(longest / 8 + 1, longest), stall_due ? LONG_STALL : 0);
+        stalled += stall_due ? LONG_STALL : 0;
+        TB_COVER("random.episode.%s", names[ending]);
+    }
+}
+
+TB_SCENARIO(random, .verilator = TB_NAMED) {
+    run(tb_scaled(300000));
+}
+
+TB_SCENARIO(random_short, .verilator = TB_CORNERS, .icarus = TB_NAMED) {
+    run(tb_scaled(50000));
+}
