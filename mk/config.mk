@@ -31,7 +31,7 @@ verilator_params = $(addprefix -G,$1)
 icarus_params = $(addprefix -P$1.,$2)
 yosys_params = $(if $2,chparam $(foreach p,$2,-set $(subst =, ,$p)) $1;)
 
-RTL_SOURCES := $(addprefix rtl/,$(patsubst rtl/%,%,$(filter %.v,\
-  $(if $(wildcard rtl/sonde.f),$(shell sed 's|//.*||' rtl/sonde.f)))))
-RTL_HEADERS := $(wildcard rtl/*.vh)
+RTL_SOURCES := $(addprefix rtl/,$(strip $(file <rtl/sonde.f)))
+RTL_HEADERS := $(sort $(wildcard rtl/*.vh))
+RTL_ADAPTERS := $(sort $(wildcard rtl/adapters/*.v))
 REGISTER_OUTPUTS := rtl/sonde_regs.vh sw/driver/sonde_regs.h docs/registers.md

@@ -8,7 +8,6 @@ LINT_C := $(call sources_named,c)
 LINT_H := $(call sources_named,h)
 LINT_VERILOG = $(call sources_named,v sv)
 LINT_PYTHON = $(call sources_named,py)
-LINT_ADAPTERS := $(wildcard rtl/adapters/*.v)
 LINT := $(BUILD)/lint
 
 # Each named configuration, and the default one without either half.
@@ -25,7 +24,7 @@ RUFF_FLAGS := --quiet --config mk/ruff.toml --cache-dir $(LINT)/ruff
 lint: lint-rtl lint-verilog-style lint-c lint-scripts ## Lint the RTL, the C and the scripts
 	@echo 'lint: clean'
 
-lint-rtl: $(LINT_SETS:%=$(LINT)/sonde-%.ok) $(LINT_ADAPTERS:rtl/adapters/%.v=$(LINT)/adapter-%.ok)
+lint-rtl: $(LINT_SETS:%=$(LINT)/sonde-%.ok) $(RTL_ADAPTERS:rtl/adapters/%.v=$(LINT)/adapter-%.ok)
 
 # $(call lint_rtl,TOP,SET,FILES). Icarus has no option that makes a warning fail.
 define lint_rtl
@@ -43,8 +42,8 @@ endef
 $(LINT)/sonde-%.ok: $(RTL_SOURCES) $(RTL_HEADERS) rtl/configs.mk
 	$(call lint_rtl,sonde,$(LINT_SET_$*),$(RTL_SOURCES))
 
-$(LINT)/adapter-%.ok: $(LINT_ADAPTERS) $(RTL_SOURCES) $(RTL_HEADERS)
-	$(call lint_rtl,$*,,$(LINT_ADAPTERS) $(RTL_SOURCES))
+$(LINT)/adapter-%.ok: $(RTL_ADAPTERS) $(RTL_SOURCES) $(RTL_HEADERS)
+	$(call lint_rtl,$*,,$(RTL_ADAPTERS) $(RTL_SOURCES))
 
 lint-verilog-style:
 	$(call need,verible-verilog-lint verible-verilog-format)
