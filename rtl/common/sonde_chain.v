@@ -1,0 +1,43 @@
+// The free-running low parts of a set of counters, and the shift chain that hands them, as of one
+// edge, to a sweep over the upper parts in RAM. The chain holds absolute values, so a new capture
+// may overwrite it at any time and lose nothing.
+`default_nettype none
+
+module sonde_chain #(
+    parameter integer COUNT = 4,
+    parameter integer INC_WIDTH = 1,
+    parameter integer LOW_BITS = 4
+) (
+    input wire clk,
+    input wire zero,
+    input wire count,
+    input wire [COUNT*INC_WIDTH-1:0] increments,
+    input wire capture,
+    input wire shift,
+    output wire [LOW_BITS-1:0] head  // counter 0 in the cycle after a capture
+);
+
+  genvar c;
+  generate
+    for (c = 0; c < COUNT; c = c + 1) begin : g_link
+      reg [LOW_BITS-1:0] low_q, link_q;
+
+      always @(posedge clk) begin
+        if (count)
+          low_q <= low_q + {{LOW_BITS - INC_WIDTH{1'b0}}, increments[c*INC_WIDTH+:INC_WIDTH]};
+        if (zero) low_q <= 0;
+      end
+
+      if (c == COUNT - 1) begin : g_end
+        always @(posedge clk) if (capture) link_q <= low_q;
+      end else begin : g_inner
+        always @(posedge clk) if (capture || shift) link_q <= capture ? low_q : g_link[c+1].link_q;
+      end
+    end
+  endgenerate
+
+  assign head = g_link[0].link_q;
+
+endmodule
+
+`resetall

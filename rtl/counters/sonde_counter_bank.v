@@ -1,0 +1,227 @@
+// The counter bank: 64-bit counters whose low bits are flip-flops and whose values are in RAM.
+//
+// A snapshot is accepted with snap_valid and snap_ready, and the other snap_ inputs hold from the
+// next cycle until its last word. `snap_taken` marks its edge: it holds the events of all cycles
+// up to two before. Its words then come one a cycle, lowest first, and cannot be stalled. With
+// `snap_load`, each word also replaces its counter with that cycle's `load_word`.
+`default_nettype none
+
+module sonde_counter_bank #(
+    parameter integer COUNTERS = 64,
+    parameter integer EVENTS_PER_COUNTER = 4,
+    parameter integer INC_WIDTH = 4,
+    parameter integer WORD_WIDTH = 64  // of the RAMs and the snapshot's words: 32 or 64
+) (
+    input wire clk,
+    input wire rst,
+    // The register bus of sonde_control_port
+    input wire reg_start,
+    input wire reg_write,
+    input wire [16:2] reg_addr,
+    input wire [31:0] reg_wdata,
+    output wire reg_done,
+    output wire reg_error,
+    output wire [31:0] reg_rdata,
+    // Events
+    input wire [COUNTERS*EVENTS_PER_COUNTER*INC_WIDTH-1:0] event_lines,
+    input wire freeze,
+    // Snapshots and loads
+    input wire snap_valid,
+    output wire snap_ready,
+    input wire [$clog2(COUNTERS)-1:0] snap_first,
+    input wire [$clog2(COUNTERS):0] snap_count,
+    input wire snap_clear,
+    input wire snap_load,
+    output wire snap_taken,
+    output wire word_next,  // word_valid, a cycle early
+    output wire word_valid,
+    output wire [WORD_WIDTH-1:0] word,
+    input wire [WORD_WIDTH-1:0] load_word,
+    // Software has loaded or cleared a counter, before any snapshot that is taken from now on
+    output wire loaded,
+    output wire irq,
+    output wire trigger
+);
+
+  localparam integer HALVES = 64 / WORD_WIDTH;
+  localparam integer SLOTS = COUNTERS * HALVES < 8 ? 8 : COUNTERS * HALVES;
+  localparam integer INDEX_BITS = $clog2(COUNTERS);
+  localparam integer WORD_BITS = $clog2(COUNTERS * HALVES);
+  localparam integer LINE_BITS = EVENTS_PER_COUNTER == 1 ? 1 : $clog2(EVENTS_PER_COUNTER);
+  localparam integer LINES_WIDTH = EVENTS_PER_COUNTER * INC_WIDTH;
+
+  // Wide enough for the largest increment in each of the 2 * SLOTS - 1 cycles between visits.
+  localparam integer LOW_BITS = $clog2((2 * SLOTS - 1) * ((1 << INC_WIDTH) - 1) + 1);
+
+  wire [COUNTERS*INC_WIDTH-1:0] increments;
+  wire [WORD_WIDTH-1:0] threshold2, reg_word3;
+  wire [WORD_BITS-1:0] word0, word3;
+  wire [INDEX_BITS-1:0] index, index1, index4, alert_index;
+  wire [LOW_BITS-1:0] captured1;
+  wire [LINE_BITS-1:0] new_line;
+  wire [31:0] flags_register4;
+  wire [4:1] high;
+  wire [3:1] low, accessed;
+  wire [2:0] new_mode;
+  wire valid1, valid3, valid4;
+  wire run, configure, wiping, capture, shift, access, clear_alert;
+  wire reg_clear3, reg_load3, reg_threshold3, reg_flags4, crossed4, wrapped4, upper_changed4;
+
+  reg counting_q;
+  always @(posedge clk) counting_q <= run && !freeze && !rst;
+
+  genvar c;
+  generate
+    for (c = 0; c < COUNTERS; c = c + 1) begin : g_counter
+      sonde_counter_input #(
+          .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
+          .INC_WIDTH(INC_WIDTH),
+          .LINE_BITS(LINE_BITS)
+      ) u_input (
+          .clk(clk),
+          .rst(rst),
+          .configure(configure && index == c),
+          .new_line(new_line),
+          .new_mode(new_mode),
+          .lines(event_lines[c*LINES_WIDTH+:LINES_WIDTH]),
+          .increment(increments[c*INC_WIDTH+:INC_WIDTH])
+      );
+    end
+  endgenerate
+
+  sonde_chain #(
+      .COUNT(COUNTERS),
+      .INC_WIDTH(INC_WIDTH),
+      .LOW_BITS(LOW_BITS)
+  ) u_chain (
+      .clk(clk),
+      .zero(rst),
+      .count(counting_q),
+      .increments(increments),
+      .capture(capture),
+      .shift(shift),
+      .head(captured1)
+  );
+
+  sonde_counter_sweep #(
+      .COUNTERS(COUNTERS),
+      .HALVES(HALVES),
+      .SLOTS(SLOTS)
+  ) u_sweep (
+      .clk(clk),
+      .rst(rst),
+      .snap_valid(snap_valid),
+      .snap_ready(snap_ready),
+      .snap_first(snap_first),
+      .snap_count(snap_count),
+      .snap_taken(snap_taken),
+      .access(access),
+      .access_index(index),
+      .wiping(wiping),
+      .capture(capture),
+      .shift(shift),
+      .word0(word0),
+      .index1(index1),
+      .word3(word3),
+      .index4(index4),
+      .valid1(valid1),
+      .valid3(valid3),
+      .valid4(valid4),
+      .low(low),
+      .high(high),
+      .accessed(accessed),
+      .snapped({word_valid, word_next})
+  );
+
+  sonde_counter_values #(
+      .COUNTERS(COUNTERS),
+      .WORD_WIDTH(WORD_WIDTH),
+      .LOW_BITS(LOW_BITS)
+  ) u_values (
+      .clk(clk),
+      .wiping(wiping),
+      .word0(word0),
+      .index1(index1),
+      .word3(word3),
+      .valid1(valid1),
+      .valid3(valid3),
+      .low(low),
+      .captured1(captured1),
+      .threshold2(threshold2),
+      .sum3(word),
+      .clear3(word_valid && snap_clear),
+      .dma_load3(word_valid && snap_load),
+      .dma_word3(load_word),
+      .reg_clear3(reg_clear3),
+      .reg_load3(reg_load3),
+      .reg_threshold3(reg_threshold3),
+      .reg_word3(reg_word3),
+      .crossed4(crossed4),
+      .wrapped4(wrapped4),
+      .upper_changed4(upper_changed4)
+  );
+
+  sonde_counter_flags #(
+      .COUNTERS(COUNTERS)
+  ) u_flags (
+      .clk(clk),
+      .rst(rst),
+      .wiping(wiping),
+      .index3(word3[WORD_BITS-1-:INDEX_BITS]),
+      .index4(index4),
+      .visit4(valid4 && high[4]),
+      .crossed4(crossed4),
+      .wrapped4(wrapped4),
+      .upper_changed4(upper_changed4),
+      .reg_flags4(reg_flags4),
+      .reg_wdata(reg_wdata[3:0]),
+      .flags_register4(flags_register4),
+      .clear_alert(clear_alert),
+      .alert(irq),
+      .alert_index(alert_index),
+      .trigger(trigger)
+  );
+
+  sonde_counter_regs #(
+      .COUNTERS(COUNTERS),
+      .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
+      .WORD_WIDTH(WORD_WIDTH),
+      .LINE_BITS(LINE_BITS)
+  ) u_regs (
+      .clk(clk),
+      .rst(rst),
+      .reg_start(reg_start),
+      .reg_write(reg_write),
+      .reg_addr(reg_addr),
+      .reg_wdata(reg_wdata),
+      .reg_done(reg_done),
+      .reg_error(reg_error),
+      .reg_rdata(reg_rdata),
+      .run(run),
+      .configure(configure),
+      .new_line(new_line),
+      .new_mode(new_mode),
+      .index(index),
+      .wiping(wiping),
+      .index4(index4),
+      .access(access),
+      .accessed(accessed),
+      .low(low),
+      .high(high[3:1]),
+      .loaded1(loaded),
+      .threshold2(threshold2),
+      .sum3(word),
+      .reg_clear3(reg_clear3),
+      .reg_load3(reg_load3),
+      .reg_threshold3(reg_threshold3),
+      .reg_word3(reg_word3),
+      .reg_flags4(reg_flags4),
+      .flags_register4(flags_register4),
+      .clear_alert(clear_alert),
+      .alert(irq),
+      .alert_index(alert_index)
+  );
+
+endmodule
+
+`resetall

@@ -1,0 +1,426 @@
+// The injection DMA: fetches packets from FIFOs in memory, and moves counters for them.
+`default_nettype none
+
+module sonde_dma #(
+    parameter integer COUNTERS = 64,
+    parameter integer INJECTION_FIFOS = 2,
+    parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer AXI_ADDR_WIDTH = 40,
+    parameter integer AXI_MAX_OUTSTANDING = 32,
+    parameter integer WORD_WIDTH = 64  // the bank's: 32 with a 32-bit bus, else 64
+) (
+    input wire clk,
+    input wire rst,
+    // The register bus of sonde_control_port
+    input wire reg_start,
+    input wire reg_write,
+    input wire [14:2] reg_addr,
+    input wire [31:0] reg_wdata,
+    output wire reg_done,
+    output wire reg_error,
+    output wire [31:0] reg_rdata,
+    // Shared settings and time
+    input wire [31:0] run_id,
+    input wire [55:0] stamp,
+    input wire window_enable,
+    input wire [AXI_ADDR_WIDTH-1:12] window_first,
+    input wire [AXI_ADDR_WIDTH-1:12] window_last,
+    // To sonde_counter_bank
+    output wire snap_valid,
+    input wire snap_ready,
+    output wire [$clog2(COUNTERS)-1:0] snap_first,
+    output wire [$clog2(COUNTERS):0] snap_count,
+    output wire snap_clear,
+    output wire snap_load,
+    input wire snap_taken,
+    input wire word_next,
+    input wire word_valid,
+    input wire [WORD_WIDTH-1:0] word,
+    output wire [WORD_WIDTH-1:0] load_word,
+    input wire loaded,
+    // To sonde_bus_read
+    output wire read_valid,
+    input wire read_ready,
+    output wire [AXI_ADDR_WIDTH-1:0] read_addr,
+    output wire [11:0] read_more,
+    input wire beat_valid,
+    input wire [AXI_DATA_WIDTH-1:0] beat_data,
+    input wire beat_last,
+    input wire beat_error,
+    // To sonde_bus_write
+    output wire write_valid,
+    input wire write_ready,
+    output wire [AXI_ADDR_WIDTH-1:0] write_addr,
+    output wire [11:0] write_more,
+    output wire [4:0] write_tag,
+    output wire [AXI_DATA_WIDTH-1:0] write_data,
+    input wire answer_valid,
+    input wire answer_error,
+    input wire answer_final,
+    input wire [4:0] answer_tag,
+    output wire [INJECTION_FIFOS-1:0] irq,
+    output reg idle
+);
+
+  `include "sonde_regs.vh"
+  `include "sonde_packet.vh"
+
+  localparam integer FIFOS = INJECTION_FIFOS;
+  localparam integer INDEX_BITS = $clog2(COUNTERS);
+  localparam integer FETCH_BITS = AXI_ADDR_WIDTH - 5 + 16 + 1 + 16;
+  localparam integer JOB_BITS = AXI_ADDR_WIDTH - 4 + 16 + 2 * INDEX_BITS + 1 + 1 + 32 + 24;
+  localparam integer FETCH_MORE = 256 / AXI_DATA_WIDTH - 1;
+
+  wire [AXI_ADDR_WIDTH-1:5] fetch_addr;
+  wire [AXI_ADDR_WIDTH-1:4] packet_addr, job_addr;
+  wire [AXI_DATA_WIDTH-1:0] values;
+  wire [INDEX_BITS-1:0] packet_first, job_first;
+  wire [INDEX_BITS:0] packet_count, job_count;
+  wire [FIFOS-1:0] pending, busy, due, lapped, refuse, packet_fifo, job_fifo, complete, answered;
+  wire [FIFOS*FETCH_BITS-1:0] fetch_fields;
+  wire [FIFOS*JOB_BITS-1:0] sample_jobs;
+  wire [FIFOS*32-1:0] reg_values;
+  wire [FIFOS*7-1:0] next_entry;
+  wire [31:0] at, reg_value, page_rdata, new_period, new_records, job_number;
+  wire [23:0] job_missed;
+  wire [15:0] new_slots, packet_tag, packet_number, job_tag, fetch_number, fetch_slots;
+  wire [3:0] packet_code, complete_code, reg_code;
+  wire [2:0] set_word;
+  wire [1:0] packet_operation;
+  wire page_done, code_done, fetch_valid, fetch_sampling, load_valid, engine_idle;
+  wire packet_valid, packet_taken, packet_clear, packet_irq, packet_overwrite;
+  wire job_sample, job_clear, fresh, arm, sent, discard, complete_irq;
+  wire record_start, write_last, values_valid, values_pop;
+
+  // ---- Registers
+
+  reg [FIFOS-1:0] reg_fifo_q;
+  always @(posedge clk) reg_fifo_q <= 1 << reg_addr[14:12];
+
+  wire exists = {29'd0, reg_addr[14:12]} < FIFOS;
+  wire is_code = exists && reg_addr[11:9] == SONDE_FIFO_CODE[11:9];
+
+  assign reg_done = page_done || code_done;
+  assign reg_rdata = page_rdata | {28'd0, reg_code};
+
+  sonde_reg_page #(
+      .MAPPED((2 << SONDE_FIFO_SAMPLE_TAIL[6:2]) - 1)
+  ) u_page (
+      .clk(clk),
+      .rst(rst),
+      .reg_start(reg_start && !is_code),
+      .reg_write(reg_write),
+      .reg_addr(reg_addr[6:2]),
+      .beyond(!exists || reg_addr[11:7] != 0),
+      .reg_done(page_done),
+      .reg_error(reg_error),
+      .reg_rdata(page_rdata),
+      .at(at),
+      .value(reg_value),
+      .refuse(|refuse)
+  );
+
+  sonde_select #(
+      .COUNT(FIFOS),
+      .WIDTH(32)
+  ) u_reg_value (
+      .select({FIFOS{1'b1}}),
+      .elements(reg_values),
+      .element(reg_value)
+  );
+
+  sonde_dma_codes #(
+      .INJECTION_FIFOS(INJECTION_FIFOS)
+  ) u_codes (
+      .clk(clk),
+      .rst(rst),
+      .reg_start(reg_start && is_code),
+      .reg_fifo(reg_addr[14:12]),
+      .reg_entry(reg_addr[8:2]),
+      .reg_done(code_done),
+      .reg_code(reg_code),
+      .complete(complete),
+      .complete_code(complete_code),
+      .next_entry(next_entry),
+      .lapped(lapped)
+  );
+
+  // ---- The FIFOs and their samplers
+
+  wire fetch_ready = read_ready && !load_valid;
+
+  genvar f;
+  generate
+    for (f = 0; f < FIFOS; f = f + 1) begin : g_fifo
+      wire [AXI_ADDR_WIDTH-1:5] slot_addr;
+      wire [AXI_ADDR_WIDTH-1:4] addr;
+      wire [INDEX_BITS-1:0] first;
+      wire [INDEX_BITS:0] count;
+      wire [31:0] sample_head, number;
+      wire [23:0] missed;
+      wire [15:0] fetched, slots, tag, sample_tail;
+      wire [2:0] sample_flags;
+      wire sample_stop, set_tail, sampling, clear;
+      wire fetching = fetch_valid && packet_fifo[f];
+
+      assign fetch_fields[f*FETCH_BITS+:FETCH_BITS] = {slot_addr, fetched, sampling, slots};
+      assign sample_jobs[f*JOB_BITS+:JOB_BITS] = {addr, tag, first, count, clear, number, missed};
+
+      sonde_dma_fifo #(
+          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+      ) u_fifo (
+          .clk(clk),
+          .rst(rst),
+          .at(FIFOS == 1 || reg_fifo_q[f] ? at : 32'd0),
+          .reg_write(reg_write),
+          .reg_wdata(reg_wdata),
+          .value(reg_values[f*32+:32]),
+          .refuse(refuse[f]),
+          .pending(pending[f]),
+          .slot_addr(slot_addr),
+          .fetched(fetched),
+          .fetching(fetching),
+          .fetch(fetching && fetch_ready),
+          .complete(complete[f]),
+          .complete_irq(complete_irq),
+          .complete_failed(complete_code != OK),
+          .next_entry(next_entry[7*f+:7]),
+          .lapped(lapped[f]),
+          .sample_stop(sample_stop),
+          .set_tail(set_tail),
+          .sampling(sampling),
+          .sample_flags(sample_flags),
+          .sample_head(sample_head),
+          .sample_tail(sample_tail),
+          .busy(busy[f]),
+          .irq(irq[f])
+      );
+
+      sonde_dma_sampler #(
+          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+          .INDEX_BITS(INDEX_BITS)
+      ) u_sampler (
+          .clk(clk),
+          .rst(rst),
+          .set_word(packet_fifo[f] ? set_word : 3'd0),
+          .new_period(new_period),
+          .new_records(new_records),
+          .new_slots(new_slots),
+          .slots(slots),
+          .arm(arm && job_fifo[f]),
+          .packet_addr(packet_addr),
+          .packet_tag(packet_tag),
+          .packet_first(packet_first),
+          .packet_count(packet_count),
+          .packet_clear(packet_clear),
+          .packet_overwrite(packet_overwrite),
+          .sample_stop(sample_stop),
+          .set_tail(set_tail),
+          .new_tail(reg_wdata[15:0]),
+          .due(due[f]),
+          .take(fresh && job_sample && job_fifo[f]),
+          .addr(addr),
+          .tag(tag),
+          .first(first),
+          .count(count),
+          .clear(clear),
+          .number(number),
+          .missed(missed),
+          .sent(sent && job_sample && job_fifo[f]),
+          .end_addr(write_addr[AXI_ADDR_WIDTH-1:4]),
+          .answered(answered[f]),
+          .answered_error(complete_code != OK),
+          .sampling(sampling),
+          .sample_flags(sample_flags),
+          .sample_head(sample_head),
+          .sample_tail(sample_tail)
+      );
+    end
+  endgenerate
+
+  // ---- Fetching. It shares the read port with loads, which go first.
+
+  reg load_reads_q;
+  always @(posedge clk) begin
+    if (read_ready) load_reads_q <= load_valid;
+    idle <= rst || engine_idle && busy == 0 && pending == 0;
+  end
+
+  assign read_valid = fetch_valid || load_valid;
+  assign read_addr = load_valid ? write_addr : {fetch_addr, 5'd0};
+  assign read_more = load_valid ? write_more : FETCH_MORE[11:0];
+
+  sonde_select #(
+      .COUNT(FIFOS),
+      .WIDTH(FETCH_BITS)
+  ) u_fetch_fields (
+      .select(FIFOS == 1 ? {FIFOS{1'b1}} : packet_fifo),
+      .elements(fetch_fields),
+      .element({fetch_addr, fetch_number, fetch_sampling, fetch_slots})
+  );
+
+  sonde_dma_fetch #(
+      .COUNTERS(COUNTERS),
+      .INJECTION_FIFOS(INJECTION_FIFOS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+  ) u_fetch (
+      .clk(clk),
+      .rst(rst),
+      .window_enable(window_enable),
+      .window_first(window_first),
+      .window_last(window_last),
+      .pending(pending),
+      .packet_fifo(packet_fifo),
+      .fetched(fetch_number),
+      .sampling(fetch_sampling),
+      .slots(fetch_slots),
+      .fetch_valid(fetch_valid),
+      .fetch_ready(fetch_ready),
+      .beat_valid(beat_valid && !load_reads_q),
+      .beat_data(beat_data),
+      .beat_last(beat_last),
+      .beat_error(beat_error),
+      .set_word(set_word),
+      .new_period(new_period),
+      .new_records(new_records),
+      .new_slots(new_slots),
+      .packet_valid(packet_valid),
+      .packet_taken(packet_taken),
+      .packet_code(packet_code),
+      .packet_operation(packet_operation),
+      .packet_clear(packet_clear),
+      .packet_irq(packet_irq),
+      .packet_overwrite(packet_overwrite),
+      .packet_tag(packet_tag),
+      .packet_number(packet_number),
+      .packet_first(packet_first),
+      .packet_count(packet_count),
+      .packet_addr(packet_addr)
+  );
+
+  // ---- Running a job
+
+  wire [JOB_BITS-1:0] sample_job;
+  assign {job_addr, job_tag, job_first, job_count, job_clear, job_number, job_missed} = job_sample ? sample_job :
+      {packet_addr, packet_tag, packet_first, packet_count, packet_clear, 16'd0, packet_number, 24'd0};
+
+  sonde_select #(
+      .COUNT(FIFOS),
+      .WIDTH(JOB_BITS)
+  ) u_sample_job (
+      .select(FIFOS == 1 ? {FIFOS{1'b1}} : job_fifo),
+      .elements(sample_jobs),
+      .element(sample_job)
+  );
+
+  sonde_dma_engine #(
+      .COUNTERS(COUNTERS),
+      .INJECTION_FIFOS(INJECTION_FIFOS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING)
+  ) u_engine (
+      .clk(clk),
+      .rst(rst),
+      .packet_valid(packet_valid),
+      .packet_taken(packet_taken),
+      .packet_fifo(packet_fifo),
+      .packet_code(packet_code),
+      .packet_operation(packet_operation),
+      .packet_irq(packet_irq),
+      .due(due),
+      .job_fifo(job_fifo),
+      .job_sample(job_sample),
+      .fresh(fresh),
+      .arm(arm),
+      .job_addr(job_addr),
+      .snap_count(snap_count),
+      .snap_valid(snap_valid),
+      .snap_ready(snap_ready),
+      .snap_load(snap_load),
+      .word_next(word_next),
+      .word_valid(word_valid),
+      .record_start(record_start),
+      .sent(sent),
+      .discard(discard),
+      .addr(write_addr),
+      .more(write_more),
+      .written(write_valid && write_ready),
+      .write_last(write_last),
+      .write_tag(write_tag),
+      .answer_valid(answer_valid),
+      .answer_error(answer_error),
+      .answer_final(answer_final),
+      .answer_tag(answer_tag),
+      .load_valid(load_valid),
+      .load_ready(read_ready),
+      .beat_valid(beat_valid && load_reads_q),
+      .beat_last(beat_last),
+      .beat_error(beat_error),
+      .complete(complete),
+      .answered(answered),
+      .complete_code(complete_code),
+      .complete_irq(complete_irq),
+      .idle(engine_idle)
+  );
+
+  sonde_dma_values #(
+      .COUNTERS(COUNTERS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .WORD_WIDTH(WORD_WIDTH)
+  ) u_values (
+      .clk(clk),
+      .rst(rst),
+      .discard(discard),
+      .snap_load(snap_load),
+      .odd_count(snap_count[0]),
+      .word_next(word_next),
+      .word_valid(word_valid),
+      .word(word),
+      .load_word(load_word),
+      .beat_valid(beat_valid && load_reads_q),
+      .beat_data(beat_data),
+      .values_valid(values_valid),
+      .values_pop(values_pop),
+      .values(values)
+  );
+
+  sonde_dma_record #(
+      .COUNTERS(COUNTERS),
+      .INJECTION_FIFOS(INJECTION_FIFOS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_record (
+      .clk(clk),
+      .rst(rst),
+      .run_id(run_id),
+      .stamp(stamp),
+      .fresh(fresh),
+      .job_fifo(job_fifo),
+      .fifo_index(write_tag[4:2]),
+      .job_sample(job_sample),
+      .job_clear(job_clear),
+      .job_tag(job_tag),
+      .job_first(job_first),
+      .job_count(job_count),
+      .job_number(job_number),
+      .job_missed(job_missed),
+      .snap_first(snap_first),
+      .snap_count(snap_count),
+      .snap_clear(snap_clear),
+      .snap_load(snap_load),
+      .snap_taken(snap_taken),
+      .loaded(loaded),
+      .record_start(record_start),
+      .values_valid(values_valid),
+      .values_pop(values_pop),
+      .values(values),
+      .write_valid(write_valid),
+      .write_ready(write_ready),
+      .write_data(write_data),
+      .write_last(write_last)
+  );
+
+endmodule
+
+`resetall

@@ -1,0 +1,89 @@
+// Stops elaboration on an unsupported parameter, by asking for a module that does not exist and
+// whose name says what is wrong. Unlike $error, that fails in every tool.
+`default_nettype none
+
+module sonde_check #(
+    parameter integer COUNTERS = 64,
+    parameter integer EVENTS_PER_COUNTER = 4,
+    parameter integer INC_WIDTH = 4,
+    parameter integer INJECTION_FIFOS = 2,
+    parameter integer TRACE_SOURCES = 8,
+    parameter integer TRACE_CHANNELS = 16,
+    parameter integer TRACE_CLASSES = 8,
+    parameter integer TRACE_PAYLOAD_WORDS = 4,
+    parameter integer TRACE_QUEUE_DEPTH = 16,
+    parameter integer TRACE_BUFFERS = 16,
+    parameter integer TRACE_BUFFER_BYTES = 256,
+    parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer AXI_ADDR_WIDTH = 40,
+    parameter integer AXI_ID_WIDTH = 1,
+    parameter integer AXI_MAX_BURST = 256,
+    parameter integer AXI_MAX_OUTSTANDING = 32,
+    parameter integer EXTERNAL_TIME = 0
+) ();
+
+  function automatic between(input integer value, input integer least, input integer most);
+    between = value >= least && value <= most;
+  endfunction
+
+  function automatic power_between(input integer value, input integer least, input integer most);
+    power_between = between(value, least, most) && (value & value - 1) == 0;
+  endfunction
+
+  generate
+    if (COUNTERS != 0 && !power_between(COUNTERS, 4, 1024)) begin : g_counters
+      COUNTERS_must_be_0_or_a_power_of_two_from_4_to_1024 u_stop ();
+    end
+    if (!between(EVENTS_PER_COUNTER, 1, 16)) begin : g_events_per_counter
+      EVENTS_PER_COUNTER_must_be_from_1_to_16 u_stop ();
+    end
+    if (!between(INC_WIDTH, 1, 8)) begin : g_inc_width
+      INC_WIDTH_must_be_from_1_to_8 u_stop ();
+    end
+    if (!between(INJECTION_FIFOS, 1, 8)) begin : g_injection_fifos
+      INJECTION_FIFOS_must_be_from_1_to_8 u_stop ();
+    end
+    if (!between(TRACE_SOURCES, 0, 16)) begin : g_trace_sources
+      TRACE_SOURCES_must_be_from_0_to_16 u_stop ();
+    end
+    if (!between(TRACE_CHANNELS, 1, 256)) begin : g_trace_channels
+      TRACE_CHANNELS_must_be_from_1_to_256 u_stop ();
+    end
+    if (!between(TRACE_CLASSES, 1, 16)) begin : g_trace_classes
+      TRACE_CLASSES_must_be_from_1_to_16 u_stop ();
+    end
+    if (!between(TRACE_PAYLOAD_WORDS, 1, 8)) begin : g_trace_payload_words
+      TRACE_PAYLOAD_WORDS_must_be_from_1_to_8 u_stop ();
+    end
+    if (!power_between(TRACE_QUEUE_DEPTH, 2, 256)) begin : g_trace_queue_depth
+      TRACE_QUEUE_DEPTH_must_be_a_power_of_two_from_2_to_256 u_stop ();
+    end
+    if (!between(TRACE_BUFFERS, 2, 32)) begin : g_trace_buffers
+      TRACE_BUFFERS_must_be_from_2_to_32 u_stop ();
+    end
+    if (!power_between(TRACE_BUFFER_BYTES, 64, 2048)) begin : g_trace_buffer_bytes
+      TRACE_BUFFER_BYTES_must_be_a_power_of_two_from_64_to_2048 u_stop ();
+    end
+    if (!power_between(AXI_DATA_WIDTH, 32, 128)) begin : g_axi_data_width
+      AXI_DATA_WIDTH_must_be_a_power_of_two_from_32_to_128 u_stop ();
+    end
+    if (!between(AXI_ADDR_WIDTH, 32, 64)) begin : g_axi_addr_width
+      AXI_ADDR_WIDTH_must_be_from_32_to_64 u_stop ();
+    end
+    if (!between(AXI_ID_WIDTH, 1, 16)) begin : g_axi_id_width
+      AXI_ID_WIDTH_must_be_from_1_to_16 u_stop ();
+    end
+    if (!power_between(AXI_MAX_BURST, 16, 256)) begin : g_axi_max_burst
+      AXI_MAX_BURST_must_be_a_power_of_two_from_16_to_256 u_stop ();
+    end
+    if (!between(AXI_MAX_OUTSTANDING, 1, 64)) begin : g_axi_max_outstanding
+      AXI_MAX_OUTSTANDING_must_be_from_1_to_64 u_stop ();
+    end
+    if (!between(EXTERNAL_TIME, 0, 1)) begin : g_external_time
+      EXTERNAL_TIME_must_be_from_0_to_1 u_stop ();
+    end
+  endgenerate
+
+endmodule
+
+`resetall

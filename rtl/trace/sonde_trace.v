@@ -1,0 +1,496 @@
+// The trace packer:
+//
+//   sources -> order -> packer -> pool -> unloader -> ring -> sonde_bus_write
+//      '-> tally -> report --------^
+`default_nettype none
+
+module sonde_trace #(
+    parameter integer TRACE_SOURCES = 8,
+    parameter integer TRACE_CHANNELS = 16,
+    parameter integer TRACE_CLASSES = 8,
+    parameter integer TRACE_PAYLOAD_WORDS = 4,
+    parameter integer TRACE_QUEUE_DEPTH = 16,
+    parameter integer TRACE_BUFFERS = 16,
+    parameter integer TRACE_BUFFER_BYTES = 256,
+    parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer AXI_ADDR_WIDTH = 40
+) (
+    input wire clk,
+    input wire rst,
+    // The register bus of sonde_control_port
+    input wire reg_start,
+    input wire reg_write,
+    input wire [11:2] reg_addr,
+    input wire [31:0] reg_wdata,
+    output wire reg_done,
+    output wire reg_error,
+    output wire [31:0] reg_rdata,
+    // Shared settings, and sonde_timebase
+    input wire [31:0] run_id,
+    input wire [55:0] stamp,
+    input wire new_epoch,
+    // As on the top module
+    input wire [TRACE_SOURCES-1:0] trace_valid,
+    output wire [TRACE_SOURCES-1:0] trace_ready,
+    input wire [8*TRACE_SOURCES-1:0] trace_channel,
+    input wire [4*TRACE_SOURCES-1:0] trace_class,
+    input wire [8*TRACE_SOURCES-1:0] trace_id,
+    input wire [4*TRACE_SOURCES-1:0] trace_length,
+    input wire [32*TRACE_PAYLOAD_WORDS*TRACE_SOURCES-1:0] trace_payload,
+    input wire error_in,
+    input wire trigger_in,
+    input wire counter_trigger,
+    output wire trigger_out,
+    // To sonde_bus_write. The tag says whether the transfer is a report
+    output wire write_valid,
+    input wire write_ready,
+    output wire [AXI_ADDR_WIDTH-1:0] write_addr,
+    output wire [11:0] write_more,
+    output wire write_report,
+    output wire [AXI_DATA_WIDTH-1:0] write_data,
+    input wire answer_valid,
+    input wire answer_final,
+    input wire answer_report,
+    input wire [12:0] answer_end,
+    output wire irq,
+    output reg idle
+);
+
+  localparam integer SOURCES = TRACE_SOURCES;
+  localparam integer PAYLOAD_WIDTH = 32 * TRACE_PAYLOAD_WORDS;
+  localparam integer CHANNEL_BITS = TRACE_CHANNELS == 1 ? 1 : $clog2(TRACE_CHANNELS);
+  localparam integer CLASS_BITS = TRACE_CLASSES == 1 ? 1 : $clog2(TRACE_CLASSES);
+  localparam integer CATEGORY_BITS = CHANNEL_BITS + CLASS_BITS;
+  localparam integer LENGTH_BITS = $clog2(TRACE_PAYLOAD_WORDS + 1);
+  localparam integer HEAD_BITS = CATEGORY_BITS + 8 + LENGTH_BITS;
+  localparam integer BUFFER_BITS = $clog2(TRACE_BUFFERS);
+  localparam integer WORD_BITS = $clog2(TRACE_BUFFER_BYTES / 4);
+  localparam integer BLOCK_BITS = AXI_ADDR_WIDTH < 43 ? AXI_ADDR_WIDTH - 12 : 31;
+  // A pool twice as wide as a 64-bit bus keeps that bus busy with events of any length.
+  localparam integer LANES = AXI_DATA_WIDTH == 32 ? 1 : 4;
+  localparam integer REPORT_ADDR = TRACE_BUFFERS << WORD_BITS;
+  localparam integer REPORT_WORDS = 8 + 8 * SOURCES;
+  localparam integer POOL_WORDS = REPORT_ADDR + REPORT_WORDS;
+  localparam integer PACKET_WORDS = REPORT_WORDS > 1 << WORD_BITS ? REPORT_WORDS : 1 << WORD_BITS;
+  localparam integer MORE_BITS = $clog2(PACKET_WORDS * 32 / AXI_DATA_WIDTH);
+
+  // ---- Registers and control
+
+  wire [AXI_ADDR_WIDTH-1:12] base;
+  wire [BLOCK_BITS-1:0] blocks, index, watermark;
+  wire [BLOCK_BITS:0] tail;
+  wire [SOURCES-1:0] source_on, source_drop;
+  wire [TRACE_CHANNELS-1:0] channel_enable;
+  wire [TRACE_CLASSES-1:0] class_enable;
+  wire [55:0] trigger_time;
+  wire [43:0] head;
+  wire [31:4] post_bytes;
+  wire [31:0] post_cycles, total;
+  wire [23:3] age;
+  wire [4:1] request;
+  wire [3:0] triggers, trigger_causes;
+  wire [1:0] state;
+  wire clear, start, flush, stop, abort, software_trigger, set_index, set_age;
+  wire recorder, no_byte_limit, no_cycle_limit, running, flushing, has_stopped, discard;
+  wire above_watermark, tally_read, tally_done, total_valid, report_done, wrote_beat, age_tick;
+  wire [SOURCES-1:0] dropped;
+
+  wire flush_done, stop_done;
+
+  sonde_trace_regs #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_CHANNELS(TRACE_CHANNELS),
+      .TRACE_CLASSES(TRACE_CLASSES),
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .BLOCK_BITS(BLOCK_BITS)
+  ) u_regs (
+      .clk(clk),
+      .rst(rst),
+      .reg_start(reg_start),
+      .reg_write(reg_write),
+      .reg_addr(reg_addr),
+      .reg_wdata(reg_wdata),
+      .reg_done(reg_done),
+      .reg_error(reg_error),
+      .reg_rdata(reg_rdata),
+      .clear(clear),
+      .start(start),
+      .flush(flush),
+      .stop(stop),
+      .abort(abort),
+      .software_trigger(software_trigger),
+      .recorder(recorder),
+      .no_byte_limit(no_byte_limit),
+      .no_cycle_limit(no_cycle_limit),
+      .triggers(triggers),
+      .post_bytes(post_bytes),
+      .post_cycles(post_cycles),
+      .base(base),
+      .blocks(blocks),
+      .set_index(set_index),
+      .tail(tail),
+      .watermark(watermark),
+      .age(age),
+      .set_age(set_age),
+      .source_on(source_on),
+      .source_drop(source_drop),
+      .channel_enable(channel_enable),
+      .class_enable(class_enable),
+      .state(state),
+      .running(running),
+      .flushing(flushing),
+      .trigger_causes(trigger_causes),
+      .raised({dropped != 0, has_stopped, trigger_out, flush_done}),
+      .above_watermark(above_watermark),
+      .index(index),
+      .head(head),
+      .tally_read(tally_read),
+      .tally_done(tally_done),
+      .total_valid(total_valid),
+      .total(total),
+      .irq(irq)
+  );
+
+  sonde_trace_control #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_control (
+      .clk(clk),
+      .rst(rst),
+      .stamp(stamp),
+      .error_in(error_in),
+      .trigger_in(trigger_in),
+      .counter_trigger(counter_trigger),
+      .trigger_out(trigger_out),
+      .clear(clear),
+      .start(start),
+      .flush(flush),
+      .stop(stop),
+      .abort(abort),
+      .software_trigger(software_trigger),
+      .recorder(recorder),
+      .no_byte_limit(no_byte_limit),
+      .no_cycle_limit(no_cycle_limit),
+      .triggers(triggers),
+      .post_bytes(post_bytes),
+      .post_cycles(post_cycles),
+      .age(age),
+      .set_age(set_age),
+      .state(state),
+      .running(running),
+      .trigger_causes(trigger_causes),
+      .trigger_time(trigger_time),
+      .has_stopped(has_stopped),
+      .request(request),
+      .stop_done(stop_done),
+      .flushing(flushing),
+      .wrote_beat(wrote_beat),
+      .discard(discard),
+      .age_tick(age_tick)
+  );
+
+  // ---- Sources, and the reports on them
+
+  wire [SOURCES*PAYLOAD_WIDTH-1:0] payloads;
+  wire [SOURCES*HEAD_BITS-1:0] heads;
+  wire [SOURCES*4-1:0] fates;
+  wire [SOURCES-1:0] accepted, head_pop, payload_read, payload_popped;
+  wire [$clog2(POOL_WORDS)-1:0] report_addr;
+  wire [31:0] report_word;
+  wire [2:0] mark_reason;
+  wire soon, total_last, mark, hold, report_write, report_idle;
+
+  genvar s;
+  generate
+    for (s = 0; s < SOURCES; s = s + 1) begin : g_source
+      assign dropped[s] = fates[4*s+1];
+
+      sonde_trace_source #(
+          .TRACE_CHANNELS(TRACE_CHANNELS),
+          .TRACE_CLASSES(TRACE_CLASSES),
+          .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+          .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
+          .CHANNEL_BITS(CHANNEL_BITS),
+          .CLASS_BITS(CLASS_BITS),
+          .LENGTH_BITS(LENGTH_BITS)
+      ) u_source (
+          .clk(clk),
+          .rst(rst),
+          .on(source_on[s]),
+          .drop(source_drop[s]),
+          .channel_enable(channel_enable),
+          .class_enable(class_enable),
+          .trace_valid(trace_valid[s]),
+          .trace_ready(trace_ready[s]),
+          .trace_channel(trace_channel[8*s+:8]),
+          .trace_class(trace_class[4*s+:4]),
+          .trace_id(trace_id[8*s+:8]),
+          .trace_length(trace_length[4*s+:4]),
+          .trace_payload(trace_payload[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH]),
+          .accepted(accepted[s]),
+          .fates(fates[4*s+:4]),
+          .head_pop(head_pop[s]),
+          .head(heads[HEAD_BITS*s+:HEAD_BITS]),
+          .payload_read(payload_read[s]),
+          .payload_popped(payload_popped[s]),
+          .payload(payloads[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH])
+      );
+    end
+  endgenerate
+
+  sonde_trace_tally #(
+      .TRACE_SOURCES(TRACE_SOURCES)
+  ) u_tally (
+      .clk(clk),
+      .rst(rst),
+      .fates(fates),
+      .clear(clear),
+      .read(tally_read),
+      .read_word(reg_addr[8:2]),
+      .done(tally_done),
+      .read_valid(total_valid),
+      .soon(soon),
+      .total(total),
+      .total_last(total_last)
+  );
+
+  sonde_trace_report #(
+      .POOL_WORDS(POOL_WORDS),
+      .REPORT_ADDR(REPORT_ADDR)
+  ) u_report (
+      .clk(clk),
+      .rst(rst),
+      .clear(clear),
+      .stamp(stamp),
+      .request(request),
+      .dropped(dropped != 0),
+      .trigger_causes(trigger_causes),
+      .trigger_time(trigger_time),
+      .soon(soon),
+      .total(total),
+      .total_last(total_last),
+      .mark(mark),
+      .mark_reason(mark_reason),
+      .hold(hold),
+      .report_write(report_write),
+      .report_addr(report_addr),
+      .report_word(report_word),
+      .report_done(report_done),
+      .flush_done(flush_done),
+      .stop_done(stop_done),
+      .flushing(flushing),
+      .idle(report_idle)
+  );
+
+  // ---- Into the pool
+
+  wire [SOURCES-1:0] next_source, place_source;
+  wire [HEAD_BITS-1:0] next_head;
+  wire [CATEGORY_BITS-1:0] closed_category;
+  wire [BUFFER_BITS-1:0] place_buffer, closing_buffer, closed_buffer;
+  wire [WORD_BITS-1:0] place_word, closed_words, closed_events;
+  wire [LENGTH_BITS-1:0] place_length;
+  wire [TRACE_BUFFERS-1:0] unloaded;
+  wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row;
+  wire [32*LANES-1:0] pool_data;
+  wire [55:16] epoch;
+  wire [23:0] place_id_time;
+  wire [15:0] next_time;
+  wire [2:0] place_reason, closing_reason;
+  wire next_ready, next_event, next_mark, epoch_changes, backlog, go, closing, pool_read;
+  wire place_event, place_timed, place_close, order_empty, stages_empty, buffers_empty, pool_empty;
+
+  sonde_trace_order #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
+      .HEAD_BITS(HEAD_BITS)
+  ) u_order (
+      .clk(clk),
+      .rst(rst),
+      .stamp(stamp),
+      .new_epoch(new_epoch),
+      .accepted(accepted),
+      .mark(mark),
+      .head_pop(head_pop),
+      .heads(heads),
+      .next_ready(next_ready),
+      .next_event(next_event),
+      .next_mark(next_mark),
+      .next_source(next_source),
+      .next_head(next_head),
+      .next_time(next_time),
+      .packer_empty(stages_empty && pool_empty),
+      .epoch(epoch),
+      .epoch_changes(epoch_changes),
+      .backlog(backlog),
+      .empty(order_empty)
+  );
+
+  sonde_trace_packer #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+      .TRACE_BUFFERS(TRACE_BUFFERS),
+      .CATEGORY_BITS(CATEGORY_BITS),
+      .LENGTH_BITS(LENGTH_BITS),
+      .WORD_BITS(WORD_BITS)
+  ) u_packer (
+      .clk(clk),
+      .rst(rst),
+      .next_ready(next_ready),
+      .next_event(next_event),
+      .next_mark(next_mark),
+      .next_source(next_source),
+      .next_head(next_head),
+      .next_time(next_time),
+      .epoch_changes(epoch_changes),
+      .backlog(backlog),
+      .mark_reason(mark_reason),
+      .age_tick(age_tick),
+      .payload_read(payload_read),
+      .payload_popped(payload_popped),
+      .go(go),
+      .place_event(place_event),
+      .place_timed(place_timed),
+      .place_close(place_close),
+      .place_reason(place_reason),
+      .place_buffer(place_buffer),
+      .place_word(place_word),
+      .place_source(place_source),
+      .place_length(place_length),
+      .place_id_time(place_id_time),
+      .closed_buffer(closed_buffer),
+      .closed_category(closed_category),
+      .closed_words(closed_words),
+      .closed_events(closed_events),
+      .unloaded(unloaded),
+      .stages_empty(stages_empty),
+      .buffers_empty(buffers_empty)
+  );
+
+  sonde_trace_pool #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+      .TRACE_BUFFERS(TRACE_BUFFERS),
+      .LENGTH_BITS(LENGTH_BITS),
+      .WORD_BITS(WORD_BITS),
+      .LANES(LANES),
+      .POOL_WORDS(POOL_WORDS)
+  ) u_pool (
+      .clk(clk),
+      .rst(rst),
+      .go(go),
+      .place_event(place_event),
+      .place_timed(place_timed),
+      .place_close(place_close),
+      .place_reason(place_reason),
+      .place_buffer(place_buffer),
+      .place_word(place_word),
+      .place_source(place_source),
+      .place_length(place_length),
+      .place_id_time(place_id_time),
+      .payloads(payloads),
+      .epoch(epoch),
+      .empty(pool_empty),
+      .hold(hold),
+      .report_write(report_write),
+      .report_addr(report_addr),
+      .report_word(report_word),
+      .closing(closing),
+      .closing_reason(closing_reason),
+      .closing_buffer(closing_buffer),
+      .pool_read(pool_read),
+      .pool_row(pool_row),
+      .pool_data(pool_data)
+  );
+
+  // ---- Out to the ring
+
+  wire [AXI_DATA_WIDTH-1:0] packet_data;
+  wire [MORE_BITS-1:0] packet_more;
+  wire [WORD_BITS-1:0] packet_events;
+  wire packet_valid, packet_ready, packet_first, packet_last, packet_report;
+
+  sonde_trace_unloader #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_BUFFERS(TRACE_BUFFERS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .CHANNEL_BITS(CHANNEL_BITS),
+      .CLASS_BITS(CLASS_BITS),
+      .WORD_BITS(WORD_BITS),
+      .LANES(LANES),
+      .POOL_WORDS(POOL_WORDS),
+      .MORE_BITS(MORE_BITS)
+  ) u_unloader (
+      .clk(clk),
+      .rst(rst),
+      .closing(closing),
+      .closing_reason(closing_reason),
+      .closing_buffer(closing_buffer),
+      .closed_buffer(closed_buffer),
+      .closed_category(closed_category),
+      .closed_words(closed_words),
+      .closed_events(closed_events),
+      .unloaded(unloaded),
+      .pool_read(pool_read),
+      .pool_row(pool_row),
+      .pool_data(pool_data),
+      .packet_valid(packet_valid),
+      .packet_ready(packet_ready),
+      .packet_data(packet_data),
+      .packet_first(packet_first),
+      .packet_last(packet_last),
+      .packet_more(packet_more),
+      .packet_report(packet_report),
+      .packet_events(packet_events)
+  );
+
+  sonde_trace_ring #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .BLOCK_BITS(BLOCK_BITS),
+      .WORD_BITS(WORD_BITS),
+      .MORE_BITS(MORE_BITS)
+  ) u_ring (
+      .clk(clk),
+      .rst(rst),
+      .clear(clear),
+      .discard(discard),
+      .run_id(run_id),
+      .recorder(recorder),
+      .base(base),
+      .blocks(blocks),
+      .tail(tail),
+      .watermark(watermark),
+      .set_index(set_index),
+      .new_index(reg_wdata[BLOCK_BITS-1:0]),
+      .index(index),
+      .head(head),
+      .above_watermark(above_watermark),
+      .wrote_beat(wrote_beat),
+      .report_done(report_done),
+      .packet_valid(packet_valid),
+      .packet_ready(packet_ready),
+      .packet_data(packet_data),
+      .packet_first(packet_first),
+      .packet_last(packet_last),
+      .packet_more(packet_more),
+      .packet_report(packet_report),
+      .packet_events(packet_events),
+      .write_valid(write_valid),
+      .write_ready(write_ready),
+      .write_addr(write_addr),
+      .write_more(write_more),
+      .write_report(write_report),
+      .write_data(write_data),
+      .answer_valid(answer_valid),
+      .answer_final(answer_final),
+      .answer_report(answer_report),
+      .answer_end(answer_end)
+  );
+
+  // A buffer counts as used until its last beat is two stages from `packet_valid`.
+  always @(posedge clk)
+    idle <= rst || order_empty && stages_empty && buffers_empty && report_idle && !packet_valid && !write_valid;
+
+endmodule
+
+`resetall

@@ -1,0 +1,97 @@
+// One source: its filter, and its queue. What the packer needs to place an event (the head) is
+// read first, and the payload only when it is written, so that no pipeline stage has to hold it.
+`default_nettype none
+
+module sonde_trace_source #(
+    parameter integer TRACE_CHANNELS = 16,
+    parameter integer TRACE_CLASSES = 8,
+    parameter integer TRACE_PAYLOAD_WORDS = 4,
+    parameter integer TRACE_QUEUE_DEPTH = 16,
+    parameter integer CHANNEL_BITS = 4,
+    parameter integer CLASS_BITS = 3,
+    parameter integer LENGTH_BITS = 3
+) (
+    input wire clk,
+    input wire rst,
+    input wire on,
+    input wire drop,
+    input wire [TRACE_CHANNELS-1:0] channel_enable,
+    input wire [TRACE_CLASSES-1:0] class_enable,
+    input wire trace_valid,
+    output wire trace_ready,
+    input wire [7:0] trace_channel,
+    input wire [3:0] trace_class,
+    input wire [7:0] trace_id,
+    input wire [3:0] trace_length,
+    input wire [32*TRACE_PAYLOAD_WORDS-1:0] trace_payload,
+    output reg accepted,  // in the cycle before
+    output reg [3:0] fates,  // likewise, as in TRACE_TOTAL
+    input wire head_pop,
+    output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] head,
+    input wire payload_read,
+    input wire payload_popped,  // in the cycle after its read
+    output wire [32*TRACE_PAYLOAD_WORDS-1:0] payload
+);
+
+  localparam integer BITS = $clog2(TRACE_QUEUE_DEPTH);
+
+  reg [BITS-1:0] write_q, head_q, payload_q;
+  reg [BITS:0] level_q;
+
+  // The pointers catch up a cycle late, so that the slow decisions that move them end in one
+  // flip-flop each. Every offer is written to the free slot, and kept only if it was accepted.
+  wire [BITS-1:0] write_d = accepted ? write_q + 1'b1 : write_q;
+  wire [BITS-1:0] payload_d = payload_popped ? payload_q + 1'b1 : payload_q;
+  wire full = level_q[BITS] || accepted && &level_q[BITS-1:0];
+
+  wire [CHANNEL_BITS-1:0] channel = trace_channel[CHANNEL_BITS-1:0];
+  wire [CLASS_BITS-1:0] event_class = trace_class[CLASS_BITS-1:0];
+  wire offered = trace_valid && trace_ready;
+  wire in_range = {24'd0, trace_channel} < TRACE_CHANNELS && {28'd0, trace_class} < TRACE_CLASSES &&
+      {28'd0, trace_length} <= TRACE_PAYLOAD_WORDS;
+  wire enabled = channel_enable[channel] && class_enable[event_class];
+  wire wanted = offered && on && in_range && enabled;
+
+  assign trace_ready = !on || drop || !full;
+
+  sonde_ram #(
+      .WIDTH(CHANNEL_BITS + CLASS_BITS + 8 + LENGTH_BITS),
+      .DEPTH(TRACE_QUEUE_DEPTH)
+  ) u_heads (
+      .clk(clk),
+      .write(trace_valid && !full),
+      .write_addr(write_d),
+      .write_data({event_class, channel, trace_id, trace_length[LENGTH_BITS-1:0]}),
+      .read(head_pop),
+      .read_addr(head_q),
+      .read_data(head)
+  );
+
+  sonde_ram #(
+      .WIDTH(32 * TRACE_PAYLOAD_WORDS),
+      .DEPTH(TRACE_QUEUE_DEPTH)
+  ) u_payloads (
+      .clk(clk),
+      .write(trace_valid && !full),
+      .write_addr(write_d),
+      .write_data(trace_payload),
+      .read(payload_read),
+      .read_addr(payload_d),
+      .read_data(payload)
+  );
+
+  always @(posedge clk) begin
+    accepted <= wanted && !full;
+    fates <= {
+      offered && on && !in_range, offered && (!on || in_range && !enabled), wanted && full, offered
+    };
+    write_q <= write_d;
+    payload_q <= payload_d;
+    if (head_pop) head_q <= head_q + 1'b1;
+    if (accepted != payload_popped) level_q <= level_q + {{BITS{payload_popped}}, 1'b1};
+    if (rst) {accepted, fates, write_q, head_q, payload_q, level_q} <= 0;
+  end
+
+endmodule
+
+`resetall
