@@ -17,10 +17,14 @@ module sonde_chain #(
     output wire [LOW_BITS-1:0] head  // counter 0 in the cycle after a capture
 );
 
+  wire [LOW_BITS-1:0] link[0:COUNT-1];
+
   genvar c;
   generate
     for (c = 0; c < COUNT; c = c + 1) begin : g_link
       reg [LOW_BITS-1:0] low_q, link_q;
+
+      assign link[c] = link_q;
 
       always @(posedge clk) begin
         if (count)
@@ -31,12 +35,12 @@ module sonde_chain #(
       if (c == COUNT - 1) begin : g_end
         always @(posedge clk) if (capture) link_q <= low_q;
       end else begin : g_inner
-        always @(posedge clk) if (capture || shift) link_q <= capture ? low_q : g_link[c+1].link_q;
+        always @(posedge clk) if (capture || shift) link_q <= capture ? low_q : link[c+1];
       end
     end
   endgenerate
 
-  assign head = g_link[0].link_q;
+  assign head = link[0];
 
 endmodule
 
