@@ -122,8 +122,8 @@ struct sonde_capture_summary {
     // With `flushed`: report.all.offered = events + overwritten + lost
     //                                    + report.all.dropped, .filtered and .out_of_range.
     uint64_t events, overwritten, lost;
-    bool flushed; // no event follows the last report of a flush, error or stop
-    uint64_t first_time, last_time;               // of the decoded events
+    bool flushed;                   // no event follows the last report of a flush, error or stop
+    uint64_t first_time, last_time; // of the decoded events
     uint64_t packets[SONDE_CAPTURE_REASONS];      // by reason
     uint64_t packet_words[SONDE_CAPTURE_REASONS]; // their `words` fields, summed
     uint64_t stream_bytes;                        // ring bytes they span, all framing included

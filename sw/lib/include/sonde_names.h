@@ -25,7 +25,8 @@ enum sonde_names_role { SONDE_NAMES_INSTANT, SONDE_NAMES_BEGIN, SONDE_NAMES_END 
 struct sonde_names_event {
     const char *name; // or NULL
     enum sonde_names_role role;
-    unsigned number; // the id, or the span's number in a class of spans
+    unsigned number;          // the id, or the span's number in a class of spans
+    const char *const *words; // NULL, or for each payload word its name or NULL
 };
 
 // scale * numerator / denominator, which are counter numbers.

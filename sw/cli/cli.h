@@ -1,0 +1,132 @@
+// What the commands of `sonde` share.
+#ifndef SONDE_CLI_H
+#define SONDE_CLI_H
+
+#include "sonde_names.h"
+
+enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DAMAGED };
+
+enum option_id {
+    OPTION_NAMES,
+    OPTION_CSV,
+    OPTION_JSON,
+    OPTION_SOURCE,
+    OPTION_CHANNEL,
+    OPTION_CLASS,
+    OPTION_ID,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_CTF,
+    OPTION_PERFETTO,
+    OPTION_OUTPUT,
+    OPTION_FORCE,
+    OPTION_CONFIG,
+    OPTION_PARAM,
+    OPTION_BUFFERS,
+    OPTION_BUFFER_BYTES,
+    OPTION_LATENCY,
+    OPTION_DROP,
+    OPTIONS
+};
+
+// One run of a command.
+struct job {
+    // NULL if absent, "" for a flag. The values of a repeated list are joined with commas.
+    char *option[OPTIONS];
+    const char *input; // the operand, as messages call it
+    struct sonde_names *names;
+    struct sonde_capture *capture;
+    const struct sonde_capture_header *header;
+    const struct sonde_capture_summary *summary;
+};
+
+void run_info(const struct job *job);
+void run_events(const struct job *job);
+void run_counters(const struct job *job);
+void run_ctf(const struct job *job);
+void run_perfetto(const struct job *job);
+void run_report(const struct job *job);
+void run_size(const struct job *job, const char *path);
+
+// messages.c. All of these go to standard error.
+__attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
+__attribute__((format(printf, 2, 3))) _Noreturn void fail(enum exit_code code, const char *format,
+                                                          ...);
+// Ends the command if `memory` is NULL.
+void *checked(void *memory);
+void *allocate(size_t count, size_t bytes);
+// Ends the command if the capture could not be read to its end.
+void check_reading(const struct job *job);
+// The progress line, which appears on a terminal once the work has taken a while.
+void progress_begin(const char *work);
+void progress_update(void *unused, double done);
+void progress_clear(void);
+
+// labels.c. The results are values, so that several can be used in one call.
+struct label {
+    char text[2 * SONDE_NAMES_MAX_LENGTH + 16];
+};
+__attribute__((format(printf, 1, 2))) struct label label(const char *format, ...);
+struct label grouped(uint64_t number);                         // 1,234,567
+struct label duration(const struct job *job, uint64_t cycles); // "1,200 cycles (12 us)"
+// The name, or else such as "channel 3".
+struct label name_of(const struct job *job, enum sonde_names_kind kind, unsigned number);
+struct label event_name(const struct job *job, uint8_t event_class, uint8_t id);
+struct label category_name(const struct job *job, unsigned channel, unsigned event_class);
+struct label series_name(unsigned series);
+struct label trigger_causes(uint32_t causes); // "" before the trigger
+struct label finding_label(const struct sonde_capture_finding *finding);
+
+enum {
+    CATEGORIES = SONDE_CAPTURE_MAX_CHANNELS * SONDE_CAPTURE_MAX_CLASSES,
+    RECORD_SERIES = 2 * SONDE_CAPTURE_MAX_FIFOS
+};
+
+static inline unsigned category_of(const struct sonde_decode_event *event) {
+    return event->channel * SONDE_CAPTURE_MAX_CLASSES + event->event_class;
+}
+
+static inline unsigned series_of(const struct sonde_decode_record *record) {
+    return 2 * record->fifo + record->sample;
+}
+
+// figures.c
+struct time_span {
+    uint64_t first, last;
+};
+// Of all events, records and reports.
+struct time_span capture_span(const struct job *job);
+// The rate at which exports show time: the capture's, or 1 GHz where that is unknown or where the
+// times would overflow the nanoseconds of other tools.
+uint64_t export_rate(const struct job *job);
+// False unless both counts are known and the denominator is not zero.
+bool ratio_value(const struct sonde_names_ratio *ratio, const struct sonde_decode_count *counts,
+                 double *value);
+double mean_fill(const struct job *job, enum sonde_capture_reason reason);
+
+// What became of the offered events, in the order in which it is shown.
+struct fate {
+    const char *name, *meaning;
+    uint64_t events;
+};
+enum { FATES = 6 };
+void list_fates(const struct job *job, struct fate fates[FATES]);
+
+// Events that went missing at some time from `first` to `last`.
+enum loss_kind { LOSS_DROPPED, LOSS_LOST, LOSS_OVERWRITTEN };
+struct loss {
+    enum loss_kind kind;
+    unsigned source; // of a drop
+    uint64_t events, first, last;
+};
+// For each kind and source, losses come in time order and do not overlap.
+void for_each_loss(const struct job *job, void (*take)(void *context, const struct loss *loss),
+                   void *context);
+
+// Calls `take`, which may be NULL, for each record, and copies out the totals unless that is NULL.
+void for_each_record(const struct job *job,
+                     void (*take)(void *context, const struct sonde_decode_record *record,
+                                  const struct sonde_decode_count *counts),
+                     void *context, struct sonde_decode_count *totals);
+
+#endif

@@ -1,0 +1,178 @@
+// `sonde events`
+#include "filter.h"
+#include "output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+// The CSV writer copies pieces of fixed size from tables, and then steps over what counts.
+struct csv_tables {
+    struct {
+        char text[7];
+        uint8_t length;
+    } cell[256];       // ",17"
+    char pair[100][2]; // "07"
+    char hex[256][2];  // "0f"
+    uint64_t upper;    // cycle / 10000, which changes seldom
+    char leading[24];
+    size_t leading_length;
+};
+
+static void fill_tables(struct csv_tables *t) {
+    for (unsigned i = 0; i < 256; i++) {
+        t->cell[i].length = (uint8_t)snprintf(t->cell[i].text, sizeof t->cell[i].text, ",%u", i);
+        memcpy(t->hex[i], label("%02x", i).text, 2);
+        memcpy(t->pair[i % 100], label("%02u", i % 100).text, 2);
+    }
+}
+
+static char *put_cycle(struct csv_tables *t, char *at, uint64_t cycle) {
+    if (cycle < 10000)
+        return at + snprintf(at, 5, "%u", (unsigned)cycle);
+    if (cycle / 10000 != t->upper) {
+        t->upper = cycle / 10000;
+        t->leading_length = (size_t)snprintf(t->leading, sizeof t->leading, "%" PRIu64, t->upper);
+    }
+    memcpy(at, t->leading, sizeof t->leading);
+    at += t->leading_length;
+    memcpy(at, t->pair[cycle % 10000 / 100], 2);
+    memcpy(at + 2, t->pair[cycle % 100], 2);
+    return at + 4;
+}
+
+static char *put_cell(const struct csv_tables *t, char *at, uint8_t value) {
+    memcpy(at, &t->cell[value], sizeof t->cell[value]);
+    return at + t->cell[value].length;
+}
+
+static void print_csv(struct output *out, struct selection *selection) {
+    struct csv_tables tables = {0};
+    fill_tables(&tables);
+    put_text(out, "cycle,source,channel,class,id,payload\n");
+    for (const struct sonde_decode_event *e; (e = selection_next(selection));) {
+        char *at = put_cycle(&tables, output_room(out, 160), e->time);
+        at = put_cell(&tables, at, e->source);
+        at = put_cell(&tables, at, e->channel);
+        at = put_cell(&tables, at, e->event_class);
+        at = put_cell(&tables, at, e->id);
+        *at++ = ',';
+        unsigned words = e->words;
+        for (unsigned i = 0; i < words; i++, at += 9) {
+            uint32_t word = e->payload[i];
+            memcpy(at, tables.hex[word >> 24], 2);
+            memcpy(at + 2, tables.hex[word >> 16 & 0xFF], 2);
+            memcpy(at + 4, tables.hex[word >> 8 & 0xFF], 2);
+            memcpy(at + 6, tables.hex[word & 0xFF], 2);
+            at[8] = ' ';
+        }
+        at -= words != 0;
+        *at++ = '\n';
+        out->at = at;
+    }
+}
+
+static void put_json_name(struct output *out, const char *key, const char *name) {
+    if (name) {
+        put_text(out, key);
+        put_quoted(out, name);
+    }
+}
+
+static const char *const roles[] = {NULL, "begin", "end"};
+
+static void print_json(struct output *out, struct selection *selection) {
+    const struct sonde_names *names = selection->job->names;
+    for (const struct sonde_decode_event *e; (e = selection_next(selection));) {
+        put_number(out, "{\"cycle\":", e->time);
+        put_number(out, ",\"source\":", e->source);
+        put_number(out, ",\"channel\":", e->channel);
+        put_number(out, ",\"class\":", e->event_class);
+        put_number(out, ",\"id\":", e->id);
+        put_text(out, ",\"payload\":[");
+        for (unsigned i = 0; i < e->words; i++)
+            put_number(out, i ? "," : "", e->payload[i]);
+        put_text(out, "]");
+        struct sonde_names_event known = sonde_names_event(names, e->event_class, e->id);
+        put_json_name(out,
+                      ",\"source_name\":", sonde_names_get(names, SONDE_NAMES_SOURCE, e->source));
+        put_json_name(
+            out, ",\"channel_name\":", sonde_names_get(names, SONDE_NAMES_CHANNEL, e->channel));
+        put_json_name(
+            out, ",\"class_name\":", sonde_names_get(names, SONDE_NAMES_CLASS, e->event_class));
+        put_json_name(out, ",\"name\":", known.name);
+        put_json_name(out, ",\"span\":", roles[known.role]);
+        put_text(out, "}\n");
+    }
+}
+
+struct column {
+    const char *title;
+    enum sonde_names_kind kind;
+    size_t width;
+    struct label cell[256];
+};
+
+static void fill_column(const struct job *job, struct column *column) {
+    column->width = strlen(column->title);
+    for (unsigned i = 0; i < 256; i++) {
+        const char *name = sonde_names_get(job->names, column->kind, i);
+        column->cell[i] = name ? label("%s", name) : label("%u", i);
+        if (text_width(column->cell[i].text) > column->width)
+            column->width = text_width(column->cell[i].text);
+    }
+    column->width += 2;
+}
+
+static void put_event(struct output *out, const struct job *job,
+                      const struct sonde_decode_event *e) {
+    struct sonde_names_event known = sonde_names_event(job->names, e->event_class, e->id);
+    struct label name = event_name(job, e->event_class, e->id);
+    if (known.number != e->id)
+        name = label("%s %s", roles[known.role], name.text);
+    put_padded(out, name.text, e->words ? (job->names ? 19 : 7) : 0);
+    for (unsigned i = 0; i < e->words; i++) {
+        if (known.words && known.words[i])
+            put_format(out, " %s=0x%" PRIx32, known.words[i], e->payload[i]);
+        else
+            put_format(out, " %08" PRIx32, e->payload[i]);
+    }
+}
+
+static void print_text(struct output *out, struct selection *selection) {
+    static struct column columns[] = {{.title = "source", .kind = SONDE_NAMES_SOURCE},
+                                      {.title = "channel", .kind = SONDE_NAMES_CHANNEL},
+                                      {.title = "class", .kind = SONDE_NAMES_CLASS}};
+    const struct job *job = selection->job;
+    int width = snprintf(NULL, 0, "%05" PRIu64, job->summary->last_time);
+    put_format(out, "%*s  %8s  ", width, "cycle", "delta");
+    for (size_t i = 0; i < 3; i++) {
+        fill_column(job, &columns[i]);
+        put_padded(out, columns[i].title, columns[i].width);
+    }
+    put_text(out, "event\n");
+    uint64_t previous = UINT64_MAX;
+    for (const struct sonde_decode_event *e; (e = selection_next(selection)); previous = e->time) {
+        put_format(out, "%*" PRIu64 "  %+8" PRId64 "  ", width, e->time,
+                   previous == UINT64_MAX ? 0 : (int64_t)(e->time - previous));
+        const uint8_t values[] = {e->source, e->channel, e->event_class};
+        for (size_t i = 0; i < 3; i++)
+            put_padded(out, columns[i].cell[values[i]].text, columns[i].width);
+        put_event(out, job, e);
+        put_text(out, "\n");
+    }
+}
+
+void run_events(const struct job *job) {
+    struct selection selection;
+    selection_open(&selection, job);
+    struct output *out = output_stdout();
+    if (job->option[OPTION_CSV])
+        print_csv(out, &selection);
+    else if (job->option[OPTION_JSON])
+        print_json(out, &selection);
+    else
+        print_text(out, &selection);
+    output_close(out);
+    selection_close(&selection);
+}

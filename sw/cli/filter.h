@@ -1,0 +1,33 @@
+// The events that the options --source, --channel, --class, --id, --from and --to select.
+#ifndef SONDE_FILTER_H
+#define SONDE_FILTER_H
+
+#include "cli.h"
+
+struct selection {
+    const struct job *job;
+    bool source[SONDE_CAPTURE_MAX_SOURCES];
+    bool channel[SONDE_CAPTURE_MAX_CHANNELS];
+    bool id[SONDE_CAPTURE_MAX_CLASSES][256]; // false throughout for a class that is not selected
+    uint64_t from, to;                       // both included
+    struct sonde_decode_events *events;
+};
+
+void selection_open(struct selection *selection, const struct job *job);
+void selection_close(struct selection *selection);
+
+static inline const struct sonde_decode_event *selection_next(struct selection *s) {
+    const struct sonde_decode_event *e;
+    while ((e = sonde_decode_events_next(s->events)) && e->time <= s->to)
+        if (e->time >= s->from && s->source[e->source] && s->channel[e->channel] &&
+            s->id[e->event_class][e->id])
+            return e;
+    return NULL;
+}
+
+// Reads decimal digits, or hexadecimal ones after 0x. Returns what follows them, or NULL.
+const char *scan_number(const char *text, uint64_t *number);
+// Copies the next item of a list with commas, and moves past it. False at the end.
+bool next_item(const char **list, struct label *item);
+
+#endif

@@ -1,0 +1,127 @@
+// `sonde info`
+#include "output.h"
+
+#include <inttypes.h>
+
+static void row(struct output *out, const char *name, struct label value) {
+    put_format(out, "  %-22s%s\n", name, value.text);
+}
+
+static void print_capture(struct output *out, const struct job *job) {
+    const struct sonde_capture_header *h = job->header;
+    struct time_span span = capture_span(job);
+    put_text(out, "Capture\n");
+    row(out, "format", label("%u, %s", h->format_version, h->chunked ? "chunks" : "memory dump"));
+    row(out, "hardware version",
+        label("%" PRIu32 ".%" PRIu32, h->hardware_version >> 16, h->hardware_version & 0xFFFF));
+    row(out, "run id", label("0x%08" PRIx32, h->run_id));
+    row(out, "region",
+        label("%s bytes at 0x%" PRIx64, grouped(h->region_bytes).text, h->region_address));
+    row(out, "clock rate",
+        h->rate_hz ? label("%s Hz", grouped(h->rate_hz).text) : label("unknown"));
+    row(out, "time span",
+        label("%s, from cycle %s to %s", duration(job, span.last - span.first).text,
+              grouped(span.first).text, grouped(span.last).text));
+}
+
+static void print_configuration(struct output *out, const struct sonde_capture_parameters *p) {
+    const struct {
+        const char *name;
+        unsigned value;
+    } list[] = {{"COUNTERS", p->counters},
+                {"EVENTS_PER_COUNTER", p->events_per_counter},
+                {"INC_WIDTH", p->inc_width},
+                {"INJECTION_FIFOS", p->injection_fifos},
+                {"TRACE_SOURCES", p->trace_sources},
+                {"TRACE_CHANNELS", p->trace_channels},
+                {"TRACE_CLASSES", p->trace_classes},
+                {"TRACE_PAYLOAD_WORDS", p->trace_payload_words},
+                {"TRACE_QUEUE_DEPTH", p->trace_queue_depth},
+                {"TRACE_BUFFERS", p->trace_buffers},
+                {"TRACE_BUFFER_BYTES", p->trace_buffer_bytes},
+                {"AXI_DATA_WIDTH", p->axi_data_width},
+                {"AXI_ADDR_WIDTH", p->axi_addr_width},
+                {"AXI_ID_WIDTH", p->axi_id_width},
+                {"AXI_MAX_BURST", p->axi_max_burst},
+                {"AXI_MAX_OUTSTANDING", p->axi_max_outstanding},
+                {"EXTERNAL_TIME", p->external_time}};
+    const size_t count = sizeof list / sizeof *list;
+    put_text(out, "\nConfiguration\n");
+    for (size_t i = 0; i < count; i++) {
+        bool last = i % 3 == 2 || i + 1 == count;
+        put_format(out, last ? "  %s\n" : "  %-24s",
+                   label("%s=%u", list[i].name, list[i].value).text);
+    }
+}
+
+static void print_packets(struct output *out, const struct job *job) {
+    const struct sonde_capture_header *h = job->header;
+    const struct sonde_capture_summary *s = job->summary;
+    put_text(out, "\nTrace\n");
+    row(out, "ring",
+        label("%s bytes, %s", grouped(4096 * (uint64_t)h->ring_blocks).text,
+              h->recorder ? "flight recorder" : "stream"));
+    row(out, "data", label("%s bytes", grouped(s->stream_bytes).text));
+    if (s->events)
+        row(out, "bytes an event", label("%.2f", (double)s->stream_bytes / (double)s->events));
+    struct label causes = trigger_causes(s->report.causes);
+    if (*causes.text)
+        row(out, "trigger",
+            label("%s, in cycle %s", causes.text, grouped(s->report.trigger_time).text));
+    row(out, "end", label("%s", s->flushed ? "flushed" : "not flushed"));
+    put_format(out, "\n%-22s%14s%12s\n", "Packets", "count", "mean fill");
+    for (enum sonde_capture_reason r = SONDE_CAPTURE_FULL; r <= SONDE_CAPTURE_FLUSHED; r++) {
+        put_format(out, "  %-20s%14s", sonde_capture_reason_name(r), grouped(s->packets[r]).text);
+        put_text(out, s->packets[r] ? label("%11.0f%%\n", 100 * mean_fill(job, r)).text : "\n");
+    }
+    put_format(out, "  %-20s%14s\n", "report", grouped(s->packets[SONDE_CAPTURE_REPORT]).text);
+}
+
+static void print_events(struct output *out, const struct job *job) {
+    const struct sonde_capture_summary *s = job->summary;
+    struct fate fates[FATES];
+    list_fates(job, fates);
+    put_text(out, "\nEvents\n");
+    for (size_t i = 0; i < FATES; i++)
+        put_format(out, "  %-20s%14s  %s\n", fates[i].name, grouped(fates[i].events).text,
+                   fates[i].meaning);
+    if (!s->packets[SONDE_CAPTURE_REPORT]) {
+        put_text(out, "  There is no report, so drops and filtered events are unknown.\n");
+        return;
+    }
+    put_format(out, "  %-20s%14s  before cycle %s\n", "offered",
+               grouped(s->report.all.offered).text, grouped(s->report.time).text);
+    put_format(out, "\n%-22s%14s%14s%14s%14s\n", "Sources", "offered", "dropped", "filtered",
+               "out of range");
+    for (unsigned i = 0; i < job->header->parameters.trace_sources; i++) {
+        const struct sonde_capture_totals *t = &s->report.source[i];
+        if (!t->offered)
+            continue;
+        put_text(out, "  ");
+        put_padded(out, name_of(job, SONDE_NAMES_SOURCE, i).text, 20);
+        put_format(out, "%14s%14s%14s%14s\n", grouped(t->offered).text, grouped(t->dropped).text,
+                   grouped(t->filtered).text, grouped(t->out_of_range).text);
+    }
+}
+
+static void print_records(struct output *out, const struct sonde_capture_summary *s) {
+    put_text(out, "\nCounter records\n");
+    put_format(out, "  %-20s%14s\n", "copies", grouped(s->copies).text);
+    put_format(out, "  %-20s%14s\n", "samples", grouped(s->samples).text);
+    put_format(out, "  %-20s%14s\n", "samples overwritten", grouped(s->samples_overwritten).text);
+    put_format(out, "  %-20s%14s\n", "samples lost", grouped(s->samples_lost).text);
+    put_format(out, "  %-20s%14s\n", "ticks missed", grouped(s->ticks_missed).text);
+}
+
+void run_info(const struct job *job) {
+    struct output *out = output_stdout();
+    print_capture(out, job);
+    print_configuration(out, &job->header->parameters);
+    if (job->header->ring_blocks || job->summary->stream_bytes) {
+        print_packets(out, job);
+        print_events(out, job);
+    }
+    if (job->header->areas)
+        print_records(out, job->summary);
+    output_close(out);
+}

@@ -1,0 +1,164 @@
+#include "options.h"
+#include "output.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef SONDE_COMMAND_VERSION
+#error "define SONDE_COMMAND_VERSION as the release, in quotes"
+#endif
+
+static const char help_text[] =
+    "Usage: sonde COMMAND [OPTION]... FILE\n"
+    "Read the captures of Sonde's counters and trace. The FILE - is standard input.\n"
+    "\n"
+    "Commands:\n"
+    "  info CAPTURE                    configuration, time span, packets, every loss\n"
+    "  events CAPTURE                  the trace events, in time order\n"
+    "  counters CAPTURE                counter totals and ratios\n"
+    "  export --ctf DIR CAPTURE        write CTF 1.8, as for babeltrace2\n"
+    "  export --perfetto FILE CAPTURE  write a timeline for Perfetto\n"
+    "  report -o FILE.html CAPTURE     write one page of plots\n"
+    "  size WORKLOAD.csv               try buffer counts, sizes and latencies\n"
+    "\n"
+    "All but size:\n"
+    "  --names FILE         names, spans and ratios, from a CSV file with the columns\n"
+    "                       kind,class,number,name,definition,payload\n"
+    "events, counters, size:\n"
+    "  --csv, --json        print CSV, or one JSON object a line; for counters, these\n"
+    "                       give each interval\n"
+    "events, export:\n"
+    "  --source LIST, --channel LIST, --class LIST, --id LIST\n"
+    "                       only these; a LIST is such as 0,2-5,NAME\n"
+    "  --from TIME, --to TIME\n"
+    "                       only from or up to this cycle, or a time such as 1.5ms\n"
+    "export, report:\n"
+    "  -o, --output FILE    where the report goes; - is standard output\n"
+    "  -f, --force          replace an earlier result\n"
+    "size:\n"
+    "  --config NAME        start from small, default or large\n"
+    "  --param NAME=VALUE   change a parameter\n"
+    "  --buffers LIST       values of TRACE_BUFFERS (4,8,16,32)\n"
+    "  --buffer-bytes LIST  values of TRACE_BUFFER_BYTES (128,256,512)\n"
+    "  --latency LIST       cycles until memory answers (0,64)\n"
+    "  --drop               sources drop instead of stalling\n"
+    "\n"
+    "  -h, --help           show this text\n"
+    "  -V, --version        show the version\n"
+    "\n"
+    "Exit status: 0 done, 1 error, 2 bad usage, 3 done with what is whole of a\n"
+    "truncated or damaged capture.\n";
+
+static const char *const commands[COMMANDS] = {"info",   "events", "counters",
+                                               "export", "report", "size"};
+
+enum {
+    EXPORT = 1 << COMMAND_EXPORT,
+    REPORT = 1 << COMMAND_REPORT,
+    SIZE = 1 << COMMAND_SIZE,
+    FILTERS = 1 << COMMAND_EVENTS | EXPORT,
+    TABLES = 1 << COMMAND_EVENTS | 1 << COMMAND_COUNTERS | SIZE
+};
+
+static const struct {
+    const char *name;
+    enum { FLAG, VALUE, LIST } takes;
+    unsigned commands;
+} options[OPTIONS] = {[OPTION_NAMES] = {"names", VALUE, SIZE - 1},
+                      [OPTION_CSV] = {"csv", FLAG, TABLES},
+                      [OPTION_JSON] = {"json", FLAG, TABLES},
+                      [OPTION_SOURCE] = {"source", LIST, FILTERS},
+                      [OPTION_CHANNEL] = {"channel", LIST, FILTERS},
+                      [OPTION_CLASS] = {"class", LIST, FILTERS},
+                      [OPTION_ID] = {"id", LIST, FILTERS},
+                      [OPTION_FROM] = {"from", VALUE, FILTERS},
+                      [OPTION_TO] = {"to", VALUE, FILTERS},
+                      [OPTION_CTF] = {"ctf", VALUE, EXPORT},
+                      [OPTION_PERFETTO] = {"perfetto", VALUE, EXPORT},
+                      [OPTION_OUTPUT] = {"output", VALUE, REPORT},
+                      [OPTION_FORCE] = {"force", FLAG, EXPORT | REPORT},
+                      [OPTION_CONFIG] = {"config", VALUE, SIZE},
+                      [OPTION_PARAM] = {"param", LIST, SIZE},
+                      [OPTION_BUFFERS] = {"buffers", LIST, SIZE},
+                      [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST, SIZE},
+                      [OPTION_LATENCY] = {"latency", LIST, SIZE},
+                      [OPTION_DROP] = {"drop", FLAG, SIZE}};
+
+#define TRY_HELP "; see sonde --help"
+
+static _Noreturn void print_and_exit(const char *text) {
+    struct output *out = output_stdout();
+    put_text(out, text);
+    output_close(out);
+    exit(EXIT_OK);
+}
+
+static void set_option(struct job *job, enum option_id id, const char *value) {
+    char *old = job->option[id];
+    if (old && options[id].takes == VALUE)
+        fail(EXIT_USAGE, "--%s is given twice", options[id].name);
+    size_t size = (old ? strlen(old) : 0) + strlen(value) + 2;
+    job->option[id] = allocate(size, 1);
+    snprintf(job->option[id], size, "%s%s%s", old ? old : "", old ? "," : "", value);
+    free(old);
+}
+
+static void read_options(int argc, char **argv, struct job *job) {
+    enum { FIRST_LONG = 256 };
+    struct option table[OPTIONS + 3] = {{"help", no_argument, NULL, 'h'},
+                                        {"version", no_argument, NULL, 'V'}};
+    for (int i = 0; i < OPTIONS; i++)
+        table[2 + i] = (struct option){options[i].name,
+                                       options[i].takes == FLAG ? no_argument : required_argument,
+                                       NULL, FIRST_LONG + i};
+    for (int c; (c = getopt_long(argc, argv, ":hVfo:", table, NULL)) != -1;) {
+        if (c == 'h')
+            print_and_exit(help_text);
+        if (c == 'V')
+            print_and_exit("sonde " SONDE_COMMAND_VERSION "\n");
+        if (c == ':')
+            fail(EXIT_USAGE, "%s needs a value" TRY_HELP, argv[optind - 1]);
+        if (c == '?' && optopt >= FIRST_LONG)
+            fail(EXIT_USAGE, "--%s takes no value" TRY_HELP, options[optopt - FIRST_LONG].name);
+        if (c == '?')
+            fail(EXIT_USAGE, "unknown option %s" TRY_HELP,
+                 optopt ? label("-%c", optopt).text : argv[optind - 1]);
+        int id = c == 'f' ? OPTION_FORCE : c == 'o' ? OPTION_OUTPUT : c - FIRST_LONG;
+        set_option(job, (enum option_id)id, options[id].takes == FLAG ? "" : optarg);
+    }
+}
+
+static void check_options(const struct job *job, enum command command, const char *operand) {
+    char *const *option = job->option;
+    for (int i = 0; i < OPTIONS; i++)
+        if (option[i] && !(options[i].commands >> command & 1))
+            fail(EXIT_USAGE, "%s has no option --%s" TRY_HELP, commands[command], options[i].name);
+    if (option[OPTION_CSV] && option[OPTION_JSON])
+        fail(EXIT_USAGE, "choose one of --csv and --json");
+    if (command == COMMAND_EXPORT && !option[OPTION_CTF] == !option[OPTION_PERFETTO])
+        fail(EXIT_USAGE, "export needs one of --ctf DIR and --perfetto FILE");
+    if (command == COMMAND_REPORT && !option[OPTION_OUTPUT])
+        fail(EXIT_USAGE, "report needs -o FILE.html");
+    if (option[OPTION_NAMES] && strcmp(option[OPTION_NAMES], "-") == 0 && strcmp(operand, "-") == 0)
+        fail(EXIT_USAGE, "the names and the capture cannot both be standard input");
+}
+
+enum command parse_command_line(int argc, char **argv, struct job *job, const char **operand) {
+    read_options(argc, argv, job);
+    if (optind == argc)
+        fail(EXIT_USAGE, "give a command: info, events, counters, export, report or size" TRY_HELP);
+    if (strcmp(argv[optind], "help") == 0)
+        print_and_exit(help_text);
+    enum command command = COMMAND_INFO;
+    while (strcmp(argv[optind], commands[command]) != 0)
+        if (++command == COMMANDS)
+            fail(EXIT_USAGE, "unknown command \"%s\"" TRY_HELP, argv[optind]);
+    if (argc - optind != 2)
+        fail(EXIT_USAGE, "%s needs exactly one %s" TRY_HELP, commands[command],
+             command == COMMAND_SIZE ? "workload" : "capture");
+    *operand = argv[optind + 1];
+    check_options(job, command, *operand);
+    return command;
+}

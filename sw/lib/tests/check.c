@@ -1,0 +1,57 @@
+#include "check.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct {
+    const char *name;
+    void (*run)(void);
+} tests[100];
+static size_t count, running;
+static jmp_buf escape;
+uint64_t test_case;
+
+void add_test(const char *name, void (*run)(void)) {
+    if (count == sizeof tests / sizeof *tests)
+        abort();
+    tests[count].name = name;
+    tests[count++].run = run;
+}
+
+void check_failed(const char *file, int line, const char *condition) {
+    printf("FAIL %s: %s:%d, case %" PRIu64 ": %s\n", tests[running].name, file, line, test_case,
+           condition);
+    longjmp(escape, 1);
+}
+
+struct sonde_capture *open_image(const struct bytes *image) {
+    struct sonde_capture *capture = sonde_capture_open_memory(image->data, image->size, NULL);
+    CHECK(capture);
+    return capture;
+}
+
+const struct sonde_capture_finding *find_finding(const struct sonde_capture *capture,
+                                                 enum sonde_capture_finding_kind kind) {
+    const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
+    for (size_t i = 0; i < summary->findings && i < SONDE_CAPTURE_MAX_FINDINGS; i++)
+        if (summary->finding[i].kind == kind)
+            return &summary->finding[i];
+    return NULL;
+}
+
+int main(void) {
+    static int status;
+    for (running = 0; running < count; running++) {
+        test_case = 0;
+        if (setjmp(escape) == 0) {
+            tests[running].run();
+            printf("PASS %s\n", tests[running].name);
+        } else {
+            status = 1;
+        }
+        fflush(stdout);
+    }
+    return status;
+}

@@ -1,0 +1,12 @@
+// What must hold for any input at all. Each returns NULL, or the property that does not.
+#ifndef SONDE_TEST_PROPERTIES_H
+#define SONDE_TEST_PROPERTIES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+const char *capture_properties(const uint8_t *data, size_t size);
+const char *workload_properties(const uint8_t *data, size_t size);
+const char *names_properties(const uint8_t *data, size_t size);
+
+#endif

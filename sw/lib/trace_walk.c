@@ -1,0 +1,157 @@
+#include "trace_walk.h"
+
+#include <stdlib.h>
+
+struct sonde_decode_packets *sondelib_walk_open(struct sonde_capture *capture, enum walk_mode mode,
+                                                uint64_t start) {
+    struct sonde_decode_packets *walk = sondelib_allocate(capture, sizeof *walk);
+    if (!walk)
+        return NULL;
+    walk->mode = mode;
+    walk->position = start;
+    walk->block = walk->bad_sync = walk->hole = NO_POSITION;
+    walk->in_step = walk->anchored = start == 0 && capture->trace.intact_from == 0;
+    walk->stream.capture = capture;
+    walk->stream.read_ahead = sizeof walk->stream.data;
+    return walk;
+}
+
+struct sonde_decode_packets *sonde_decode_packets_open(struct sonde_capture *capture) {
+    return sondelib_walk_open(capture, WALK_CHECK, capture->trace.start);
+}
+
+void sonde_decode_packets_close(struct sonde_decode_packets *packets) {
+    free(packets);
+}
+
+uint64_t sondelib_walk_offset(struct sonde_decode_packets *walk, uint64_t position) {
+    struct extent extent;
+    if (sondelib_stream_extent(&walk->stream, position, &extent) && extent.position == position)
+        return extent.offset;
+    return walk->stream.capture->reader.size;
+}
+
+static void explain(struct sonde_decode_packets *walk, enum sonde_capture_finding_kind kind,
+                    uint64_t position, uint64_t bytes) {
+    struct sonde_capture *capture = walk->stream.capture;
+    const struct trace_span *trace = &capture->trace;
+    if (walk->mode != WALK_EXPLAIN || position < trace->intact_from)
+        return;
+    if (position >= trace->settled_until || position + bytes <= trace->settled_from)
+        kind = SONDE_CAPTURE_IN_FLIGHT;
+    sondelib_finding(capture, kind, sondelib_walk_offset(walk, position), bytes);
+}
+
+// The stream has proved to go on at `position`, so what was invalid before it is not its end.
+static void explain_up_to(struct sonde_decode_packets *walk, uint64_t position) {
+    if (walk->bad_sync < position)
+        explain(walk, SONDE_CAPTURE_BAD_SYNC, walk->bad_sync, SYNC_BYTES);
+    if (walk->hole < position && !walk->hole_is_absent)
+        explain(walk, SONDE_CAPTURE_BAD_PACKET, walk->hole, position - walk->hole);
+    walk->bad_sync = walk->hole = NO_POSITION;
+    walk->hole_is_absent = false;
+}
+
+// The hardware says that `events` events came before `position`.
+static void reconcile(struct sonde_decode_packets *walk, uint64_t events, uint64_t position) {
+    if (position < walk->stream.capture->trace.intact_from)
+        return;
+    if (!walk->anchored)
+        walk->overwritten = excess(events, walk->decoded);
+    walk->anchored = true;
+    uint64_t known = walk->overwritten + walk->decoded;
+    if (events < known)
+        explain(walk, SONDE_CAPTURE_INCONSISTENT, position, 0);
+    walk->lost = max64(walk->lost, excess(events, known));
+}
+
+static void lose_step(struct sonde_decode_packets *walk) {
+    if (walk->in_step && walk->hole == NO_POSITION &&
+        walk->position >= walk->stream.capture->trace.intact_from)
+        walk->hole = walk->position;
+    walk->in_step = false;
+}
+
+// Moves to the next byte that the file has, and over the holes of a sparse file.
+static void skip_nothingness(struct sonde_decode_packets *walk) {
+    struct sonde_capture *capture = walk->stream.capture;
+    struct extent extent;
+    if (!sondelib_stream_extent(&walk->stream, walk->position, &extent)) {
+        walk->position = capture->trace.end;
+        return;
+    }
+    uint64_t zeros =
+        min64(sondelib_next_data(capture, extent.offset) - extent.offset, extent.bytes);
+    walk->hole_is_absent |= extent.position > walk->position;
+    walk->position = (extent.position + zeros - zeros % BLOCK_BYTES + 3) / 4 * 4;
+}
+
+static void enter_block(struct sonde_decode_packets *walk) {
+    walk->block = walk->position / BLOCK_BYTES;
+    uint64_t start = walk->block * BLOCK_BYTES;
+    walk->position = max64(walk->position, start + SYNC_BYTES);
+    const uint8_t *bytes = stream_peek(&walk->stream, start, SYNC_BYTES);
+    struct sync_record sync;
+    if (bytes && sondelib_parse_sync(walk->stream.capture, bytes, &sync) &&
+        sync.block == (uint32_t)walk->block) {
+        walk->last_sync = start;
+        reconcile(walk, sync.events, start);
+        if (!walk->in_step && start + SYNC_BYTES + sync.skip >= walk->position) {
+            walk->position = start + SYNC_BYTES + sync.skip;
+            walk->in_step = true;
+        }
+        return;
+    }
+    if (bytes && walk->hole == NO_POSITION && walk->bad_sync == NO_POSITION)
+        walk->bad_sync = start;
+    if (!walk->in_step)
+        skip_nothingness(walk);
+}
+
+// A packet that was cut by the end of the file's data is no hole in that data.
+static void step_over_bad_bytes(struct sonde_decode_packets *walk) {
+    struct trace_stream *stream = &walk->stream;
+    unsigned beat = stream->capture->header.parameters.axi_data_width / 8;
+    lose_step(walk);
+    if (stream_peek(stream, walk->position, 4)) {
+        walk->position += beat - walk->position % beat;
+    } else {
+        walk->position += 4;
+        skip_nothingness(walk);
+    }
+}
+
+static void accept_packet(struct sonde_decode_packets *walk) {
+    if (walk->hole != NO_POSITION || walk->bad_sync != NO_POSITION)
+        explain_up_to(walk, walk->position);
+    const struct sonde_capture_report *report = walk->packet.report;
+    if (report && report_is_flush(report))
+        reconcile(walk,
+                  report->all.offered - report->all.dropped - report->all.filtered -
+                      report->all.out_of_range,
+                  walk->position);
+    walk->packet.lost = walk->lost;
+    walk->decoded += walk->packet.events;
+    walk->position = walk->raw.end;
+    walk->in_step = true;
+    walk->hole_is_absent = false;
+}
+
+const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_packets *walk) {
+    struct sonde_capture *capture = walk->stream.capture;
+    uint64_t last_end = walk->position;
+    while (walk->position < capture->trace.end && !capture->error) {
+        if (walk->position / BLOCK_BYTES != walk->block) {
+            enter_block(walk);
+        } else if (sondelib_read_packet(&walk->stream, walk->position, &walk->raw) &&
+                   (walk->mode == WALK_TRUST ||
+                    sondelib_check_packet(capture, &walk->raw, &walk->packet, &walk->report))) {
+            accept_packet(walk);
+            return &walk->packet;
+        } else {
+            step_over_bad_bytes(walk);
+        }
+    }
+    explain_up_to(walk, max64(last_end, walk->last_sync));
+    return NULL;
+}
