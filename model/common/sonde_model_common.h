@@ -1,0 +1,176 @@
+// The models of rtl/common, and of the register bus, that more than one block uses.
+//
+// Throughout the model a field that has an RTL register's name holds that register's value, and a
+// step is one rising edge. Steps work in place, so each reads a register before it replaces it.
+#ifndef SONDE_MODEL_COMMON_H
+#define SONDE_MODEL_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sonde_pins.h"
+
+// The lowest `bits` bits, for 0 to 64.
+static inline uint64_t sonde_mask(unsigned bits) {
+    return bits >= 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
+}
+
+// As $clog2.
+static inline unsigned sonde_clog2(uint64_t count) {
+    unsigned bits = 0;
+    while (((uint64_t)1 << bits) < count) {
+        bits++;
+    }
+    return bits;
+}
+
+// The model holds a one-hot vector as the index of its bit, and an all-zero one as this.
+enum { SONDE_NOBODY = -1 };
+
+// ---- sonde_fifo, of any struct.
+
+struct sonde_model_fifo {
+    unsigned char *ram;
+    void *data; // the head, while `valid`
+    size_t entry_bytes;
+    unsigned depth, write_q, read_q;
+    bool valid;
+};
+
+// False if memory is short.
+static inline bool sonde_model_fifo_init(struct sonde_model_fifo *fifo, size_t entry_bytes,
+                                         unsigned entries) {
+    unsigned depth = entries < 4 ? 4 : 1U << sonde_clog2(entries);
+    *fifo = (struct sonde_model_fifo){.ram = calloc(depth, entry_bytes),
+                                      .data = calloc(1, entry_bytes),
+                                      .entry_bytes = entry_bytes,
+                                      .depth = depth};
+    return fifo->ram != NULL && fifo->data != NULL;
+}
+
+static inline void sonde_model_fifo_free(struct sonde_model_fifo *fifo) {
+    free(fifo->ram);
+    free(fifo->data);
+}
+
+static inline bool sonde_model_fifo_empty(const struct sonde_model_fifo *fifo) {
+    return !fifo->valid && fifo->write_q == fifo->read_q;
+}
+
+// `push_data` is NULL for no push.
+static inline void sonde_model_fifo_step(struct sonde_model_fifo *fifo, bool rst,
+                                         const void *push_data, bool pop) {
+    if (!fifo->valid || pop) {
+        fifo->valid = fifo->write_q != fifo->read_q;
+        if (fifo->valid) {
+            memcpy(fifo->data, fifo->ram + fifo->read_q * fifo->entry_bytes, fifo->entry_bytes);
+            fifo->read_q = (fifo->read_q + 1) & (fifo->depth - 1);
+        }
+    }
+    if (push_data != NULL) {
+        memcpy(fifo->ram + fifo->write_q * fifo->entry_bytes, push_data, fifo->entry_bytes);
+        fifo->write_q = (fifo->write_q + 1) & (fifo->depth - 1);
+    }
+    if (rst) {
+        fifo->write_q = fifo->read_q = 0;
+        fifo->valid = false;
+    }
+}
+
+// ---- sonde_timer
+
+struct sonde_model_timer {
+    uint32_t mask, first; // WIDTH and FIRST
+    uint32_t count_q;
+    bool tick;
+};
+
+static inline void sonde_model_timer_init(struct sonde_model_timer *timer, unsigned width,
+                                          uint32_t first) {
+    *timer = (struct sonde_model_timer){.mask = (uint32_t)sonde_mask(width), .first = first};
+}
+
+static inline void sonde_model_timer_step(struct sonde_model_timer *timer, bool restart, bool step,
+                                          uint32_t limit) {
+    if (restart || timer->tick) {
+        timer->count_q = timer->first;
+        timer->tick = false;
+    } else {
+        timer->tick = timer->count_q == limit;
+        timer->count_q = (timer->count_q + step) & timer->mask;
+    }
+}
+
+// ---- sonde_checksum. Its one register, `sum`, is a plain word of its user.
+
+// The sum after some more words. A sealed beat's top word is the sum after all its others.
+static inline uint32_t sonde_model_checksum(uint32_t sum, const uint32_t *words, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        sum ^= words[i];
+        sum ^= sum << 13;
+        sum ^= sum >> 17;
+        sum ^= sum << 5;
+    }
+    return sum;
+}
+
+// ---- sonde_arbiter
+
+struct sonde_model_arbiter {
+    int grant;        // or SONDE_NOBODY
+    uint32_t after_q; // the requesters above the one served last
+};
+
+static inline void sonde_model_arbiter_step(struct sonde_model_arbiter *arbiter, bool rst,
+                                            uint32_t request, bool taken) {
+    uint32_t eligible = (request & arbiter->after_q) != 0 ? request & arbiter->after_q : request;
+    if (taken) {
+        arbiter->after_q = arbiter->grant == SONDE_NOBODY ? 0 : ~1U << arbiter->grant;
+    }
+    arbiter->grant = SONDE_NOBODY;
+    for (uint32_t up_to_lowest = eligible == 0 ? 0 : eligible ^ (eligible - 1); up_to_lowest != 0;
+         up_to_lowest >>= 1) {
+        arbiter->grant++;
+    }
+    if (rst) {
+        *arbiter = (struct sonde_model_arbiter){.grant = SONDE_NOBODY};
+    }
+}
+
+// ---- The register bus of sonde_control_port, and sonde_reg_page
+
+struct sonde_reg_request {
+    bool reg_start, reg_write;
+    uint32_t reg_addr; // in words, as on the RTL's ports
+    uint32_t reg_wdata;
+};
+
+struct sonde_reg_answer {
+    bool reg_done, reg_error;
+    uint32_t reg_rdata;
+};
+
+struct sonde_model_reg_page {
+    bool active_q;
+    int at; // the byte offset of the register accessed in this cycle, or SONDE_NOBODY
+    struct sonde_reg_answer answer;
+};
+
+// `offset` is the byte offset of the register that a starting access names, or SONDE_NOBODY if
+// there is none. `value` is what `at` reads, and `refused` says that a write to `at` fails.
+static inline void sonde_model_reg_page_step(struct sonde_model_reg_page *page, bool rst,
+                                             bool reg_start, int offset, uint32_t value,
+                                             bool refused) {
+    bool unmapped = page->active_q && page->at == SONDE_NOBODY;
+    page->answer = (struct sonde_reg_answer){page->active_q, unmapped || refused, value};
+    page->active_q = reg_start;
+    page->at = reg_start ? offset : SONDE_NOBODY;
+    if (rst) {
+        *page = (struct sonde_model_reg_page){.at = SONDE_NOBODY};
+    }
+}
+
+#endif
