@@ -67,7 +67,7 @@ static void finish(void) {
 
 static void check(const void *simulated) {
     const struct compared *rtl = simulated;
-    if (tb_checking() || rtl == NULL) {
+    if (tb_comparing() || rtl == NULL) {
         sonde_model_outputs(model, &expected.top);
         sonde_model_step(model, &inputs);
         tb_compare(rtl);

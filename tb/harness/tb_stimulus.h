@@ -22,7 +22,7 @@ enum tb_lines {
     TB_LINES_RANDOM,
     TB_LINES_PHASES, // spells of low, maximal, sparse and dense values
 };
-void tb_drive_lines(enum tb_lines pattern);
+void tb_drive_lines(enum tb_lines chosen);
 
 struct tb_event {
     uint64_t cycle; // offered from this tb_now() on; 0 for at once
@@ -50,7 +50,7 @@ struct tb_traffic {
 };
 
 // Starts random events, or with NULL stops making new ones.
-void tb_drive_traffic(const struct tb_traffic *traffic);
+void tb_drive_traffic(const struct tb_traffic *chosen);
 
 // Category n is channel n mod TRACE_CHANNELS and class n / TRACE_CHANNELS.
 void tb_set_category(struct tb_event *event, unsigned category);

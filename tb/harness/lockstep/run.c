@@ -16,7 +16,7 @@ static const struct tb_scenario *chosen;
 static char parameters[1024];
 static struct sonde_model_params params;
 static unsigned build_options;
-static bool checking, in_cycle, over;
+static bool checking, comparing, in_cycle, over;
 static uint64_t now, last_cycle;
 static jmp_buf cycle_exit;
 
@@ -94,7 +94,7 @@ bool tb_checking(void) {
 }
 
 bool tb_comparing(void) {
-    return checking && !tb_built_with(TB_BUILD_MODEL);
+    return comparing;
 }
 
 bool tb_running(void) {
@@ -146,6 +146,7 @@ static void choose_scenario(void) {
 void tb_sim_open(const char *text, int options) {
     tb_configure(text, (unsigned)options);
     checking = tb_number_option("CHECKS", 1) != 0;
+    comparing = checking && tb_number_option("MODEL", 1) != 0 && !tb_built_with(TB_BUILD_MODEL);
     // Neighbouring seeds would otherwise start from neighbouring states.
     tb_random_state = tb_number_option("SEED", 1);
     tb_random_state = tb_random();

@@ -42,7 +42,7 @@ struct tb_signal {
     bool input;
 };
 
-void tb_declare(const struct tb_signal *signal);
+void tb_declare(const struct tb_signal *declared);
 
 #define TB_FIELD(owner, port)                                                                      \
     .name = #port, .field = &(owner).port, .field_bytes = sizeof(owner).port

@@ -17,7 +17,7 @@ enum {
 };
 
 // run.c. The generated top calls tb_sim_*, whose vectors are the bench's structs, bit for bit.
-void tb_configure(const char *parameters, unsigned options);
+void tb_configure(const char *text, unsigned options);
 bool tb_built_with(unsigned option);
 const struct tb_scenario *tb_scenarios(void);
 const char *tb_scenario_name(void);
@@ -26,7 +26,7 @@ const char *tb_obstacle(const struct tb_scenario *scenario);
 _Noreturn void tb_stop(bool passed);
 bool tb_running(void);
 
-void tb_sim_open(const char *parameters, int options);
+void tb_sim_open(const char *text, int options);
 // These two return 1 when the run is over.
 int tb_sim_cycle(const uint32_t *outputs, uint32_t *next_inputs);
 int tb_sim_watch(const uint32_t *outputs, const uint32_t *inputs);

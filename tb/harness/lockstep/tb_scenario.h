@@ -58,7 +58,7 @@ uint64_t tb_number_option(const char *name, uint64_t otherwise);
 
 // False with CHECKS=0, which times a run without model, protocol checkers and scoreboard.
 bool tb_checking(void);
-// False then too, and in a run of the model alone.
+// False then too, with MODEL=0, and in a run of the model alone.
 bool tb_comparing(void);
 
 #endif

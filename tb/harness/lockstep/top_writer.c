@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#define FOR_EACH_SIGNAL(s)                                                                         \
-    for (const struct tb_signal *s = tb_signals.signal; s < tb_signals.signal + tb_signals.count;  \
-         s++)
+static const struct tb_signal *signals_end(void) {
+    return tb_signals.signal + tb_signals.count;
+}
 
 static FILE *out;
 
@@ -49,7 +49,7 @@ static void write_instance(const char *parameters) {
     }
     fprintf(out, "%sdut (\n    .%s(%s)", *separator == ',' ? "\n  ) " : "", tb_bench.clock,
             tb_bench.clock);
-    FOR_EACH_SIGNAL(s) {
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->group == NULL) {
             fprintf(out, ",\n    .%s(%s)", s->name, s->name);
         }
@@ -85,7 +85,7 @@ static void write_vectors(const char *parameters) {
 
 static void write_exchange(const char *edge, const char *clock) {
     fprintf(out, "  always @(%s %s) begin\n", edge, clock);
-    FOR_EACH_SIGNAL(s) {
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (!s->input || tb_passive()) {
             write_scatter(s, s->input ? "tb_inputs" : "tb_outputs");
         }
@@ -101,7 +101,7 @@ static void write_exchange(const char *edge, const char *clock) {
 // A module with the same ports as the bench's, to take its place in a larger design.
 static void write_wrapper(const char *parameters) {
     fprintf(out, "module %s_watched (\n  input wire %s", tb_bench.module, tb_bench.clock);
-    FOR_EACH_SIGNAL(s) {
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->group == NULL) {
             fprintf(out, ",\n  %s wire [%u:0] %s", s->input ? "input" : "output", port_width(s) - 1,
                     s->name);
@@ -116,7 +116,7 @@ static void write_wrapper(const char *parameters) {
 // Cycle n begins at 10n ns. Its outputs are sampled a picosecond later, so that the model's values
 // line up with the RTL's.
 static void write_waves(void) {
-    FOR_EACH_SIGNAL(s) {
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (!s->input) {
             fprintf(out, "  wire [%u:0] model_%s%s%s = ", port_width(s) - 1,
                     s->group != NULL ? s->group : "", s->group != NULL ? "_" : "", s->name);
@@ -142,7 +142,7 @@ static void write_waves(void) {
 static void write_top(const char *parameters) {
     const char *clock = tb_bench.clock;
     fprintf(out, "module tb_top;\n  reg %s = 0;\n", clock);
-    FOR_EACH_SIGNAL(s) {
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->group == NULL) {
             fprintf(out, "  %s [%u:0] %s%s;\n", s->input ? "reg" : "wire", port_width(s) - 1,
                     s->name, s->input ? " = 0" : "");
@@ -151,7 +151,7 @@ static void write_top(const char *parameters) {
     write_instance(parameters);
     write_vectors(parameters);
     fprintf(out, "  always @(posedge %s) begin\n", clock);
-    FOR_EACH_SIGNAL(s) {
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->input) {
             fprintf(out, "    %s <= ", s->name);
             write_gather(s, "tb_inputs");
