@@ -21,6 +21,7 @@ module sonde_trace_tally #(
 
   localparam integer WORDS = 8 * TRACE_SOURCES;
   localparam integer BITS = $clog2(WORDS);
+  localparam integer SOON = WORDS - 4;
   localparam integer LOW_BITS = $clog2(WORDS + 1);
 
   reg [BITS-1:0] word0_q, word1_q, word2_q, word3_q;
@@ -71,7 +72,7 @@ module sonde_trace_tally #(
   };
 
   always @(posedge clk) begin
-    soon <= word0_q == WORDS[BITS-1:0] - 4;
+    soon <= word0_q == SOON[BITS-1:0];
     ending_q <= {ending_q[0], soon};
     capture_q <= at_end;
     word0_q <= at_end ? {BITS{1'b0}} : word0_q + 1'b1;
