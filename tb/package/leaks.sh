@@ -35,9 +35,9 @@ every_module_name_starts_with_sonde() {
     fi
 }
 
-only_SYNTHESIS_and_SONDE_macros_change_the_rtl() {
+no_macro_of_a_user_changes_the_rtl() {
     if grep -E '`(ifdef|ifndef|elsif|undef|undefineall)\b' "${sources[@]}" rtl/*.vh |
-        grep -Ev '`[a-z]+ +(SONDE_|SYNTHESIS$)'; then
+        grep -Ev '`[a-z]+ +(SONDE_|SYNTHESIS$|VERILATOR$)'; then
         fail "these lines depend on a user's macro, or remove one"
     fi
 }
@@ -45,4 +45,4 @@ only_SYNTHESIS_and_SONDE_macros_change_the_rtl() {
 check no_file_leaks_default_nettype_or_timescale
 check no_macro_leaks
 check every_module_name_starts_with_sonde
-check only_SYNTHESIS_and_SONDE_macros_change_the_rtl
+check no_macro_of_a_user_changes_the_rtl
