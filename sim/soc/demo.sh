@@ -7,11 +7,11 @@ build=$1
 dir=$build/demo
 names=$(dirname "$0")/names.csv
 
-# simulate RUN CORE0 CORE1 OPTIONS leaves RUN.bin and RUN.log. Registers and shared memory start
+# simulate RUN CORE0 CORE1 OPTIONS [+ARGUMENT] leaves RUN.bin and RUN.log. Registers and shared memory start
 # from random values. A failed check of the firmware exits with its line number.
 simulate() {
     local run=$1 core
-    if ! "$dir/soc/program" "+core0=$dir/$2.hex" "+core1=$dir/$3.hex" "+options=$4" \
+    if ! "$dir/soc/program" "+core0=$dir/$2.hex" "+core1=$dir/$3.hex" "+options=$4" "${@:5}" \
         "+dump=$run.bin" +verilator+rand+reset+2 +verilator+seed+1 >"$run.log" 2>&1; then
         cat "$run.log" >&2
         return 1
@@ -131,6 +131,11 @@ monitor_bytes_equal_the_memorys() { check_bytes "$tested"; }
 interrupts_inside_long_events_corrupt_none() { "$dir/summary" "$tested.bin" interrupts; }
 sampling_costs_core0_no_cycle() { expect "extra cycles" "$(extra_cycles "$tested")" 0; }
 
+lockstep_in_the_soc_finds_a_planted_fault() {
+    ! simulate "$tested-fault" crash recorder 0 +fault=1000 &&
+        grep -E 'cycle (999|1000)' "$tested-fault.log" && grep trigger_out "$tested-fault.log"
+}
+
 multiplying_phase_has_the_lowest_ipc() {
     expect "slowest phase" "$("$dir/summary" "$tested.bin" phases "$names" |
         sed 1d | sort -n -k 4 | awk 'NR == 1 { print $1 }')" matrix
@@ -153,7 +158,7 @@ tests() {
         samples_equal_rdinstret_and_rdcycle monitor_bytes_equal_the_memorys \
         interrupts_inside_long_events_corrupt_none sampling_costs_core0_no_cycle \
         multiplying_phase_has_the_lowest_ipc crash_dump_shows_the_last_calls \
-        injection_is_15_times_cheaper_than_a_loop; do
+        lockstep_in_the_soc_finds_a_planted_fault injection_is_15_times_cheaper_than_a_loop; do
         if output=$("$name" 2>&1); then
             echo "PASS $name/demo"
         else

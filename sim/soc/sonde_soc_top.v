@@ -3,13 +3,14 @@
 //   +core0=FILE +core1=FILE   the programs, for $readmemh
 //   +dump=FILE                receives the shared memory
 //   +options=N                the word that the cores can read
+//   +fault=CYCLE              raises an output of Sonde from then on, to test the lockstep
 //
 // It prints what happened, one `name value` a line.
 `timescale 1ns / 1ps
 `default_nettype none
 
 module sonde_soc_top;
-  localparam integer MAX_CYCLES = 3000000;
+  localparam integer MAX_CYCLES = 1000000;
   // Long enough for a trap to reach Sonde and lower `idle`.
   localparam integer QUIET_CYCLES = 64;
 
@@ -32,7 +33,7 @@ module sonde_soc_top;
   initial forever #5 aclk = !aclk;
 
   reg [8*1024-1:0] path;
-  integer word, dump;
+  integer word, dump, fault;
 
   initial begin
     for (word = 0; word < soc.core0.RAM_WORDS; word = word + 1) begin
@@ -42,6 +43,7 @@ module sonde_soc_top;
     if ($value$plusargs("core0=%s", path)) $readmemh(path, soc.core0.ram);
     if ($value$plusargs("core1=%s", path)) $readmemh(path, soc.core1.ram);
     if (!$value$plusargs("options=%d", options)) options = 0;
+    if (!$value$plusargs("fault=%d", fault)) fault = -1;
     dump = 0;
     if ($value$plusargs("dump=%s", path)) dump = $fopen(path, "wb");
     if (dump == 0) $fatal(1, "+dump=FILE must name a file that can be written");
@@ -56,7 +58,11 @@ module sonde_soc_top;
     cycles <= cycles + 1;
     if (aresetn && core0_busy) core0_cycles <= core0_cycles + 1;
     quiet_cycles <= aresetn && ended[1] && !core0_busy && idle ? quiet_cycles + 1 : 0;
-    if (cycles == MAX_CYCLES) $fatal(1, "the firmware did not end");
+    if (cycles + 1 == fault) force soc.sonde.trigger_out = 1'b1;
+    if (cycles == MAX_CYCLES) begin
+      $fatal(1, "no end: the cores access %h and %h, with exit codes %0d and %0d, and idle is %b",
+             soc.core0.bus_address, soc.bus_address, exit_codes[0+:32], exit_codes[32+:32], idle);
+    end
     if (quiet_cycles == QUIET_CYCLES) begin
       for (word = 0; word < soc.memory.WORDS; word = word + 1) begin
         $fwrite(dump, "%u", soc.memory.ram[word]);

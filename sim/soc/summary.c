@@ -147,35 +147,29 @@ static void check_bytes(uint64_t memory_read, uint64_t memory_written) {
            read, written);
 }
 
-// Returns how many there are, having checked each word of each.
-static unsigned count_numbered(enum soc_note note, unsigned *interrupted) {
+static void check_numbered(enum soc_note note, uint64_t wanted) {
     struct sonde_decode_events *events = open_events();
     unsigned number = 0;
     for (const struct sonde_decode_event *event; (event = next_note(events, note)); number++) {
         REQUIRE(event->words == NUMBERED_WORDS, "event %u has %u words", number, event->words);
-        for (unsigned i = 0; i < NUMBERED_WORDS; i++) {
-            bool flagged = i + 1 == NUMBERED_WORDS && event->payload[i] & NUMBERED_INTERRUPTED;
-            uint32_t word = event->payload[i] - (flagged ? NUMBERED_INTERRUPTED : 0);
-            REQUIRE(word == soc_numbered_word(note, number, i), "event %u is corrupt", number);
-            *interrupted += flagged;
-        }
+        for (unsigned i = 0; i < NUMBERED_WORDS; i++)
+            REQUIRE(event->payload[i] == soc_numbered_word(note, number, i), "event %u is corrupt",
+                    number);
     }
     sonde_decode_events_close(events);
-    return number;
+    REQUIRE(number == wanted, "%u numbered events for %" PRIu64 " copies", number, wanted);
 }
 
+// The firmware itself checks that each interrupt came between two stores of a progress event.
 static void check_interrupts(void) {
-    unsigned interrupted = 0;
-    count_numbered(NOTE_PROGRESS, &interrupted);
-    unsigned completed = count_numbered(NOTE_COMPLETED, &interrupted);
-    // The last copy comes after the trace has stopped.
-    REQUIRE(completed + 1 == sonde_capture_summary(capture)->copies,
-            "%u completion interrupts for %" PRIu64 " copies", completed,
-            sonde_capture_summary(capture)->copies);
-    REQUIRE(interrupted > 0, "no interrupt fell between the stores of an event");
-    printf("Core 1 traced %u completion interrupts; %u fell inside a long event, and all events "
-           "are whole.\n",
-           completed, interrupted);
+    uint64_t copies = sonde_capture_summary(capture)->copies;
+    REQUIRE(copies > NUMBERED_WORDS, "too few copies to interrupt each store");
+    copies--; // the last comes after the trace has stopped
+    check_numbered(NOTE_PROGRESS, copies);
+    check_numbered(NOTE_COMPLETED, copies);
+    printf("Core 1 traced %" PRIu64 " completion interrupts, each inside a long event. "
+           "All events are whole.\n",
+           copies);
 }
 
 static void check_losses(void) {

@@ -25,6 +25,19 @@
     ((uint32_t)(channel) << 16 | (uint32_t)(event_class) << 12 | (uint32_t)(id) << 4 |             \
      (uint32_t)(length))
 
+// Every store to a port goes through here. `volatile` alone is not enough: GCC 12 repeats a loop's
+// volatile stores after the loop when it sinks another store past them, and that would emit an
+// event twice. The barrier also keeps the traced code's memory accesses on their side of the event.
+static inline void sonde_stimulus_store(volatile uint32_t *word, uint32_t value) {
+#ifdef __GNUC__
+    __asm__ volatile("" : : : "memory");
+#endif
+    *word = value;
+#ifdef __GNUC__
+    __asm__ volatile("" : : : "memory");
+#endif
+}
+
 static inline bool sonde_stimulus_fits(uint32_t channel, uint32_t event_class, uint32_t id,
                                        size_t count) {
     return channel <= 255 && event_class <= 15 && id <= 255 && count <= SONDE_STIMULUS_MAX_WORDS;
@@ -35,14 +48,14 @@ static inline bool sonde_stimulus_fits(uint32_t channel, uint32_t event_class, u
 static inline void sonde_emit_words(volatile uint32_t *port, uint32_t channel, uint32_t event_class,
                                     uint32_t id, const uint32_t *words, size_t count) {
     if (!sonde_stimulus_fits(channel, event_class, id, count)) {
-        port[SONDE_STIMULUS_INVALID] = 0;
+        sonde_stimulus_store(&port[SONDE_STIMULUS_INVALID], 0);
         return;
     }
     // Staging through the event's own channel keeps every store inside that channel's pages.
     volatile uint32_t *event = port + SONDE_STIMULUS_WORD(channel, event_class, id, 0);
     for (size_t i = 1; i < count; i++)
-        event[SONDE_STIMULUS_STAGE] = words[i - 1];
-    event[count] = count ? words[count - 1] : 0;
+        sonde_stimulus_store(&event[SONDE_STIMULUS_STAGE], words[i - 1]);
+    sonde_stimulus_store(&event[count], count ? words[count - 1] : 0);
 }
 
 // Emits an event with no payload.

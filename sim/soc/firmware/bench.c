@@ -1,10 +1,10 @@
 // Core 1: the cycles that a core spends to get 64 counters into memory, with and without the DMA.
 #include "setup.h"
 
-enum { COUNTERS = 64 };
+enum { COUNTERS = 64, WORDS = 2 * COUNTERS };
 
 // Stands in for registers without wait states, which Sonde's own are not.
-static volatile uint32_t ideal_registers[2 * COUNTERS];
+static volatile uint32_t ideal_registers[WORDS];
 
 static struct sonde sonde;
 static struct sonde_fifo fifo;
@@ -15,11 +15,13 @@ static uint32_t time_nothing(void) {
     return soc_cycles() - start;
 }
 
-__attribute__((noinline)) static uint32_t time_loop(volatile uint32_t *values) {
+// Pointers, since they give the shortest loop: two loads, two stores, two additions and a branch.
+__attribute__((noinline)) static uint32_t time_loop(volatile uint32_t *to) {
+    const volatile uint32_t *from = ideal_registers;
     uint32_t start = soc_cycles();
-    for (size_t counter = 0; counter < COUNTERS; counter++) {
-        values[2 * counter] = ideal_registers[2 * counter];
-        values[2 * counter + 1] = ideal_registers[2 * counter + 1];
+    for (; from != ideal_registers + WORDS; from += 2, to += 2) {
+        to[0] = from[0];
+        to[1] = from[1];
     }
     return soc_cycles() - start;
 }
@@ -47,7 +49,7 @@ int main(void) {
     TRY(sonde_prepare_copy(&sonde, &copy, &packet));
     uint32_t preparation = soc_cycles() - start;
 
-    static uint32_t values[2 * COUNTERS];
+    static uint32_t values[WORDS];
     uint32_t overhead = time_nothing();
     uint32_t cycles[] = {time_loop(values) - overhead, time_injection() - overhead,
                          preparation - overhead};

@@ -19,17 +19,6 @@ static void emit_completed(uint32_t number) {
     sonde_emit_words(soc_stimulus, 1, CLASS_NOTE, NOTE_COMPLETED, words, NUMBERED_WORDS);
 }
 
-// The stores of sonde_emit_words, spelt out so that the event can tell whether it was interrupted.
-static void emit_progress(uint32_t number) {
-    volatile uint32_t *event = soc_stimulus + SONDE_STIMULUS_WORD(1, CLASS_NOTE, NOTE_PROGRESS, 0);
-    event[SONDE_STIMULUS_STAGE] = soc_numbered_word(NOTE_PROGRESS, number, 0);
-    uint32_t before = completions;
-    event[SONDE_STIMULUS_STAGE] = soc_numbered_word(NOTE_PROGRESS, number, 1);
-    event[SONDE_STIMULUS_STAGE] = soc_numbered_word(NOTE_PROGRESS, number, 2);
-    event[NUMBERED_WORDS] = soc_numbered_word(NOTE_PROGRESS, number, 3) |
-                            (completions != before ? NUMBERED_INTERRUPTED : 0);
-}
-
 void soc_interrupt(void) {
     sonde_span_begin(soc_stimulus, 1, CLASS_WORK, WORK_INTERRUPT);
     REQUIRE(sonde_fifo_take_flags(&copy_fifo) == SONDE_FIFO_COMPLETED);
@@ -57,12 +46,23 @@ static void search(void) {
     sonde_span_end(soc_stimulus, 1, CLASS_WORK, WORK_SEARCH);
 }
 
-// Traces long events until the copy completes, so that the interrupt lands among their stores.
-static void trace_during_copy(void) {
-    static uint32_t number;
-    soc_core.pause = completions * 7 % 32; // a different place each time
-    while (completions != copy_fifo.submitted)
-        emit_progress(number++);
+// Injects a copy and works on. It does both between the stores of one long event, which
+// sonde_emit_words would make back to back, so that the completion interrupt lands among them.
+static void search_during_copy(void) {
+    volatile uint32_t *event = soc_stimulus + SONDE_STIMULUS_WORD(1, CLASS_NOTE, NOTE_PROGRESS, 0);
+    uint32_t number = copy_fifo.submitted;
+    for (uint32_t i = 0; i + 1 < NUMBERED_WORDS; i++) {
+        sonde_stimulus_store(&event[SONDE_STIMULUS_STAGE],
+                             soc_numbered_word(NOTE_PROGRESS, number, i));
+        if (i == number % (NUMBERED_WORDS - 1)) {
+            REQUIRE(completions == number);
+            inject_copy();
+            search();
+            REQUIRE(completions == number + 1);
+        }
+    }
+    sonde_stimulus_store(&event[NUMBERED_WORDS],
+                         soc_numbered_word(NOTE_PROGRESS, number, NUMBERED_WORDS - 1));
 }
 
 int main(void) {
@@ -85,11 +85,10 @@ int main(void) {
 
     soc_core0 = 1;
     while (!soc_core0) {
-        if (measuring) {
-            inject_copy();
-            trace_during_copy();
-        }
-        search();
+        if (measuring)
+            search_during_copy();
+        else
+            search();
     }
 
     TRY(sonde_sample_stop(&sample_fifo));

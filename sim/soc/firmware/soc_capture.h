@@ -30,10 +30,7 @@ enum soc_counter {
     USED_COUNTERS = 27,
 };
 
-enum { SAMPLE_PERIOD = 2000, MARK_PAUSE = SAMPLE_PERIOD + 32 };
-
-// The flag is set in the last word of an event if an interrupt came between its stores.
-enum { NUMBERED_WORDS = 4, NUMBERED_INTERRUPTED = 1 << 30 };
+enum { SAMPLE_PERIOD = 2000, MARK_PAUSE = SAMPLE_PERIOD + 32, NUMBERED_WORDS = 4 };
 
 // No two words of any numbered events are equal, so a word that strays into another event shows.
 static inline unsigned soc_numbered_word(unsigned note, unsigned number, unsigned word) {

@@ -9,8 +9,10 @@ static uint8_t composite[SIEVE_LIMIT];
 
 static uint32_t next_random(void) {
     static uint32_t state = 1;
-    state = state * 1664525 + 1013904223;
-    return state >> 8;
+    state ^= state << 13;
+    state ^= state >> 17;
+    state ^= state << 5;
+    return state;
 }
 
 static void fill(void) {
