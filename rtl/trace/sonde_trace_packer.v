@@ -185,7 +185,7 @@ module sonde_trace_packer #(
     // A waiting event also matches the spare buffer, which counts once that is open.
     match_q <= next_ready ? next_match : match_q | (event_q ? spare_q : {BUFFERS{1'b0}});
     if (assign_spare || !any_spare_q) {any_spare_q, spare_q} <= {any_free, first_free};
-    assigned_q <= assign_spare || assigned_q && !go;
+    assigned_q <= assign_spare || assigned_q && !turn;
     filled_q <= filled;
     payload_popped <= turn && hit ? source_q : {TRACE_SOURCES{1'b0}};
 
