@@ -200,7 +200,7 @@ void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
 
     d->at_rest_q = t->q.control.state == STOPPED && !w->flushing;
     d->has_blocks_q = q->blocks != 0;
-    d->source_on = w->running || q->start ? q->source_enable_q : 0;
+    d->source_on = (w->running && !q->stop && !q->abort) || q->start ? q->source_enable_q : 0;
     d->flags_q |= w->flush_done * SONDE_TRACE_FLAGS_FLUSHED_MASK |
                   t->q.control.trigger_out * SONDE_TRACE_FLAGS_TRIGGERED_MASK |
                   w->has_stopped * SONDE_TRACE_FLAGS_STOPPED_MASK |

@@ -164,8 +164,8 @@ module sonde_trace_regs #(
     for (b = 0; b < TRACE_CHANNELS; b = b + 1)
     if (written[SONDE_TRACE_CHANNEL_ENABLE%128/4+b/32]) channel_enable[b] <= reg_wdata[b%32];
 
-    // START opens the sources a cycle ahead of the state, so that they are on by its response.
-    source_on <= running || start ? source_enable_q : {TRACE_SOURCES{1'b0}};
+    // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
+    source_on <= running && !stop && !abort || start ? source_enable_q : {TRACE_SOURCES{1'b0}};
 
     if (at[SONDE_TRACE_HEAD_LO[6:2]] && !reg_write) head_high_q <= head[43:32];
     flags_q <= raised | flags_q & ~(written[SONDE_TRACE_FLAGS[6:2]] ? reg_wdata[3:0] : 4'd0);
