@@ -10,11 +10,11 @@ mkdir -p "${stem%/*}"
 echo "synth $design"
 
 # The baseline's groups are alike, so that mapping one of them is as good and far quicker.
-synth=synth_$family
-[[ $top == sonde_plain_bank ]] && synth+=' -noflatten'
+synth=synth_$family flatten='flatten;'
+[[ $top == sonde_plain_bank ]] && synth+=' -noflatten' flatten=
 
 # PicoRV32 is measured, not judged.
-checks="select -assert-none t:\$*latch* t:\$sr; check -assert"
+checks="proc; select -assert-none t:\$*latch* t:\$sr; $flatten check -assert"
 [[ $top == sonde* ]] || checks=
 
 yosys -q -l "$stem.log" -p "

@@ -6,7 +6,7 @@ source tb/package/check.sh
 synthesize() {
     echo "module sonde_sample (input c, e, input [7:0] a, output reg [7:0] y); $1 endmodule" \
         >"$scratch/sample.v"
-    constraints/synth.sh ice40 "$scratch/sample" sonde_sample "$scratch/sample.v" ''
+    constraints/synth.sh "$family" "$scratch/sample" sonde_sample "$scratch/sample.v" ''
 }
 memory='reg [7:0] m [0:255]; always @(posedge c) if (e) m[a] <= a;'
 
@@ -29,10 +29,16 @@ synth_refuses_grown_cell_counts() {
     refused 'has grown' compare_cells 100 50 3
 }
 
-check synth_counts_the_cells_of_a_sound_design
 check synth_refuses_grown_cell_counts
-check synth_refuses_a_latch refused latch synthesize 'always @* if (e) y = a;'
-check synth_refuses_a_loop refused 'logic loop' synthesize 'wire [7:0] w = w + a; always @* y = w;'
-check synth_refuses_an_undriven_net refused 'no driver' synthesize 'wire w; always @* y = a ^ w;'
-check synth_refuses_a_large_memory_in_flip_flops refused 'outside block RAM' \
-    synthesize "${memory/255/135} always @* y = m[a];"
+family=ice40
+check synth_counts_the_cells_of_a_sound_design
+for family in ice40 ecp5; do
+    check "synth_refuses_a_latch/$family" refused 'Assertion failed.*latch' \
+        synthesize 'always @* if (e) y = a;'
+    check "synth_refuses_a_loop/$family" refused 'found logic loop.*ERROR' \
+        synthesize 'wire [7:0] w = w + a; always @* y = w;'
+    check "synth_refuses_an_undriven_net/$family" refused 'no driver.*ERROR' \
+        synthesize 'wire w; always @* y = a ^ w;'
+    check "synth_refuses_a_large_memory_outside_block_RAM/$family" refused 'outside block RAM' \
+        synthesize "${memory/255/135} always @* y = m[a];"
+done
