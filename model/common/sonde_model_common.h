@@ -153,6 +153,15 @@ struct sonde_reg_answer {
     uint32_t reg_rdata;
 };
 
+// The half of a 64-bit register that is at a byte offset, and that register with the half replaced.
+static inline uint32_t sonde_half(uint64_t value, uint32_t offset) {
+    return (uint32_t)(value >> offset % 8 * 8);
+}
+
+static inline uint64_t sonde_with_half(uint64_t value, uint32_t offset, uint32_t half) {
+    return value ^ (uint64_t)(half ^ sonde_half(value, offset)) << offset % 8 * 8;
+}
+
 struct sonde_model_reg_page {
     bool active_q;
     int at; // the byte offset of the register accessed in this cycle, or SONDE_NOBODY

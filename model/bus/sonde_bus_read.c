@@ -1,0 +1,42 @@
+// sonde_bus_read: one burst for each request, or one failed beat if it is outside the window.
+#include "sonde_model_bus.h"
+
+void sonde_bus_read_step(struct sonde_bus_read *bus, const struct sonde_inputs *in,
+                         const struct sonde_bus_settings *settings,
+                         const struct sonde_read_request *request) {
+    bool was_busy = bus->busy_q;
+    bool ends = bus->beat_valid && bus->beat_last;
+
+    bus->beat_valid = in->m_axi_rvalid || bus->refused_q;
+    if (bus->beat_valid) {
+        bus->beat_last = in->m_axi_rlast || bus->refused_q;
+        memcpy(bus->beat_data, in->m_axi_rdata, sizeof bus->beat_data);
+    }
+    if (!was_busy) {
+        bus->cause_q = SONDE_NO_FAULT;
+    } else if (bus->refused_q) {
+        bus->cause_q = SONDE_FAULT_WINDOW;
+    } else if (in->m_axi_rvalid && bus->cause_q == SONDE_NO_FAULT) {
+        bus->cause_q = sonde_fault_of(in->m_axi_rresp);
+    }
+
+    bus->m_axi_arvalid = bus->m_axi_arvalid && !in->m_axi_arready;
+    bus->refused_q = false;
+    if (bus->plan_q) {
+        bus->m_axi_arlen = sonde_burst_length(&bus->burst, bus->m_axi_araddr, bus->more_q);
+        bus->m_axi_arvalid = sonde_burst_allowed(settings, bus->m_axi_araddr);
+        bus->refused_q = !bus->m_axi_arvalid;
+    }
+
+    bus->plan_q = !was_busy && request->read_valid;
+    bus->busy_q = bus->plan_q || (was_busy && !ends);
+    if (bus->plan_q) {
+        bus->m_axi_araddr = request->read_addr;
+        bus->more_q = request->read_more;
+        bus->ar_attributes = settings->attributes[SONDE_CLIENT_DMA];
+    }
+
+    if (!in->aresetn) {
+        *bus = (struct sonde_bus_read){.burst = bus->burst};
+    }
+}

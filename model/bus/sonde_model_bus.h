@@ -1,0 +1,178 @@
+// The models of rtl/bus. Their outputs are registers, read straight from these structs, or are
+// given by the functions beside them. A payload is loaded only when its valid is set.
+#ifndef SONDE_MODEL_BUS_H
+#define SONDE_MODEL_BUS_H
+
+#include "sonde_model_common.h"
+
+// The causes of BUS_ERROR, of which the last two are also AXI responses.
+enum sonde_fault { SONDE_NO_FAULT, SONDE_FAULT_WINDOW, SONDE_FAULT_SLVERR, SONDE_FAULT_DECERR };
+
+enum { SONDE_CLIENT_DMA, SONDE_CLIENT_TRACE, SONDE_CLIENTS, SONDE_PAGE_BITS = 12 };
+
+static inline enum sonde_fault sonde_fault_of(uint8_t response) {
+    return response >= SONDE_FAULT_SLVERR ? (enum sonde_fault)response : SONDE_NO_FAULT;
+}
+
+// ---- sonde_control_port
+
+struct sonde_control_port {
+    struct sonde_reg_request request;
+    uint32_t s_axil_rdata;
+    bool s_axil_wready, s_axil_bvalid, s_axil_arready, s_axil_rvalid;
+    bool busy_q, wrote_last_q, error_q;
+};
+
+void sonde_control_port_outputs(const struct sonde_control_port *port, struct sonde_outputs *out);
+void sonde_control_port_step(struct sonde_control_port *port, const struct sonde_inputs *in,
+                             const struct sonde_reg_answer *answer);
+
+// ---- sonde_shared_regs
+
+// The registers that the master's bursts follow.
+struct sonde_bus_settings {
+    bool window_enable;
+    uint64_t window_first, window_last; // pages
+    uint16_t attributes[SONDE_CLIENTS]; // laid out as their registers
+};
+
+struct sonde_shared_regs {
+    struct sonde_model_reg_page page;
+    struct sonde_bus_settings settings;
+    uint64_t fault_addr_q;
+    uint32_t run_id, irq_enable_q;
+    enum sonde_fault cause_q;
+    uint8_t origin_q;
+    bool lock_q, more_q, irq;
+};
+
+struct sonde_shared_regs_inputs {
+    bool rst;
+    struct sonde_reg_request request;
+    uint64_t now;
+    enum sonde_fault read_fault, write_fault;
+    uint64_t read_fault_addr, write_fault_addr;
+    bool write_fault_trace, counter_irq, trace_irq;
+    uint8_t fifo_irq;
+};
+
+void sonde_shared_regs_step(struct sonde_shared_regs *regs, const struct sonde_model_params *params,
+                            const struct sonde_shared_regs_inputs *in);
+
+// ---- sonde_burst
+
+struct sonde_burst {
+    unsigned beat_bits, max_beats;
+};
+
+// The beats that a burst can have after the one at `addr`.
+static inline unsigned sonde_burst_room(const struct sonde_burst *burst, uint64_t addr) {
+    return ~(unsigned)(addr >> burst->beat_bits) & (burst->max_beats - 1);
+}
+
+// As AxLEN, for a transfer with `more` beats after the one at `addr`.
+static inline uint8_t sonde_burst_length(const struct sonde_burst *burst, uint64_t addr,
+                                         unsigned more) {
+    unsigned room = sonde_burst_room(burst, addr);
+    return (uint8_t)(more < room ? more : room);
+}
+
+static inline bool sonde_burst_allowed(const struct sonde_bus_settings *settings, uint64_t addr) {
+    uint64_t page = addr >> SONDE_PAGE_BITS;
+    return settings->window_enable && page >= settings->window_first &&
+           page <= settings->window_last;
+}
+
+// ---- sonde_bus_read
+
+struct sonde_bus_read {
+    struct sonde_burst burst;
+    uint64_t m_axi_araddr;
+    uint32_t beat_data[SONDE_PIN_BEAT_WORDS];
+    uint16_t more_q, ar_attributes;
+    uint8_t m_axi_arlen;
+    enum sonde_fault cause_q;
+    bool m_axi_arvalid, beat_valid, beat_last, busy_q, plan_q, refused_q;
+};
+
+struct sonde_read_request {
+    bool read_valid;
+    uint16_t read_more;
+    uint64_t read_addr;
+};
+
+static inline enum sonde_fault sonde_bus_read_fault(const struct sonde_bus_read *bus) {
+    return bus->beat_valid && bus->beat_last ? bus->cause_q : SONDE_NO_FAULT;
+}
+
+void sonde_bus_read_step(struct sonde_bus_read *bus, const struct sonde_inputs *in,
+                         const struct sonde_bus_settings *settings,
+                         const struct sonde_read_request *request);
+
+// ---- sonde_bus_answer
+
+// A write burst that waits for its response.
+struct sonde_sent_burst {
+    uint64_t addr;
+    uint8_t length, client, tag;
+    bool final, refused;
+};
+
+struct sonde_bus_answer {
+    unsigned beat_bits, max_outstanding;
+    struct sonde_model_fifo bursts;
+    unsigned count_q;
+    uint8_t response_q;
+    bool responded_q, pop_q;
+    enum sonde_fault fault; // of the burst at the head of `bursts`
+    bool answer_valid[SONDE_CLIENTS], answer_error, answer_final;
+    uint8_t answer_tag;
+    uint16_t answer_end;
+};
+
+// `burst` is NULL while burst_valid is low.
+void sonde_bus_answer_step(struct sonde_bus_answer *answer, const struct sonde_inputs *in,
+                           const struct sonde_sent_burst *burst, bool swallowing);
+
+// ---- sonde_bus_write
+
+struct sonde_write_request {
+    bool write_valid;
+    uint8_t write_tag;
+    uint16_t write_more;
+    uint64_t write_addr;
+    const uint32_t *write_data;
+};
+
+struct sonde_bus_write {
+    struct sonde_burst burst;
+    struct sonde_bus_answer answer;
+
+    uint64_t addr_q;
+    uint32_t data_q[SONDE_PIN_BEAT_WORDS];
+    uint16_t more_q;
+    uint8_t tag_q, grant_q, client_q;
+    bool valid_q, first_q, last_q, switch_q, served_q;
+
+    struct sonde_sent_burst
+        aw; // m_axi_awaddr, m_axi_awlen, aw_client_q, aw_tag_q, aw_final_q, refused_q
+    uint16_t aw_attributes;
+    bool m_axi_awvalid, aw_free_q, begun_q;
+
+    uint32_t m_axi_wdata[SONDE_PIN_BEAT_WORDS], skid_data_q[SONDE_PIN_BEAT_WORDS];
+    bool m_axi_wvalid, m_axi_wlast, skid_valid_q, skid_last_q;
+};
+
+// False if memory is short.
+bool sonde_bus_write_init(struct sonde_bus_write *bus, struct sonde_burst burst,
+                          unsigned max_outstanding);
+void sonde_bus_write_free(struct sonde_bus_write *bus);
+
+// The client whose write_ready is high, or SONDE_NOBODY.
+int sonde_bus_write_ready(const struct sonde_bus_write *bus);
+bool sonde_bus_write_idle(const struct sonde_bus_write *bus);
+void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs *in,
+                          const struct sonde_bus_settings *settings,
+                          const struct sonde_write_request requests[SONDE_CLIENTS]);
+
+#endif
