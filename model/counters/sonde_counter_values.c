@@ -31,7 +31,7 @@ static void write_back(struct sonde_model_bank *bank, const struct sonde_bank_re
         bank->not_threshold_ram[sweep->word3] = sweep->wiping ? mask : ~reg_word3 & mask;
     }
 
-    // The distance is value - threshold - 1, so counting reaches the threshold just when adding
+    // The distance is value - threshold, so counting reaches the threshold just when adding
     // the delta to it carries.
     struct sonde_counter_values *d = &bank->q.values;
     uint64_t upper = q->sum3 >> (bank->word_width - 32);
@@ -64,7 +64,8 @@ void sonde_counter_values_step(struct sonde_model_bank *bank,
     }
 
     if (sonde_bank_low(bank, sweep->word2_q)) {
-        d->sum_carry3_q = d->distance_carry3_q = false;
+        d->sum_carry3_q = false;
+        d->distance_carry3_q = true;
     }
     d->sum3 = add(mask, q->value2_q, q->delta2_q, &d->sum_carry3_q);
     d->distance3_q = add(mask, q->value2_q, q->not_threshold2_q, &d->distance_carry3_q);

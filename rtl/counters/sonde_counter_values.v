@@ -86,7 +86,7 @@ module sonde_counter_values #(
 
   assign threshold2 = ~not_threshold2_q;
 
-  // The distance is value - threshold - 1. Counting reaches the threshold just when adding the
+  // The distance is value - threshold. Counting reaches the threshold just when adding the
   // delta to it carries out of bit 63: the low bits carry, and all the others are ones.
   wire [LOW_BITS:0] reach3 = {1'b0, distance3_q[LOW_BITS-1:0]} + {1'b0, delta3_q};
   wire near3 = low[3] ? reach3[LOW_BITS] : crossed4 && &distance3_q[LOW_BITS-1:0];
@@ -99,7 +99,7 @@ module sonde_counter_values #(
     {sum_carry3_q, sum3} <= {1'b0, value2_q} + {{WORD_WIDTH + 1 - LOW_BITS{1'b0}}, delta2_q} +
         {{WORD_WIDTH{1'b0}}, !low[2] && sum_carry3_q};
     {distance_carry3_q, distance3_q} <= {1'b0, value2_q} + {1'b0, not_threshold2_q} +
-        {{WORD_WIDTH{1'b0}}, !low[2] && distance_carry3_q};
+        {{WORD_WIDTH{1'b0}}, low[2] || distance_carry3_q};
     delta3_q <= delta2_q;
     old_bit32_q <= value2_q[BIT_32];
 
