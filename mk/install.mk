@@ -19,7 +19,8 @@ INSTALL_SHARED := sonde.core rtl/sonde.f rtl/sonde.rdl $(RTL_SOURCES) $(RTL_HEAD
 $(BUILD)/install/%.o: %.c $(INSTALL_MODEL_HEADERS) sw/driver/sonde_regs.h
 	$(call need,$(firstword $(CC)))
 	@mkdir -p $(@D)
-	@$(CC) $(SONDE_CFLAGS) -fPIC -Imodel -Isw/driver -c $< -o $@
+	@$(CC) $(SONDE_CFLAGS) -fPIC $(addprefix -I,$(sort $(dir $(INSTALL_MODEL_HEADERS)))) \
+	  -Isw/driver -c $< -o $@
 
 $(BUILD)/install/libsonde-model.a: $(INSTALL_MODEL_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
