@@ -91,7 +91,9 @@ TB_SCENARIO(read_is_never_torn_by_a_load_or_clear, ON_NAMED) {
     }
 }
 
+// It may lag a sweep behind the value, which only makes a reader repeat.
 static unsigned generation(unsigned counter) {
+    tb_wait(lab.patience);
     return tb_read(COUNTER_REG(counter, FLAGS)) >> SONDE_COUNTER_FLAGS_GENERATION_LSB;
 }
 

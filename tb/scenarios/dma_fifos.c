@@ -57,9 +57,12 @@ TB_SCENARIO(fifo_of_each_size_fills_wraps_and_keeps_order, .verilator = TB_SMALL
     }
 }
 
-// Malformed packets are the quickest to run.
-TB_SCENARIO(packet_numbers_wrap_after_16_bits, .verilator = TB_SMALL, .needs = TB_COUNTERS,
-            .max_cycles = 4000000) {
+static bool is_tiny(const struct sonde_model_params *params) {
+    return params->counters == 4 && params->injection_fifos == 1;
+}
+
+// Malformed packets in the smallest build are the quickest way there.
+TB_SCENARIO(packet_numbers_wrap_after_16_bits, ON_EVERY, .applies = is_tiny) {
     lab_begin_with(128);
     *tb_memory_profile() = tb_memory_fixed(0);
     struct sonde_fifo *ring = &lab.fifo[0];

@@ -73,8 +73,9 @@ unsigned lab_pick(unsigned trial) {
     return trial < 2 ? trial * lab.last : tb_below(lab.counters);
 }
 
+// An external time reaches time_out a cycle late.
 uint64_t lab_time_of(uint64_t cycle) {
-    return tb_outputs()->time_out + 1 + cycle - tb_now();
+    return tb_outputs()->time_out + 1 + tb_params()->external_time + cycle - tb_now();
 }
 
 uint64_t lab_time(void) {
