@@ -54,7 +54,7 @@ struct sb_dma {
     struct fifo fifo[SB_MAX_FIFOS];
     bool blind, has_work;
     uint8_t irq;
-    struct fifo *loading; // NULL once the load has failed, though its reads may go on
+    struct fifo *loading;
     uint64_t load_next;
     unsigned load_words, load_left;
     uint32_t values[2 * 1024];
@@ -216,7 +216,7 @@ static void read_values(struct scoreboard *sb, const struct sb_burst *burst) {
     dma->load_words += burst->words;
     dma->load_left -= burst->words;
     dma->load_next = burst->address + 4 * (uint64_t)burst->words;
-    if (dma->loading == NULL || (dma->load_left != 0 && !burst->failed)) {
+    if (dma->load_left != 0 && !burst->failed) {
         return;
     }
     struct job *job = sb_queue_oldest(&dma->loading->jobs);
@@ -233,8 +233,7 @@ void sb_dma_read(struct scoreboard *sb, const struct sb_burst *burst) {
     if (dma->blind) {
         return;
     }
-    bool continues = dma->load_left != 0 && burst->address == dma->load_next;
-    if (continues || (dma->loading == NULL && begin_load(sb, burst->address))) {
+    if (dma->loading != NULL ? burst->address == dma->load_next : begin_load(sb, burst->address)) {
         read_values(sb, burst);
     } else if (!read_packet(sb, burst, true) && !read_packet(sb, burst, false)) {
         SB_FAIL("the read at 0x%" PRIx64 " is neither a packet nor a load that is due",
@@ -411,7 +410,6 @@ void sb_dma_idle(struct scoreboard *sb) {
     }
     dma->blind = dma->has_work = false;
     dma->loading = NULL;
-    dma->load_left = 0;
 }
 
 void sb_dma_open(struct scoreboard *sb) {

@@ -97,7 +97,7 @@ static void start(struct sb_sampler *sampler, uint64_t address, const uint32_t *
     sampler->started = true;
     sampler->ambiguous = matches > 1;
     sampler->written = sampler->answered = sampler->tail = 0;
-    sampler->ticks = 0;
+    sampler->ticks = sampler->previous = 0;
     sampler->phase_low = (int64_t)sampler->packet.fetched;
     sampler->phase_high = INT64_MAX;
 }
@@ -125,8 +125,8 @@ const struct sb_packet *sb_sampler_claim(struct sb_sampler *sampler, uint64_t ad
     return packet;
 }
 
-// Every tick up to a snapshot is served by a record or counted in one. So snapshots fall between
-// those ticks and the next, on one grid that the first tick fixes.
+// Ticks lie on one grid. A record accounts for no tick after its snapshot, and for every tick
+// before the previous snapshot. Those in between may be left to the next record.
 void sb_sampler_check_ticks(struct sb_sampler *sampler, struct sb_span snapshot, uint32_t missed) {
     SB_REQUIRE(missed <= MISSED_LIMIT, "a record's missed ticks did not saturate");
     sampler->ambiguous |= missed == MISSED_LIMIT;
@@ -136,7 +136,8 @@ void sb_sampler_check_ticks(struct sb_sampler *sampler, struct sb_span snapshot,
     sampler->ticks += 1 + (uint64_t)missed;
     int64_t period = sampler->packet.period;
     int64_t high = (int64_t)snapshot.last - (int64_t)sampler->ticks * period;
-    int64_t low = (int64_t)snapshot.first - (int64_t)(sampler->ticks + 1) * period + 1;
+    int64_t low = (int64_t)sampler->previous - (int64_t)(sampler->ticks + 1) * period + 1;
+    sampler->previous = snapshot.first;
     SB_REQUIRE(low <= sampler->phase_high && high >= sampler->phase_low,
                "sample %u, of cycle %" PRIu64 ", claims %u missed ticks of period %" PRId64
                ". That puts tick 0 at %" PRId64 " to %" PRId64 ", not %" PRId64 " to %" PRId64,

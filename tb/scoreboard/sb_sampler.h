@@ -13,7 +13,7 @@ struct sb_sampler {
     bool ambiguous; // or another that looks the same
     struct sb_packet packet;
     uint32_t written, answered;
-    uint64_t ticks;
+    uint64_t ticks, previous;      // accounted for; the cycle of the latest snapshot
     int64_t phase_low, phase_high; // bounds on the cycle of a snapshot for tick 0
     uint32_t tail;
     uint64_t odd_tail; // the latest cycle in which SAMPLE_TAIL got a value that makes no sense

@@ -14,8 +14,8 @@ struct sb_stream {
     uint32_t blocks, index;
     uint64_t tail; // the furthest that software has set it
     bool used;     // since CLEAR
-    bool moved;    // software set another base in the middle of a block
-    bool lost;     // in a gap, until the next block
+
+    bool lost; // in a gap, until the next block
     bool aborted;
     uint64_t head_answered; // `answered` when TRACE_HEAD_LO was read
 
@@ -51,7 +51,10 @@ static bool framed(struct scoreboard *sb, bool holds, const char *fault) {
 
 static void check_event_count(struct scoreboard *sb, uint64_t synced) {
     struct sb_stream *stream = sb->stream;
-    SB_REQUIRE(synced == (stream->state.events & EVENT_COUNT_MASK) || stream->aborted,
+    if (stream->aborted) { // the count includes the packets that were discarded
+        stream->state.events = sb_max(stream->state.events, synced);
+    }
+    SB_REQUIRE(synced == (stream->state.events & EVENT_COUNT_MASK),
                "the sync record of block %" PRIu64 " counts %" PRIu64 " events, not %" PRIu64,
                stream->position / SB_PAGE, synced, stream->state.events);
 }
@@ -144,14 +147,13 @@ static void begin_block(struct scoreboard *sb, uint64_t address) {
     }
     stream->index = stream->index < stream->blocks ? stream->index : 0;
     stream->page = (stream->base + (uint64_t)stream->index++ * SB_PAGE) & sb_address_mask(sb);
-    stream->moved = false;
 }
 
 bool sb_stream_expects(const struct scoreboard *sb, uint64_t address) {
     const struct sb_stream *stream = sb->stream;
     bool in_ring = ((address - stream->base) & sb_address_mask(sb)) / SB_PAGE < stream->blocks;
     bool goes_on = stream->position % SB_PAGE != 0 && address / SB_PAGE == stream->page / SB_PAGE;
-    return stream->used && (in_ring || goes_on || stream->moved);
+    return stream->used && (in_ring || goes_on);
 }
 
 uint64_t sb_stream_write(struct scoreboard *sb, const struct sb_burst *burst) {
@@ -159,8 +161,6 @@ uint64_t sb_stream_write(struct scoreboard *sb, const struct sb_burst *burst) {
     uint64_t offset = burst->address % SB_PAGE;
     if (offset == 0) {
         begin_block(sb, burst->address);
-    } else if (stream->moved) {
-        stream->page = burst->address - offset;
     }
     if (!framed(sb, burst->address == stream->page + stream->position % SB_PAGE,
                 "a trace burst has the wrong address")) {
@@ -231,7 +231,6 @@ void sb_stream_access(struct scoreboard *sb, const struct sb_access *access) {
     case SONDE_TRACE_BASE_HI:
         sb_write_address(sb, &stream->base, access->address == SONDE_TRACE_BASE_HI, access->data,
                          SB_PAGE);
-        stream->moved = stream->position % SB_PAGE != 0;
         break;
     case SONDE_TRACE_BLOCKS:
         stream->blocks = access->data & block_mask(sb);
@@ -264,7 +263,6 @@ void sb_stream_abort(struct scoreboard *sb) {
     struct sb_stream *stream = sb->stream;
     if (!stream->state.recorder && stream->used) {
         stream->aborted = stream->state.may_have_gaps = true;
-        stream->state.count_known = false;
         sb_sources_excuse(sb);
     }
 }
@@ -281,9 +279,8 @@ void sb_stream_idle(struct scoreboard *sb) {
 void sb_stream_clear(struct scoreboard *sb) {
     struct sb_stream *stream = sb->stream;
     stream->state = (struct sb_stream_state){.recorder = stream->state.recorder,
-                                             .has_ring = stream->state.has_ring,
-                                             .count_known = true};
-    stream->used = stream->moved = stream->lost = stream->aborted = false;
+                                             .has_ring = stream->state.has_ring};
+    stream->used = stream->lost = stream->aborted = false;
     stream->position = stream->tail = stream->head_answered = 0;
     stream->words = stream->skipped_words = 0;
 }

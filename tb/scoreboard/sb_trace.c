@@ -94,7 +94,7 @@ static void check_report(struct scoreboard *sb, const struct scoreboard_packet *
     }
     if ((causes & SB_CAUSES_THAT_FLUSH) != 0) {
         sb_sources_flushed(sb, report.time);
-        SB_REQUIRE(accepted == stream->events || !stream->count_known,
+        SB_REQUIRE(accepted == stream->events,
                    "the report of time %" PRIu64 " has %" PRIu64 " events accepted, but the "
                    "packets before it hold %" PRIu64,
                    report.time, accepted, stream->events);

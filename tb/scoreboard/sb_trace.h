@@ -60,7 +60,6 @@ void sb_stream_answered(struct scoreboard *sb, uint64_t ticket, unsigned bytes, 
 struct sb_stream_state {
     bool recorder, has_ring;
     bool may_have_gaps;
-    bool count_known;
     uint64_t events;   // in all packets so far, those in gaps too
     uint64_t answered; // position
 };

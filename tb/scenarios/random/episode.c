@@ -43,9 +43,9 @@ static void lay_out(void) {
         }
     }
     if (p->trace_sources != 0) {
-        layout->trace_blocks = random_scale(12);
-        layout->trace_first_block = tb_below(layout->trace_blocks);
         layout->recorder = tb_chance(1, 2);
+        layout->trace_blocks = random_scale(12) + layout->recorder;
+        layout->trace_first_block = tb_below(layout->trace_blocks);
     }
     tb_open(&episode.sonde, layout);
     witness_begin();
