@@ -1,6 +1,8 @@
 // The bench for `sonde`: what happens in one cycle, on any simulator.
 #include "scoreboard.h"
+#include "sonde_blocks.h"
 #include "sonde_model.h"
+#include "sonde_model_common.h"
 #include "tb_bench.h"
 #include "tb_parts.h"
 #include "tb_protocol.h"
@@ -9,6 +11,7 @@ enum { MAX_HOOKS = 16 };
 
 struct compared {
     struct sonde_outputs top;
+    struct sonde_block_outputs blocks;
 };
 
 struct hook {
@@ -45,6 +48,13 @@ static void describe(void) {
 #define OUTPUT(port, bits) TB_OUTPUT(expected.top, port, bits);
 #define PAYLOAD(port, bits, valid)                                                                 \
     TB_OUTPUT(expected.top, port, bits, TB_WHILE(expected.top.valid));
+#define BLOCK_OUTPUT(block, port, ...)                                                             \
+    if (PRESENT_##block) {                                                                         \
+        TB_OUTPUT(expected.blocks.block, port, __VA_ARGS__, .group = #block,                       \
+                  .instance = INSTANCE_##block);                                                   \
+    }
+#define BLOCK_PAYLOAD(block, port, bits, valid)                                                    \
+    BLOCK_OUTPUT(block, port, bits, TB_WHILE(expected.blocks.valid))
 #include "signals.def"
 }
 
@@ -70,6 +80,7 @@ static void check(const void *simulated) {
     if (tb_comparing() || rtl == NULL) {
         sonde_model_outputs(model, &expected.top);
         sonde_model_step(model, &inputs);
+        expected.blocks = *sonde_model_blocks(model);
         tb_compare(rtl);
     }
     outputs = rtl != NULL ? rtl->top : expected.top;
