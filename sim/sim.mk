@@ -22,7 +22,7 @@ MODEL_RUN := $(call sonde_simulation,model-$(CONFIG_ID),model,$(CONFIG),$(CONFIG
 
 .PHONY: sim sim-build scenarios
 sim: $(SIM_RUN) $(BUILD)/bin/sonde ## Run RTL and model in lockstep [SIM= SCENARIO= EVENTS= SEED= WAVES=1]
-	@$(if $(WITH_WAVES),rm -f $(SIM_DIR)/waves.fst; echo $(SIM_NAME) > $(SIM_DIR)/waves.from)
+	@$(if $(WITH_WAVES),rm -f $(SIM_DIR)/waves.fst)
 	@$(SIM_RUN) $(foreach s,$(SIM_SETTINGS),$(call shell_quote,$s=$($s))) \
 	  CAPTURE=$(SIM_DIR)/capture.bin COMMAND=$(BUILD)/bin/sonde \
 	  $(if $(WITH_WAVES),WAVES=$(SIM_DIR)/waves.fst)

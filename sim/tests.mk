@@ -28,3 +28,11 @@ TEST_SUITES += replay
 .PHONY: test-replay
 test-replay: $(BUILD)/bin/sonde $(CONFIGS:%=$(SIM_DIR)/verilator-%/run) $(SIM_DIR)/icarus-small/run
 	@sim/checks/replay.sh $< $(SIM_DIR)/replay $(filter %/run,$^)
+
+$(foreach s,verilator icarus,$(eval $(call simulation,$(SIM_DIR)/$s-faults,sonde,$s,$(PARAMS_small),\
+  $(RTL_SOURCES) sim/checks/sonde_faults.v,top=sonde_faults,$(call sim_command,$s,small))))
+
+TEST_SUITES += faults
+.PHONY: test-faults
+test-faults: $(SIM_DIR)/verilator-faults/run $(SIM_DIR)/icarus-faults/run
+	@sim/checks/faults.sh $^

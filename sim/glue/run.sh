@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: run.sh PROGRAM BENCH SIMULATOR PARAMETERS OPTIONS REPEAT [--list | --all | NAME=VALUE...]
+# Usage: run.sh PROGRAM BENCH SIMULATOR PARAMETERS OPTIONS REPEAT [--list | --all | NAME=VALUE... +plusarg...]
 # Each simulation's `run` supplies the first six. The bench reads a setting NAME as SONDE_NAME.
 set -euo pipefail
 
@@ -8,24 +8,25 @@ read -ra options <<< "$5"
 export SONDE_REPEAT=$6
 shift 6
 
+plusargs=()
 for setting in "$@"; do
     case $setting in
     --list | --all) exec "$bench.host" "${setting#--}" "$parameters" "$simulator" "${options[@]}" ;;
     [A-Z]*=*) export "SONDE_$setting" ;;
+    +*) plusargs+=("$setting") ;;
     *) echo "$setting is not NAME=VALUE" >&2 && exit 2 ;;
     esac
 done
 
-waves=()
-[[ ${SONDE_WAVES-} ]] && waves=("+waves=$SONDE_WAVES")
+[[ ${SONDE_WAVES-} ]] && plusargs+=("+waves=$SONDE_WAVES")
 
 case $simulator in
 model) exec "$bench.host" run "$parameters" ;;
-icarus) exec vvp -n -M "${bench%/*}" -m "${bench##*/}" "$program" -fst "${waves[@]}" ;;
+icarus) exec vvp -n -M "${bench%/*}" -m "${bench##*/}" "$program" -fst "${plusargs[@]}" ;;
 verilator)
     # Verilator takes a seed from 1 to 2^31 - 1. The bench refuses one that is no number.
     digits=${SONDE_SEED-1}
     digits=000000000${digits//[^0-9]/}
-    exec "$program" +verilator+rand+reset+2 "+verilator+seed+$((10#${digits: -9} + 1))" "${waves[@]}"
+    exec "$program" +verilator+rand+reset+2 "+verilator+seed+$((10#${digits: -9} + 1))" "${plusargs[@]}"
     ;;
 esac

@@ -174,7 +174,9 @@ void tb_stop(bool passed) {
     if (tb_option("BINS") != NULL) {
         tb_write_bins(tb_option("BINS"));
     }
-    if (!passed) {
+    if (passed) {
+        printf("%s passed after %" PRIu64 " cycles\n", chosen->name, now);
+    } else {
         atexit(exit_with_failure);
     }
     // The simulator's own last words would only follow ours.
@@ -193,7 +195,6 @@ static void run_cycle(const void *outputs) {
             tb_bench.finish();
         }
         tb_check_all_failed_as_expected();
-        printf("%s passed after %" PRIu64 " cycles\n", chosen->name, now);
         tb_stop(true);
     }
     if (tb_bench.drive != NULL) {

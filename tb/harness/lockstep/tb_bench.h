@@ -2,8 +2,8 @@
 // the Verilog top is generated from the signals that it declares.
 //
 // In each cycle the simulator settles, `check` sees that cycle's outputs, the cores run, and
-// `drive` finishes the inputs of the next cycle. All inputs are zero in cycle 0, which is the reset
-// of a module with an active-low one. The scenario starts in cycle 1.
+// `drive` finishes the inputs of the next cycle. Cycle 0 is the reset: all inputs are zero
+// then, but for single bits that `describe` sets. The scenario starts in cycle 1.
 #ifndef TB_BENCH_H
 #define TB_BENCH_H
 

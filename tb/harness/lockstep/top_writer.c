@@ -10,8 +10,12 @@ static const struct tb_signal *signals_end(void) {
 
 static FILE *out;
 
-static unsigned port_width(const struct tb_signal *signal) {
-    return signal->width * signal->elements;
+// The range of its declaration. A single bit has none, so that viewers show its plain name.
+static const char *range_of(const struct tb_signal *signal) {
+    static char text[24];
+    unsigned width = signal->width * signal->elements;
+    snprintf(text, sizeof text, "[%u:0] ", width - 1);
+    return width > 1 ? text : "";
 }
 
 // The signal's value, gathered from a vector that holds a struct.
@@ -103,8 +107,7 @@ static void write_wrapper(const char *parameters) {
     fprintf(out, "module %s_watched (\n  input wire %s", tb_bench.module, tb_bench.clock);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->group == NULL) {
-            fprintf(out, ",\n  %s wire [%u:0] %s", s->input ? "input" : "output", port_width(s) - 1,
-                    s->name);
+            fprintf(out, ",\n  %s wire %s%s", s->input ? "input" : "output", range_of(s), s->name);
         }
     }
     fputs("\n);\n", out);
@@ -118,8 +121,8 @@ static void write_wrapper(const char *parameters) {
 static void write_waves(void) {
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (!s->input) {
-            fprintf(out, "  wire [%u:0] model_%s%s%s = ", port_width(s) - 1,
-                    s->group != NULL ? s->group : "", s->group != NULL ? "_" : "", s->name);
+            fprintf(out, "  wire %smodel_%s%s%s = ", range_of(s), s->group != NULL ? s->group : "",
+                    s->group != NULL ? "_" : "", s->name);
             write_gather(s, "tb_expected");
         }
     }
@@ -144,8 +147,9 @@ static void write_top(const char *parameters) {
     fprintf(out, "module tb_top;\n  reg %s = 0;\n", clock);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->group == NULL) {
-            fprintf(out, "  %s [%u:0] %s%s;\n", s->input ? "reg" : "wire", port_width(s) - 1,
-                    s->name, s->input ? " = 0" : "");
+            const char *initial = *(const uint8_t *)s->field != 0 ? " = 1" : " = 0";
+            fprintf(out, "  %s %s%s%s;\n", s->input ? "reg" : "wire", range_of(s), s->name,
+                    s->input ? initial : "");
         }
     }
     write_instance(parameters);
