@@ -1,9 +1,12 @@
 # The `sonde` command.
 
 SONDE := $(BUILD)/bin/sonde
-CLI_SOURCES = $(wildcard sw/cli/*.c)
+# `sonde size` runs the driver on the model.
+CLI_SOURCES := $(filter-out model/adapters/%,$(wildcard sw/cli/*.c sw/driver/*.c model/*.c model/*/*.c))
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/cli/%.o)
-CLI_DEFINES := -DSONDE_COMMAND_VERSION='"$(VERSION)"'
+CLI_DEFINES := -DSONDE_COMMAND_VERSION='"$(VERSION)"' -DSONDE_CONFIGS='$(foreach c,$(CONFIGS),\
+  {"$c"$(comma) "$(subst $(space),$(comma),$(strip $(PARAMS_$c)))"}$(comma))'
+CLI_INCLUDES := $(addprefix -I,sw/lib/include sw/driver model $(wildcard model/*/))
 TIDY_FLAGS += $(CLI_DEFINES)
 
 .PHONY: sonde
@@ -11,10 +14,34 @@ sonde: $(SONDE) ## Build the sonde command and the decoding library
 
 $(BUILD)/cli/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SONDE_CFLAGS) $(CLI_DEFINES) -Isw/lib/include -Isw/driver -Imodel -MMD -MP -c $< -o $@
+	$(CC) $(SONDE_CFLAGS) $(CLI_DEFINES) $(CLI_INCLUDES) -MMD -MP -c $< -o $@
+
+$(BUILD)/cli/sw/cli/options.o $(BUILD)/cli/sw/cli/size.o: mk/common.mk rtl/configs.mk
 
 $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 	@mkdir -p $(@D)
 	$(CC) $(SONDE_LDFLAGS) $^ -o $@
 
 -include $(CLI_OBJECTS:.o=.d)
+
+# ---------------------------------------------------------------- tests and measurements
+
+CLI_TEST_TOOLS := $(SONDE) $(BUILD)/libsonde/make_capture
+CLI_TEST_ENV = SONDE=$(SONDE) MAKE_CAPTURE=$(BUILD)/libsonde/make_capture SCRATCH=$(BUILD)/cli/$@
+
+TEST_SUITES += command captures
+.PHONY: test-command test-captures bench-decode decode-scaling
+test-command: $(CLI_TEST_TOOLS)
+	$(call need,babeltrace2 python3 script)
+	@$(CLI_TEST_ENV) sw/cli/tests/command.sh
+
+test-captures: $(CLI_TEST_TOOLS) $(BUILD)/demo/capture.bin $(CONFIGS:%=$(BUILD)/sim/verilator-%/run)
+	$(call need,babeltrace2 python3 yosys)
+	@$(CLI_TEST_ENV) sw/cli/tests/captures.sh $(BUILD) $(RTL_SOURCES)
+
+bench-decode: $(CLI_TEST_TOOLS) ## Time the decoder beside babeltrace2
+	$(call need,babeltrace2)
+	@$(CLI_TEST_ENV) sw/cli/tests/measure.sh speed
+
+decode-scaling: $(CLI_TEST_TOOLS) ## Check the decoder's time and heap from 100 MB to 1 GB of capture
+	@$(CLI_TEST_ENV) sw/cli/tests/measure.sh scaling

@@ -67,6 +67,8 @@ static void tell_losses(const struct job *job, enum command command) {
         add_count(&samples, s->samples_overwritten, "overwritten");
         add_count(&samples, s->samples_lost, "lost");
     }
+    if (command == COMMAND_EVENTS && !s->stream_bytes)
+        warn("%s: note: there is no trace packet of this run", job->input);
     if (*events.text)
         warn("%s: note: events not in the capture: %s", job->input, events.text);
     if (*samples.text)

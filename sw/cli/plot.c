@@ -12,7 +12,7 @@ void curve_spread(struct curve *curve, const struct axis *axis, uint64_t first, 
 }
 
 struct label short_number(double value) {
-    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
+    static const char *const prefixes[] = {"", " k", " M", " G", " T"};
     size_t prefix = 0;
     for (; value >= 999.5 && prefix < 4; prefix++)
         value /= 1000;
@@ -120,5 +120,9 @@ void plot_axis(struct output *out, const struct axis *axis) {
             put_format(out, "<i style=\"left:%.2f%%\">%.10g</i>", 100 * (tick - first) / length,
                        tick);
     }
+    if (axis->trigger)
+        put_format(out,
+                   "<i class=\"bad\" style=\"left:%.2f%%;top:-9px\" title=\"trigger\">&#9650;</i>",
+                   axis_place(axis, axis->trigger) * 100 / BINS);
     put_text(out, "</div></div>\n");
 }

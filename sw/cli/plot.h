@@ -9,7 +9,8 @@ enum { BINS = 200 };
 
 struct axis {
     uint64_t first, rate_hz;
-    double cycles; // at least 1
+    double cycles;    // at least 1
+    uint64_t trigger; // its time, or 0
 };
 
 static inline double axis_place(const struct axis *axis, uint64_t time) {

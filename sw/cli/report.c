@@ -18,7 +18,7 @@ static const char style[] =
     ".tiles{display:grid;grid-template-columns:repeat(auto-fit,minmax(150px,1fr));gap:12px}\n"
     ".tiles b{display:block;font-size:20px}.bad{color:#d9432f}\n"
     ".row{display:grid;grid-template-columns:minmax(120px,24%) 1fr;gap:12px;align-items:center;"
-    "margin:0 40px 4px 0}\n"
+    "margin:0 48px 4px 0}\n"
     ".name{display:flex;justify-content:space-between;gap:8px;white-space:nowrap;overflow:hidden}\n"
     ".name b{font-weight:500;overflow:hidden;text-overflow:ellipsis}\n"
     ".row:has(.line) .name{flex-direction:column;gap:0}\n"
@@ -175,12 +175,13 @@ void run_report(const struct job *job) {
     struct time_span span = capture_span(job);
     struct page page = {job,
                         result_file(job, job->option[OPTION_OUTPUT]),
-                        {span.first, job->header->rate_hz, (double)(span.last - span.first + 1)}};
+                        {span.first, job->header->rate_hz, (double)(span.last - span.first + 1),
+                         job->summary->report.trigger_time}};
     struct event_figures *events = gather_events(&page);
     report_top(&page);
     report_spans(&page, events);
-    report_counters(&page);
     report_rates(&page, events);
+    report_counters(&page);
     report_fill(&page);
     report_losses(&page);
     put_text(page.out, "</body></html>\n");

@@ -109,7 +109,7 @@ static void plot_lane(const struct page *page, const struct lane *lane) {
                    span->id % COLOURS, left, width);
         put_html(page->out, name.text);
         put_format(page->out, ": %s\">", duration(job, span->last - span->first).text);
-        put_html(page->out, width > 3 ? name.text : "");
+        put_html(page->out, width > 0.5 + 0.9 * (double)text_width(name.text) ? name.text : "");
         put_text(page->out, "</u>");
     }
     plot_row_end(page->out);

@@ -83,7 +83,7 @@ bool sondelib_read_header(struct sonde_capture *capture, struct sonde_decode_err
     if (!sondelib_read(capture, 0, bytes, size))
         return false;
     if (memcmp(bytes, CAPTURE_MAGIC, min64(size, 8)) != 0)
-        return sondelib_fail(error, memcmp(bytes + 1, CAPTURE_MAGIC + 1, 5) == 0
+        return sondelib_fail(error, memcmp(bytes + 1, "SONDE", 5) == 0
                                         ? "not a Sonde capture: it was copied as text, not binary"
                                         : "not a Sonde capture: it lacks the signature");
 

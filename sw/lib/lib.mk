@@ -58,6 +58,6 @@ fuzz-seeds: $(MAKE_CAPTURE)
 	@cp sw/cli/tests/names.csv $(BUILD)/fuzz/names/corpus
 
 $(FUZZERS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/%/fuzzer fuzz-seeds
-	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(<D)/ $(<D)/corpus \
-	  2> $(<D)/log || { tail -n 40 $(<D)/log; exit 1; }
+	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=10 -artifact_prefix=$(<D)/ \
+	  $(<D)/corpus 2> $(<D)/log || { tail -n 40 $(<D)/log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(<D)/log), no fault"

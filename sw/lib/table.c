@@ -1,6 +1,5 @@
 #include "table.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +13,28 @@ struct row {
     char *cell[TABLE_MAX_CELLS];
 };
 
+// Messages quote only the start of a long cell, which may cut a character in two.
+static void drop_cut_characters(char *text) {
+    char *out = text;
+    for (const char *in = text; *in;) {
+        unsigned lead = (unsigned char)*in;
+        size_t wanted = 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0), found = 1;
+        while (found < wanted && (in[found] & 0xC0) == 0x80)
+            found++;
+        memmove(out, in, found);
+        out += found == wanted ? found : 0;
+        in += found;
+    }
+    *out = '\0';
+}
+
 bool sondelib_table_fail(struct table *table, const char *format, ...) {
     char cause[sizeof table->error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    drop_cut_characters(cause);
     table->failed = true;
     return sondelib_fail(table->error, "%s:%zu: %s", table->name, table->line, cause);
 }
@@ -101,8 +116,10 @@ static void skip_line(struct table *table) {
     table->next_line++;
 }
 
+// A spreadsheet's error, such as #N/A or #REF!, is no comment: its row must not vanish.
 static bool is_comment(const char *line) {
-    return line[strspn(line, " \t\"")] == '#';
+    line += strspn(line, " \t\"");
+    return line[0] == '#' && (line[1] < 'A' || line[1] > 'Z');
 }
 
 static const char *column_list(const struct table_format *format, char list[static 128]) {
@@ -217,52 +234,4 @@ bool sondelib_table_next(struct table *table) {
 
 void sondelib_table_close(struct table *table) {
     free(table->text);
-}
-
-enum number_status sondelib_parse_digits(const char *text, size_t length, unsigned base,
-                                         uint64_t *value) {
-    bool overflow = false;
-    *value = 0;
-    for (size_t i = 0; i < length; i++) {
-        unsigned decimal = (unsigned)(text[i] - '0'), letter = (unsigned)((text[i] | 0x20) - 'a');
-        unsigned digit = decimal < 10 ? decimal : letter < 6 ? letter + 10 : base;
-        if (digit >= base)
-            return NUMBER_INVALID;
-        overflow |= *value > (UINT64_MAX - digit) / base;
-        *value = *value * base + digit;
-    }
-    if (!length)
-        return NUMBER_INVALID;
-    return overflow ? NUMBER_TOO_LARGE : NUMBER_OK;
-}
-
-bool sondelib_table_number(struct table *table, unsigned column, uint64_t count, const char *limit,
-                           uint64_t *value) {
-    const char *name = table->format->columns[column], *cell = table->cell[column];
-    if (!*cell)
-        return sondelib_table_fail(table, "the %s is empty", name);
-    const char *digits = cell + (*cell == '+');
-    bool hex = digits[0] == '0' && (digits[1] | 0x20) == 'x';
-    digits += hex ? 2 : 0;
-    // "12.0" and "12,00" are whole numbers, but "12.000" may be twelve thousand.
-    size_t length = strcspn(digits, ".,");
-    const char *fraction = digits + length;
-    if (*fraction && (hex || (strcmp(fraction + 1, "0") != 0 && strcmp(fraction + 1, "00") != 0)))
-        return sondelib_table_fail(table,
-                                   "%s \"%.40s\" is ambiguous or no whole number; write "
-                                   "all digits, without separators or decimals",
-                                   name, cell);
-    enum number_status status = sondelib_parse_digits(digits, length, hex ? 16 : 10, value);
-    if (status == NUMBER_INVALID)
-        return sondelib_table_fail(table,
-                                   "%s \"%.40s\" is not a whole number from 0 up, in "
-                                   "decimal or with 0x",
-                                   name, cell);
-    if (status == NUMBER_OK && *value < count)
-        return true;
-    if (limit)
-        return sondelib_table_fail(table, "%s %.40s is out of range, since %s is %" PRIu64, name,
-                                   cell, limit, count);
-    return sondelib_table_fail(table, "%s %.40s is out of range: the largest is %" PRIu64, name,
-                               cell, count - 1);
 }

@@ -36,7 +36,7 @@ void sondelib_table_close(struct table *table);
 __attribute__((format(printf, 2, 3))) bool sondelib_table_fail(struct table *table,
                                                                const char *format, ...);
 
-enum number_status { NUMBER_OK, NUMBER_INVALID, NUMBER_TOO_LARGE };
+enum number_status { NUMBER_OK, NUMBER_INVALID, NUMBER_AMBIGUOUS, NUMBER_TOO_LARGE };
 enum number_status sondelib_parse_digits(const char *text, size_t length, unsigned base,
                                          uint64_t *value);
 // A whole number below `count`, in decimal or with 0x. `limit` may name what sets `count`.

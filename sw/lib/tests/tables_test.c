@@ -25,6 +25,7 @@ static void expect_two_events(const void *text, size_t bytes) {
 
 TEST(workloads_read_the_same_however_they_are_saved) {
     static const char *const forms[] = {
+        WORKLOAD "1e+01,1.000000e+00,2E0,3,3.10E+01,ab 10\n20,0,0,0,0,\n",
         WORKLOAD "10,1,2,3,31,000000ab 00000010\n20,0,0,0,0,\n",
         "\xEF\xBB\xBF"
         "cycle,source,channel,class,id,payload\r\n10,1,2,3,31,ab 10\r\n20,0,0,0,0,",
@@ -63,6 +64,10 @@ TEST(bad_workloads_are_refused_with_file_line_and_cause) {
         {WORKLOAD "1,0,0,0,0,100000000\n", "w:2: payload word \"100000000\" has more than 32"},
         {WORKLOAD "1,0,0,0,0,1E+05\n", "w:2: payload word \"1E+05\" is not hexadecimal"},
         {WORKLOAD "1.000,0,0,0,0,\n", "w:2: cycle \"1.000\" is ambiguous"},
+        {WORKLOAD "1.5,0,0,0,0,\n", "w:2: cycle \"1.5\" is ambiguous"},
+        {WORKLOAD "1.23E+11,0,0,0,0,\n", "w:2: cycle \"1.23E+11\" is ambiguous"},
+        {WORKLOAD "1e30,0,0,0,0,\n", "w:2: cycle 1e30 is out of range"},
+        {WORKLOAD "#REF!,0,0,0,0,\n", "w:2: cycle \"#REF!\" is not a whole number"},
         {WORKLOAD "-1,0,0,0,0,\n", "w:2: cycle \"-1\" is not a whole number"},
         {WORKLOAD "1,,0,0,0,\n", "w:2: the source is empty"},
         {WORKLOAD "1,0,0\n", "w:2: only 3 of at least 5 cells"},

@@ -1,0 +1,44 @@
+// Width times depth of every sonde_ram in the RTL. A test compares the sum with Yosys's.
+#include "replay.h"
+
+static uint64_t clog2(uint64_t count) {
+    uint64_t bits = 0;
+    while (UINT64_C(1) << bits < count)
+        bits++;
+    return bits;
+}
+
+static uint64_t index_bits(uint64_t count) {
+    return count < 2 ? 1 : clog2(count);
+}
+
+static uint64_t fifo(uint64_t width, uint64_t entries) {
+    return width << (entries < 4 ? 2 : clog2(entries));
+}
+
+static uint64_t counter_bits(const struct sonde_model_params *p) {
+    uint64_t counters = p->counters, words = p->axi_data_width == 32 ? 2 * counters : counters;
+    uint64_t slots = words < 8 ? 8 : words;
+    uint64_t low_part = clog2((2 * slots - 1) * ((1U << p->inc_width) - 1) + 1);
+    uint64_t value = 64, threshold = 64, flags = 16, config = index_bits(p->events_per_counter) + 3;
+    uint64_t snapshot = fifo(p->axi_data_width, counters * 64 / p->axi_data_width);
+    uint64_t codes = (uint64_t)p->injection_fifos * 128 * 4;
+    return counters * (value + threshold + low_part + flags + config) + snapshot + codes;
+}
+
+static uint64_t trace_bits(const struct sonde_model_params *p) {
+    uint64_t sources = p->trace_sources, buffers = p->trace_buffers;
+    uint64_t event = index_bits(p->trace_channels) + index_bits(p->trace_classes) + 8 +
+                     clog2(p->trace_payload_words + 1) + 32 * (uint64_t)p->trace_payload_words;
+    uint64_t queues = sources * p->trace_queue_depth * event;
+    uint64_t order = fifo(sources + 58, sources * p->trace_queue_depth + 1);
+    uint64_t pool = 8 * buffers * p->trace_buffer_bytes + 32 * (8 + 8 * sources);
+    uint64_t closed = fifo(3 + clog2(buffers), buffers + 1), totals = sources * 4 * 64;
+    return queues + order + pool + closed + totals;
+}
+
+uint64_t ram_bits(const struct sonde_model_params *p) {
+    uint64_t bursts =
+        fifo(p->axi_addr_width - clog2(p->axi_data_width / 8) + 16, p->axi_max_outstanding);
+    return bursts + trace_bits(p) + (p->counters ? counter_bits(p) : 0);
+}
