@@ -26,7 +26,7 @@ static void age_buffers(trace_model *t) {
     for (uint32_t left = t->q.packer.open & ~t->q.packer.aged; left != 0; left &= left - 1) {
         int b = trace_lowest_bit(left);
         if (++t->buffers[b].age_q == AGED_TICKS) {
-            t->d.packer.aged |= 1U << b;
+            t->d.packer.aged |= trace_one_hot(b);
         }
     }
 }
@@ -34,10 +34,10 @@ static void age_buffers(trace_model *t) {
 static void assign_buffer(trace_model *t, int b) {
     struct trace_packer *d = &t->d.packer;
     t->buffers[b] = (struct trace_buffer){.category = t->q.packer.head_q.category, .words = 1};
-    d->used |= 1U << b;
-    d->open |= 1U << b;
-    d->needs_time |= 1U << b;
-    d->aged &= ~(1U << b);
+    d->used |= trace_one_hot(b);
+    d->open |= trace_one_hot(b);
+    d->needs_time |= trace_one_hot(b);
+    d->aged &= ~trace_one_hot(b);
     d->match_q = b;
 }
 
@@ -55,12 +55,12 @@ static void place_event(trace_model *t, int b) {
 
     buffer->words += d->place_timed * TIME_ENTRY_WORDS + 1 + q->head_q.length;
     buffer->events++;
-    d->needs_time &= ~(1U << b);
+    d->needs_time &= ~trace_one_hot(b);
 
     // The last word is the checksum's.
     unsigned reserve = TIME_ENTRY_WORDS + 1 + t->params.trace_payload_words;
     if (buffer->words + reserve >= t->buffer_words) {
-        d->open &= ~(1U << b);
+        d->open &= ~trace_one_hot(b);
     }
 }
 
@@ -112,9 +112,7 @@ void sonde_trace_packer_step(trace_model *t) {
     if (assigns || q->spare_q == SONDE_NOBODY) {
         d->spare_q = trace_lowest_bit(~d->used & (uint32_t)sonde_mask(t->params.trace_buffers));
     }
-    if (t->q.unloader.unloaded != SONDE_NOBODY) {
-        d->used &= ~(1U << t->q.unloader.unloaded);
-    }
+    d->used &= ~trace_one_hot(t->q.unloader.unloaded);
     if (t->q.order.epoch_changes) {
         d->needs_time = UINT32_MAX;
     }
@@ -129,7 +127,7 @@ void sonde_trace_packer_step(trace_model *t) {
         d->reason_q = closer->reason;
         if (closer->close) {
             d->place_buffer = closer->hand;
-            d->open &= ~(1U << closer->hand);
+            d->open &= ~trace_one_hot(closer->hand);
         }
         if (closer->report) {
             d->mark_q = false;

@@ -41,7 +41,7 @@ static void store(trace_model *t, const trace_inputs *in, int s) {
 static void source_step(trace_model *t, const trace_inputs *in, int s, bool offered) {
     struct trace_sources *d = &t->d.sources;
     struct trace_queue *queue = &t->queues[s];
-    uint16_t bit = (uint16_t)(1U << s);
+    uint16_t bit = (uint16_t)trace_one_hot(s);
 
     if (t->q.sources.accepted & bit) {
         queue->write_q = next_slot(t, queue->write_q);
@@ -71,10 +71,7 @@ void sonde_trace_sources_step(trace_model *t, const trace_inputs *in) {
     d->accepted = d->fates[DROPPED] = d->fates[FILTERED] = d->fates[OUT_OF_RANGE] = 0;
     d->fates[OFFERED] = offered;
 
-    uint32_t active = offered | t->q.sources.accepted;
-    if (packer->payload_popped != SONDE_NOBODY) {
-        active |= 1U << packer->payload_popped;
-    }
+    uint32_t active = offered | t->q.sources.accepted | trace_one_hot(packer->payload_popped);
     for (; active != 0; active &= active - 1) {
         int s = trace_lowest_bit(active);
         source_step(t, in, s, trace_bit(offered, s));

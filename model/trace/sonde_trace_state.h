@@ -18,8 +18,12 @@ enum trace_run_state { STOPPED, RUNNING, TRIGGERED, STOPPING };
 // The bits of a report's last word.
 enum trace_cause { BY_DROP = 1, BY_FLUSH = 2, BY_ERROR = 4, BY_TRIGGER = 8, BY_STOP = 16 };
 
+static inline uint32_t trace_one_hot(int bit) {
+    return bit < 0 ? 0 : 1U << bit;
+}
+
 static inline bool trace_bit(uint32_t mask, int bit) {
-    return bit != SONDE_NOBODY && (mask >> bit & 1) != 0;
+    return (mask & trace_one_hot(bit)) != 0;
 }
 
 static inline int trace_lowest_bit(uint32_t mask) {
