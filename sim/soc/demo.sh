@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the example SoC and says what its captures show.
-# Usage: demo.sh BUILD demo|crash|bench|test
+# Usage: demo.sh BUILD demo|capture|crash|bench|test
 set -euo pipefail
 
 build=$1
@@ -171,8 +171,9 @@ tests() {
 
 case $2 in
 demo) demo ;;
+capture) run_workload "$dir/capture" 1 ;;
 crash) crash ;;
 bench) bench ;;
 test) tests ;;
-*) echo "usage: demo.sh BUILD demo|crash|bench|test" >&2 && exit 2 ;;
+*) echo "usage: demo.sh BUILD demo|capture|crash|bench|test" >&2 && exit 2 ;;
 esac

@@ -53,8 +53,12 @@ $(DEMO)/summary: $(SOC)/summary.c $(FIRMWARE_HEADERS) $(BUILD)/lib/libsonde.a
 
 TEST_SUITES += demo
 .PHONY: demo demo-crash bench-cpu test-demo
-demo demo-crash bench-cpu test-demo: $(DEMO)/soc/program $(SOC_PROGRAMS:%=$(DEMO)/%.hex) \
-  $(DEMO)/summary $(BUILD)/bin/sonde
+SOC_SIMULATION := $(DEMO)/soc/program $(SOC_PROGRAMS:%=$(DEMO)/%.hex)
+demo demo-crash bench-cpu test-demo: $(SOC_SIMULATION) $(DEMO)/summary $(BUILD)/bin/sonde
+
+# The capture alone, for whatever reads it.
+$(DEMO)/capture.bin: $(SOC_SIMULATION)
+	@$(SOC)/demo.sh $(BUILD) capture
 
 demo: ## Run two RISC-V cores with Sonde, and leave build/demo/capture.bin
 	@$(SOC)/demo.sh $(BUILD) demo

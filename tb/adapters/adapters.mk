@@ -31,4 +31,4 @@ TEST_SUITES += adapters
 test-adapters: $(ADAPTER_RUNS)
 	@status=0; for run in $^; do \
 	  sim/glue/test.sh $$(basename $${run%/run}) $$run || status=1; \
-	done; exit $$status
+	done; tb/adapters/parameters.sh $(ADAPTER_RTL) && exit $$status
