@@ -164,6 +164,19 @@ static void offer_actions(struct scoreboard *sb, unsigned index, struct cursor *
     }
 }
 
+// A read that shares an edge with the DMA may also show the value from before it.
+static void offer_early_read(struct sb_counters *bank, unsigned index,
+                             const struct cursor *cursor) {
+    uint64_t number = cursor->oldest;
+    for (unsigned behind = cursor->open; behind != 0; behind--, number++) {
+        const struct action *action = seek(&bank->lane[SB_SOFTWARE_LANE], &number, index, SB_NEVER);
+        if (action->kind == SB_READ_VALUE_LO || action->kind == SB_READ_VALUE_HI) {
+            struct sb_move move = {action->kind, SB_SOFTWARE_LANE, behind, .value = action->value};
+            sb_guesses_move(&bank->counter[index].guesses, &move);
+        }
+    }
+}
+
 static void count(struct scoreboard *sb, unsigned index, uint64_t *hint, uint64_t from,
                   uint64_t to) {
     struct sb_guesses *guesses = &sb->counters->counter[index].guesses;
@@ -198,6 +211,9 @@ static void replay_counter(struct scoreboard *sb, unsigned index, uint64_t end) 
         uint64_t next = end;
         for (enum sb_lane lane = 0; lane < SB_LANES; lane++) {
             next = sb_min(next, begin_actions(bank, index, lane, &cursors[lane], cycle, end));
+        }
+        if (cursors[SB_DMA_LANE].open != 0) {
+            offer_early_read(bank, index, &cursors[SB_SOFTWARE_LANE]);
         }
         for (enum sb_lane lane = 0; lane < SB_LANES; lane++) {
             offer_actions(sb, index, cursors, lane, cycle);

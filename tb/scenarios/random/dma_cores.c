@@ -121,6 +121,26 @@ static void restart(struct sonde_fifo *fifo) {
     fifo->submitted = 0;
 }
 
+static void write_nonsense(struct sonde_fifo *fifo) {
+    unsigned index = fifo->index;
+    switch (tb_below(3)) {
+    case 0:
+        tb_write(fifo_register(index, SONDE_FIFO_DOORBELL), random_scale(UINT32_MAX));
+        break;
+    case 1:
+        tb_write(fifo_register(index, SONDE_FIFO_SAMPLE_TAIL), random_scale(UINT32_MAX));
+        break;
+    default:
+        tb_write(fifo_register(index, SONDE_FIFO_CONTROL), 0);
+        episode_pause(random_scale(500));
+        tb_try_write(fifo_register(index, SONDE_FIFO_BASE_LO),
+                     (uint32_t)episode.layout.address - random_scale(100000));
+        tb_try_write(fifo_register(index, SONDE_FIFO_SIZE), (uint32_t)tb_random());
+        restart(fifo);
+        break;
+    }
+}
+
 void injector_core(void *context) {
     struct sonde_fifo *fifo = context;
     unsigned index = fifo->index;
@@ -136,6 +156,8 @@ void injector_core(void *context) {
             sonde_fifo_take_flags(fifo);
         } else if (choice < 16) {
             look_at_codes(index);
+        } else if (choice == 16 && episode.nonsense) {
+            write_nonsense(fifo);
         } else {
             inject(fifo, sloppy);
         }

@@ -53,6 +53,7 @@ static void lay_out(void) {
 
 static void set_up(void) {
     lay_out();
+    tb_write(SONDE_BUS_ERROR, SONDE_BUS_ERROR_VALID_MASK);
     tb_write(SONDE_IRQ_ENABLE, (uint32_t)tb_random());
     tb_write(SONDE_DMA_ATTRIBUTES, (uint32_t)tb_random());
     tb_write(SONDE_TRACE_ATTRIBUTES, (uint32_t)tb_random());

@@ -83,25 +83,6 @@ static void upset_trace(void) {
     }
 }
 
-static void upset_fifo(unsigned fifo) {
-    switch (tb_below(3)) {
-    case 0:
-        tb_try_write(fifo_register(fifo, SONDE_FIFO_DOORBELL), random_scale(UINT32_MAX));
-        break;
-    case 1:
-        tb_write(fifo_register(fifo, SONDE_FIFO_SAMPLE_TAIL), random_scale(UINT32_MAX));
-        break;
-    default:
-        tb_write(fifo_register(fifo, SONDE_FIFO_CONTROL), 0);
-        episode_pause(random_scale(500));
-        tb_try_write(fifo_register(fifo, SONDE_FIFO_BASE_LO),
-                     (uint32_t)episode.layout.address - PAGE * (1 + fifo) + tb_below(PAGE));
-        tb_try_write(fifo_register(fifo, SONDE_FIFO_SIZE), (uint32_t)tb_random());
-        tb_try_write(fifo_register(fifo, SONDE_FIFO_CONTROL), 1);
-        break;
-    }
-}
-
 void nonsense_core(void *unused) {
     (void)unused;
     bool moves_window = tb_chance(1, 2);
@@ -109,8 +90,6 @@ void nonsense_core(void *unused) {
     for (; episode_goes_on(); episode_pause(random_scale(1500))) {
         if (moves_window && tb_chance(1, 4)) {
             move_window();
-        } else if (episode.fifos != 0 && tb_chance(1, 3)) {
-            upset_fifo(tb_below(episode.fifos));
         } else if (tb_params()->trace_sources != 0) {
             upset_trace();
         }

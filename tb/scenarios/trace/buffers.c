@@ -62,7 +62,7 @@ TRACE_SCENARIO(nothing_is_evicted_while_categories_do_not_outnumber_buffers,
         tb_drive_traffic(&(struct tb_traffic){.per_mille = rates[i],
                                               .categories = buffers(),
                                               .max_length = SONDE_PIN_PAYLOAD_WORDS,
-                                              .events = i == 0 ? 100 : 40 * buffers()});
+                                              .events = i == 0 ? 40 : rig_capacity(0) * buffers()});
         tb_wait_events();
     }
     const struct sonde_capture_summary *summary = rig_finish();

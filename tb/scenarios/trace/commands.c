@@ -190,7 +190,7 @@ TRACE_SCENARIO(idle_is_low_from_an_event_until_memory_has_it, .verilator = TB_EV
     CHECK_OK(sonde_trace_set_age(&rig, 200));
     rig_offer(0, 0, 0, 1);
     tb_wait(4);
-    while (witness_answered() == 0 || witness_answered() < witness_sent()) {
+    while (witness_packets() == 0 || witness_answered() < witness_sent()) {
         CHECK(!tb_outputs()->idle);
         tb_wait(1);
     }

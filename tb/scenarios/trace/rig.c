@@ -98,7 +98,7 @@ static uint64_t activity(void) {
 void rig_settle(void) {
     for (uint64_t before = UINT64_MAX; before != activity();) {
         before = activity();
-        tb_wait(QUIET_CYCLES);
+        tb_wait(QUIET_CYCLES + 16 * tb_params()->trace_sources); // a report sums them up first
     }
 }
 
