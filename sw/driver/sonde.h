@@ -280,8 +280,11 @@ static inline enum sonde_error sonde_inject(struct sonde_fifo *fifo,
     slot[1] = packet->word[1];
     slot[2] = packet->word[2];
     slot[3] = packet->word[3];
-    page[DOORBELL] = number + 1;
     fifo->submitted = number + 1;
+#ifdef __GNUC__
+    __asm__ volatile("" ::: "memory"); // the caller's plain stores go before the doorbell too
+#endif
+    page[DOORBELL] = number + 1;
     return SONDE_OK;
 }
 
