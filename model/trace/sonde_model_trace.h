@@ -2,7 +2,7 @@
 #ifndef SONDE_MODEL_TRACE_H
 #define SONDE_MODEL_TRACE_H
 
-#include "../sonde_pins.h"
+#include "sonde_pins.h"
 
 struct sonde_model_trace;
 
