@@ -6,6 +6,11 @@ set -euo pipefail
 
 record=$1
 shift
+if [[ ! -f $record ]]; then
+    cat "$@"
+    echo "$record is missing; run: make record-cells" >&2
+    exit 1
+fi
 recorded_with=$(head -n 1 "$record")
 if [[ $(yosys -V) != "$recorded_with" ]]; then
     cat "$@"

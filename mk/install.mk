@@ -8,19 +8,18 @@ INSTALL_ROOT := "$$DESTDIR$$PREFIX"
 
 INSTALL_MODEL_SOURCES := $(wildcard model/*.c model/*/*.c)
 INSTALL_MODEL_OBJECTS := $(INSTALL_MODEL_SOURCES:%.c=$(BUILD)/install/%.o)
-INSTALL_MODEL_HEADERS := $(wildcard model/*.h model/*/*.h)
-INSTALL_MANUAL := $(wildcard sw/cli/*.1)
+INSTALL_MODEL_HEADERS := $(wildcard model/*.h model/adapters/*.h \
+  $(foreach block,bank dma trace,model/*/sonde_model_$(block).h))
 
 # What keeps its place in the source tree, under share/sonde.
 INSTALL_SHARED := sonde.core rtl/sonde.f rtl/sonde.rdl $(RTL_SOURCES) $(RTL_HEADERS) \
   $(RTL_ADAPTERS) $(wildcard sw/driver/*.[ch]) tb/package/sonde_smoke_tb.v \
   constraints/sonde.sdc constraints/sonde.xdc
 
-$(BUILD)/install/%.o: %.c $(INSTALL_MODEL_HEADERS) sw/driver/sonde_regs.h
+$(BUILD)/install/%.o: %.c $(wildcard model/*.h model/*/*.h) sw/driver/sonde_regs.h
 	$(call need,$(firstword $(CC)))
 	@mkdir -p $(@D)
-	@$(CC) $(SONDE_CFLAGS) -fPIC $(addprefix -I,$(sort $(dir $(INSTALL_MODEL_HEADERS)))) \
-	  -Isw/driver -c $< -o $@
+	@$(CC) $(SONDE_CFLAGS) -fPIC $(addprefix -I,model $(wildcard model/*/) sw/driver) -c $< -o $@
 
 $(BUILD)/install/libsonde-model.a: $(INSTALL_MODEL_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
@@ -45,7 +44,7 @@ install-build: $(BUILD)/bin/sonde $(INSTALL_LIBRARIES)
 install: install-build ## Install the command, libraries, driver and RTL under PREFIX
 	@$(check_prefix)
 	@install -D -t $(INSTALL_ROOT)/bin $(BUILD)/bin/sonde
-	@install -D -m 644 -t $(INSTALL_ROOT)/share/man/man1 $(INSTALL_MANUAL)
+	@install -D -m 644 -t $(INSTALL_ROOT)/share/man/man1 sw/cli/sonde.1
 	@install -D -m 644 -t $(INSTALL_ROOT)/lib $(INSTALL_LIBRARIES)
 	@install -D -m 644 -t $(INSTALL_ROOT)/include/sonde sw/lib/include/*.h $(INSTALL_MODEL_HEADERS)
 	@$(call install_pkg_config,sonde,Decodes captures of the Sonde counter and trace block)

@@ -58,11 +58,14 @@ lint-c: $(LINT_C:%=$(LINT)/%.ok)
 TIDY_INCLUDES = $(addprefix -iquote ,$(sort $(dir $(LINT_H)))) \
   $(addprefix -idirafter ,$(sort $(dir $(LINT_H))))
 
+# At its default of 225,000 nodes a function, the analyzer alone would take most of CI's time.
+TIDY_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=40000
+
 $(LINT)/%.c.ok: %.c $(LINT_H) .clang-tidy
 	$(call need,clang-tidy)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(TIDY_INCLUDES) $(TIDY_FLAGS) 2>&1 | \
-	  sed '/ warnings\? generated\.$$/d'
+	@clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(TIDY_DEPTH) $(TIDY_INCLUDES) $(TIDY_FLAGS) \
+	  2>&1 | sed '/ warnings\? generated\.$$/d'
 	@touch $@
 
 lint-scripts:
