@@ -17,6 +17,8 @@ struct sb_stream {
 
     bool lost; // in a gap, until the next block
     bool aborted;
+    bool index_unsure;      // blocks may have begun unseen
+    struct sb_span rings;   // covers the addresses of all rings since CLEAR
     uint64_t head_answered; // `answered` when TRACE_HEAD_LO was read
 
     uint64_t position, page;
@@ -138,9 +140,11 @@ static void end_sync(struct scoreboard *sb) {
 
 static void begin_block(struct scoreboard *sb, uint64_t address) {
     struct sb_stream *stream = sb->stream;
-    if (stream->state.may_have_gaps) {
+    if (stream->index_unsure) {
         stream->index = (uint32_t)(((address - stream->base) & sb_address_mask(sb)) / SB_PAGE);
-    } else {
+    }
+    stream->index_unsure = stream->state.may_have_gaps;
+    if (!stream->state.may_have_gaps) {
         uint64_t block = stream->position / SB_PAGE;
         SB_REQUIRE(stream->state.recorder || block < stream->tail + stream->blocks,
                    "block %" PRIu64 " overwrites data that software has not read", block);
@@ -153,6 +157,9 @@ bool sb_stream_expects(const struct scoreboard *sb, uint64_t address) {
     const struct sb_stream *stream = sb->stream;
     bool in_ring = ((address - stream->base) & sb_address_mask(sb)) / SB_PAGE < stream->blocks;
     bool goes_on = stream->position % SB_PAGE != 0 && address / SB_PAGE == stream->page / SB_PAGE;
+    // A block that began unseen may belong to an earlier ring.
+    goes_on |= stream->state.may_have_gaps && address >= stream->rings.first &&
+               address <= stream->rings.last;
     return stream->used && (in_ring || goes_on);
 }
 
@@ -238,6 +245,7 @@ void sb_stream_access(struct scoreboard *sb, const struct sb_access *access) {
         break;
     case SONDE_TRACE_INDEX:
         stream->index = access->data & block_mask(sb);
+        stream->index_unsure = false;
         break;
     case SONDE_TRACE_TAIL:
         write_tail(sb, access->data);
@@ -247,22 +255,30 @@ void sb_stream_access(struct scoreboard *sb, const struct sb_access *access) {
     }
 }
 
+static void allow_gaps(struct sb_stream *stream, bool possible) {
+    stream->state.may_have_gaps |= possible;
+    stream->index_unsure |= stream->state.may_have_gaps;
+}
+
 void sb_stream_start(struct scoreboard *sb) {
     struct sb_stream *stream = sb->stream;
     bool page_hidden = stream->position % SB_PAGE != 0 && !sb_in_window(sb, stream->page, SB_PAGE);
+    uint64_t bytes = (uint64_t)stream->blocks * SB_PAGE;
+    stream->rings.first = sb_min(stream->base, stream->used ? stream->rings.first : SB_NEVER);
+    stream->rings.last = sb_max(stream->base + bytes, stream->used ? stream->rings.last : 0);
     stream->used = true;
-    stream->state.may_have_gaps |=
-        page_hidden || !sb_in_window(sb, stream->base, (uint64_t)stream->blocks * SB_PAGE);
+    allow_gaps(stream, page_hidden || !sb_in_window(sb, stream->base, bytes));
 }
 
 void sb_stream_window_changed(struct scoreboard *sb) {
-    sb->stream->state.may_have_gaps |= sb->stream->used;
+    allow_gaps(sb->stream, sb->stream->used);
 }
 
 void sb_stream_abort(struct scoreboard *sb) {
     struct sb_stream *stream = sb->stream;
     if (!stream->state.recorder && stream->used) {
-        stream->aborted = stream->state.may_have_gaps = true;
+        stream->aborted = true;
+        allow_gaps(stream, true);
         sb_sources_excuse(sb);
     }
 }

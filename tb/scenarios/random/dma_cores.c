@@ -1,7 +1,10 @@
 // Software that injects packets, sound and malformed, and looks after the samplers.
 #include "episode.h"
 
+#include <string.h>
+
 enum { COPY = 1, LOAD, SAMPLE };
+enum { SLOT_BYTES = 32 };
 
 struct packet {
     uint32_t command, first, count;
@@ -133,9 +136,10 @@ static void write_nonsense(struct sonde_fifo *fifo) {
     default:
         tb_write(fifo_register(index, SONDE_FIFO_CONTROL), 0);
         episode_pause(random_scale(500));
-        tb_try_write(fifo_register(index, SONDE_FIFO_BASE_LO),
-                     (uint32_t)episode.layout.address - random_scale(100000));
-        tb_try_write(fifo_register(index, SONDE_FIFO_SIZE), (uint32_t)tb_random());
+        if (tb_try_write(fifo_register(index, SONDE_FIFO_BASE_LO),
+                         (uint32_t)episode.layout.address - random_scale(100000)) == TB_OKAY) {
+            tb_write(fifo_register(index, SONDE_FIFO_SIZE), (uint32_t)tb_random());
+        }
         restart(fifo);
         break;
     }
@@ -144,6 +148,10 @@ static void write_nonsense(struct sonde_fifo *fifo) {
 void injector_core(void *context) {
     struct sonde_fifo *fifo = context;
     unsigned index = fifo->index;
+    // A runaway doorbell must not find an earlier episode's packets, which may aim at the trace
+    // ring.
+    uint64_t ring_bytes = (uint64_t)SLOT_BYTES * episode.layout.fifo_slots;
+    memset(tb_memory_at(fifo->address, ring_bytes), 0, ring_bytes);
     bool sloppy = tb_chance(1, 3);
     unsigned pace = (8 << tb_below(7)) * episode.fifos;
     for (; episode_goes_on(); episode_pause(random_scale(pace))) {
