@@ -1,5 +1,5 @@
 # Turns view.txt into a GTKWave save file for one run.
-# Usage: awk -v folder=FOR_STATE_NAMES -f view.awk VCD_HEADER view.txt
+# Usage: awk -v folder=FOR_STATE_NAMES -v start=PICOSECONDS -f view.awk VCD_HEADER view.txt
 
 FILENAME == ARGV[1] {
     if ($1 == "$scope") scope[++depth] = $3
@@ -9,12 +9,12 @@ FILENAME == ARGV[1] {
 }
 
 FNR == 1 {
-    # Signals are as wide as their names need, and a cycle is 16 pixels.
-    print "[size] 1600 1000\n[sst_expanded] 0\n[sst_width] 0\n[signals_width] 330\n*-16.9 -1"
+    printf "[timestart] %.0f\n", (start > 0 ? start : 0)
+    print "[size] 1400 900\n[sst_expanded] 0\n[sst_width] 0\n[signals_width] 240\n*-16.6 -1"
 }
 $1 == "group" { close_group(); group = substr($0, 7) }
 $1 == "ports" { for (i = 2; i <= NF; i++) show_ports($i) }
-$1 == "block" { show_block($2, $3) }
+$1 == "block" { show_block($2, $3, $4) }
 $1 == "state" { show_state($2, $3, $4, $5) }
 END { close_group() }
 
@@ -38,7 +38,7 @@ function close_group() {
 }
 
 function show_pair(name, label, twin) {
-    show(name, label, 22, 4)
+    show(name, label, name == "cycle" ? 24 : 22, 4)
     show(twin, "  model", 22, 2)
 }
 
@@ -47,13 +47,21 @@ function show_ports(pattern,    i) {
         if (top[i] ~ "^" pattern "$") show_pair(top[i], top[i], "model_" top[i])
 }
 
-function show_block(block, instance,    i, prefix, port) {
+function show_outputs(block, instance, pattern, matching,    i, prefix, port) {
     prefix = "model_" block "_"
     for (i = 1; i <= tops; i++) {
         port = substr(top[i], length(prefix) + 1)
-        if (index(top[i], prefix) == 1 && (instance "." port) in full)
+        if (index(top[i], prefix) == 1 && (port ~ "^(" pattern ")$") == matching)
             show_pair(instance "." port, port, top[i])
     }
+}
+
+function show_block(block, instance, pattern) {
+    show_outputs(block, instance, pattern, 1)
+    if (!opened) return
+    print "@c00200\n-other outputs"
+    show_outputs(block, instance, pattern, 0)
+    print "@1401200\n-other outputs"
 }
 
 # The names come from the localparam in the module's source that starts with the first of them.

@@ -66,21 +66,25 @@ static void record_event(void *unused, const struct tb_pins *pins) {
     (void)unused;
     timing_bus(&timing, "trace source 0", pins->in->trace_valid & pins->out->trace_ready & 1,
                "event");
-    timing_wire(&timing, "error_in", pins->in->error_in);
-    record_write(pins, "packet, then report");
+    record_write(pins, "packet");
     timing_wire(&timing, "idle", pins->out->idle);
     timing.cycles++;
 }
 
+static void send_event(void) {
+    tb_offer(&(struct tb_event){.length = 1});
+    TB_AWAIT(!tb_outputs()->idle, 10);
+    TB_AWAIT(tb_outputs()->idle, 150);
+}
+
+// It shows the second event, since a sync record goes before the first.
 TB_SCENARIO(picture_of_an_event, .needs = TB_TRACE) {
-    begin((struct run_plan){.events = 1});
+    begin((struct run_plan){.events = 2});
+    CHECK_OK(sonde_trace_set_age(&run.sonde, 8));
+    send_event();
     tb_observe(record_event, NULL);
     tb_wait(LEAD_IN);
-    tb_offer(&(struct tb_event){.length = 1});
-    tb_wait(10);
-    tb_inputs()->error_in = true;
-    TB_AWAIT(tb_memory_totals()->write_bursts > 0 && tb_memory_totals()->writes_in_flight == 0,
-             150);
-    tb_wait(5);
-    write_picture("An event, from its handshake to the burst that a flush causes");
+    send_event();
+    tb_wait(3);
+    write_picture("An event, from its handshake to its burst, with an age of 8 cycles");
 }
