@@ -57,23 +57,26 @@ TB_SCENARIO(fifo_of_each_size_fills_wraps_and_keeps_order, .verilator = TB_SMALL
     }
 }
 
-static bool is_tiny(const struct sonde_model_params *params) {
-    return params->counters == 4 && params->injection_fifos == 1;
-}
-
-// Malformed packets in the smallest build are the quickest way there.
-TB_SCENARIO(packet_numbers_wrap_after_16_bits, ON_EVERY, .applies = is_tiny) {
+TB_SCENARIO(each_of_128_packets_keeps_its_own_code, ON_NAMED) {
+    const uint32_t packets[][8] = {
+        {0}, {LAB_COPY}, {LAB_COPY, 1U << 16, 8}, {LAB_SAMPLE, 1U << 16}};
+    uint8_t kinds[8][128];
     lab_begin_with(128);
     *tb_memory_profile() = tb_memory_fixed(0);
-    struct sonde_fifo *ring = &lab.fifo[0];
-    while (ring->submitted < 0xFFFF) {
-        ring->submitted += ring->submitted == 0 ? 127 : 128;
-        tb_write(FIFO_REG(0, DOORBELL), ring->submitted);
-        CHECK_ERROR(sonde_fifo_wait(ring), SONDE_ERROR_BAD_OPERATION);
+    tb_control_max_delay(0);
+    for (unsigned fifo = 0; fifo < lab.fifos; fifo++) {
+        for (unsigned number = 0; number < 128; number++) {
+            kinds[fifo][number] = (uint8_t)tb_below(4);
+            lab_post_words(fifo, packets[kinds[fifo][number]]);
+        }
+        sonde_fifo_wait(&lab.fifo[fifo]);
     }
-    CHECK_EQ(lab_copy(0, 0, 1, 0)->head.sequence, 0xFFFF);
-    CHECK_EQ(lab_copy(0, 0, 1, 0)->head.sequence, 0);
-    CHECK_EQ(tb_read(FIFO_REG(0, DONE)), 1);
+    for (unsigned fifo = 0; fifo < lab.fifos; fifo++) {
+        for (unsigned number = 0; number < 128; number++) {
+            CHECK_EQ(sonde_fifo_result(&lab.fifo[fifo], number),
+                     SONDE_ERROR_BAD_OPERATION + kinds[fifo][number]);
+        }
+    }
 }
 
 TB_SCENARIO(fifos_take_turns, ON_EVERY, .applies = has_several_fifos) {
