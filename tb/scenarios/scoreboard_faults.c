@@ -117,7 +117,7 @@ CATCHES(a_burst_outside_the_window, "is outside the window") {
 }
 
 CATCHES(a_flush_that_ends_before_its_response, "FLUSHING is low") {
-    in->m_axi_bvalid = false;
+    in->m_axi_bvalid = out->idle = false;
     return false;
 }
 

@@ -8,7 +8,8 @@ enum {
     COUNTER = SONDE_TRACE_TRIGGERS_COUNTER_MASK,
     SOFTWARE = SONDE_TRACE_TRIGGERS_SOFTWARE_MASK,
     CAUSES = 4,
-    STOP_DELAY = 8, // by which the recorder may stop late
+    REPORT_DELAY = 2, // a report that began before the pulse may have a time this much later
+    STOP_DELAY = 8,   // by which the recorder may stop late
 };
 
 static uint64_t *cause_bin(unsigned bit) {
@@ -47,8 +48,7 @@ static void fire(struct scoreboard *sb, struct sb_trigger *trigger) {
     }
     trigger->armed = false;
     trigger->due = 0;
-    trigger->firing =
-        (struct sb_firing){.fired = true, .pulse_cycle = sb->cycle, .pulse_time = sb->time};
+    trigger->firing = (struct sb_firing){.fired = true, .pulse_cycle = sb->cycle};
     memcpy(trigger->firing.moment, trigger->recent, sizeof trigger->recent);
     if (sb_stream_state(sb)->recorder) {
         plan_stop(sb, trigger);
@@ -80,6 +80,9 @@ bool sb_trigger_cycle(struct scoreboard *sb, struct sb_trigger *trigger, const s
     }
     if (pins->out->trigger_out) {
         fire(sb, trigger);
+    }
+    if (sb->cycle <= trigger->firing.pulse_cycle + REPORT_DELAY) {
+        trigger->firing.named_after = sb->time;
     }
     SB_REQUIRE(sb->cycle != trigger->due, "an enabled trigger did not pulse trigger_out");
     return pins->out->trigger_out;
@@ -142,7 +145,7 @@ void sb_trigger_check_report(struct sb_trigger *trigger, const struct sb_report 
                    report->trigger_causes, report->trigger_time);
         return;
     }
-    bool after = trigger->firing.fired && report->time > trigger->firing.pulse_time;
+    bool after = trigger->firing.fired && report->time > trigger->firing.named_after;
     SB_REQUIRE(report->trigger_time == 0 && (report->causes & SB_CAUSE_TRIGGER) == 0 && !after,
                "the report of time %" PRIu64 " does not name the trigger's cause", report->time);
 }

@@ -15,8 +15,9 @@ struct sb_moment {
 struct sb_firing {
     bool fired, reported;
     struct sb_moment moment[SB_TRIGGER_DELAY]; // the cycles up to the pulse
-    uint64_t pulse_cycle, pulse_time;
-    uint64_t time; // as reported
+    uint64_t pulse_cycle;
+    uint64_t named_after; // reports of a later time must name it
+    uint64_t time;        // as reported
     uint32_t causes;
 };
 

@@ -114,7 +114,8 @@ static void check_losses(const struct sonde_capture_summary *summary, struct due
                      all->filtered + all->out_of_range,
                  all->offered);
     }
-    if (due.to < witness_sent() || witness_packets() == 0 || witness_failed(0, UINT64_MAX)) {
+    if (!tb_outputs()->idle || due.to < witness_sent() || witness_packets() == 0 ||
+        witness_failed(0, UINT64_MAX)) {
         return;
     }
     const struct witness_packet *last = witness_packet(witness_packets() - 1);

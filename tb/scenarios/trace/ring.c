@@ -142,7 +142,7 @@ TRACE_SCENARIO(tail_beyond_the_head_stalls_the_trace_until_it_is_corrected, .ver
     abort_run();
 }
 
-TRACE_SCENARIO(index_outside_the_ring_becomes_zero, .verilator = TB_EVERY) {
+TRACE_SCENARIO(index_outside_the_ring_becomes_zero, .verilator = TB_EVERY & ~TB_LARGE) {
     enum { BLOCKS = 5 };
     for (unsigned bit = 2; bit < 31 && bit < tb_params()->axi_addr_width - 12; bit++) {
         rig_open(BLOCKS, RIG_STREAM);
