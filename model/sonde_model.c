@@ -8,7 +8,7 @@
 enum { TIME_BITS = 56, EPOCH_LSB = 16, INCR = 1, PAGE_WORDS = (1 << SONDE_PAGE_BITS) / 4 };
 
 struct sonde_timebase {
-    uint64_t time_out, stamp;
+    uint64_t time_out;
     bool new_epoch, carried_q;
 };
 
@@ -123,6 +123,10 @@ void sonde_model_outputs(const struct sonde_model *model, struct sonde_outputs *
 
 // ---- One cycle. The blocks' outputs are copied first, and each block steps before what it reads.
 
+static uint64_t now(const struct sonde_model *model, const struct sonde_inputs *in) {
+    return model->params.external_time != 0 ? in->time_in : model->timebase.time_out;
+}
+
 enum block { SHARED, BANK, DMA, TRACE, NONE };
 
 // The block for which an access starts in this cycle.
@@ -168,7 +172,7 @@ static void step_dma(struct sonde_model *model, const struct sonde_inputs *in, b
     const struct sonde_reg_request *request = &model->control_port.request;
     const struct sonde_bus_settings *settings = &model->shared_regs.settings;
     const struct sonde_model_bank_outputs *bank = &model->blocks.bank;
-    const struct sonde_bus_read *read = &model->bus_read;
+    const struct sonde_read_beat beat = sonde_bus_read_beat(&model->bus_read, in);
     const struct sonde_bus_answer *answer = &model->bus_write.answer;
     const struct sonde_model_dma_inputs inputs = {
         .rst = !in->aresetn,
@@ -176,8 +180,7 @@ static void step_dma(struct sonde_model *model, const struct sonde_inputs *in, b
         .reg_write = request->reg_write,
         .reg_addr = request->reg_addr % (SONDE_FIFO_ELEMENTS * PAGE_WORDS),
         .reg_wdata = request->reg_wdata,
-        .run_id = model->shared_regs.run_id,
-        .stamp = model->timebase.stamp,
+        .now = now(model, in),
         .window_enable = settings->window_enable,
         .window_first = settings->window_first,
         .window_last = settings->window_last,
@@ -187,12 +190,12 @@ static void step_dma(struct sonde_model *model, const struct sonde_inputs *in, b
         .word_valid = bank->word_valid,
         .loaded = bank->loaded,
         .word = bank->word,
-        .read_ready = !read->busy_q,
-        .beat_valid = read->beat_valid,
-        .beat_last = read->beat_last,
-        .beat_error = read->cause_q != SONDE_NO_FAULT,
-        .beat_data = {read->beat_data[0], read->beat_data[1], read->beat_data[2],
-                      read->beat_data[3]},
+        .read_ready = !model->bus_read.busy_q,
+        .beat_valid = beat.beat_valid,
+        .beat_last = beat.beat_last,
+        .beat_error = beat.cause != SONDE_NO_FAULT,
+        .beat_data = {in->m_axi_rdata[0], in->m_axi_rdata[1], in->m_axi_rdata[2],
+                      in->m_axi_rdata[3]},
         .write_ready = write_ready,
         .answer_valid = answer->answer_valid[SONDE_CLIENT_DMA],
         .answer_error = answer->answer_error,
@@ -213,13 +216,13 @@ static void step_trace(struct sonde_model *model, const struct sonde_inputs *in,
     inputs->reg_write = request->reg_write;
     inputs->reg_addr = request->reg_addr % PAGE_WORDS;
     inputs->reg_wdata = request->reg_wdata;
-    inputs->run_id = model->shared_regs.run_id;
-    inputs->stamp = model->timebase.stamp;
+    inputs->now = now(model, in);
     inputs->new_epoch = model->timebase.new_epoch;
     inputs->error_in = in->error_in;
     inputs->trigger_in = in->trigger_in;
     inputs->counter_trigger = model->blocks.bank.trigger;
     inputs->write_ready = write_ready;
+    inputs->write_settled = sonde_bus_write_settled(&model->bus_write);
     inputs->answer_valid = answer->answer_valid[SONDE_CLIENT_TRACE];
     inputs->answer_final = answer->answer_final;
     inputs->answer_report = answer->answer_tag & 1;
@@ -240,9 +243,20 @@ static void step_master(struct sonde_model *model, const struct sonde_inputs *in
     const struct sonde_model_dma_outputs *dma = &model->blocks.dma;
     const struct sonde_model_trace_outputs *trace = &model->blocks.trace;
     const struct sonde_write_request writes[SONDE_CLIENTS] = {
-        {dma->write_valid, dma->write_tag, dma->write_more, dma->write_addr, dma->write_data},
-        {trace->write_valid, trace->write_report, trace->write_more, trace->write_addr,
-         trace->write_data},
+        {.write_valid = dma->write_valid,
+         .write_first = dma->write_first,
+         .write_tag = dma->write_tag,
+         .write_more = dma->write_more,
+         .write_addr = dma->write_addr,
+         .write_data = dma->write_data},
+        {.write_valid = trace->write_valid,
+         .write_first = trace->write_first,
+         .write_packet = trace->write_packet,
+         .write_tag = trace->write_report,
+         .write_more = trace->write_more,
+         .write_place = trace->write_place,
+         .write_addr = trace->write_addr,
+         .write_data = trace->write_data},
     };
     const struct sonde_read_request read = {dma->read_valid, dma->read_more, dma->read_addr};
 
@@ -268,7 +282,7 @@ static void step_ports(struct sonde_model *model, const struct sonde_inputs *in,
         .rst = !in->aresetn,
         .request = model->control_port.request,
         .now = model->timebase.time_out,
-        .read_fault = sonde_bus_read_fault(&model->bus_read),
+        .read_fault = model->bus_read.fault,
         .write_fault = model->bus_write.answer.fault,
         .read_fault_addr = model->bus_read.m_axi_araddr,
         .write_fault_addr = settled->addr,
@@ -287,11 +301,10 @@ static void step_ports(struct sonde_model *model, const struct sonde_inputs *in,
 static void step_timebase(struct sonde_timebase *time, const struct sonde_inputs *in,
                           bool external) {
     if (external) {
-        time->new_epoch = !in->aresetn || in->time_in >> EPOCH_LSB != time->stamp >> EPOCH_LSB;
-        time->time_out = time->stamp = in->time_in;
+        time->new_epoch = in->aresetn && in->time_in >> EPOCH_LSB != time->time_out >> EPOCH_LSB;
+        time->time_out = in->time_in;
     } else {
-        time->new_epoch = !in->aresetn || time->carried_q;
-        time->stamp = time->time_out;
+        time->new_epoch = in->aresetn && time->carried_q;
         time->time_out = in->aresetn ? (time->time_out + 1) & sonde_mask(TIME_BITS) : 0;
         time->carried_q = in->aresetn && (time->time_out & sonde_mask(EPOCH_LSB)) == 0;
     }

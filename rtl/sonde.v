@@ -159,7 +159,7 @@ module sonde #(
 
   wire [AXI_ADDR_WIDTH-1:12] window_first, window_last;
   wire [AXI_ADDR_WIDTH-1:0] write_fault_addr;
-  wire [55:0] stamp;
+  wire [55:0] now;
   wire [31:0] reg_wdata, run_id;
   wire [31:0] shared_rdata, bank_rdata, dma_rdata, trace_rdata;
   wire [16:2] reg_addr;
@@ -239,8 +239,8 @@ module sonde #(
       .clk(clk),
       .rst(rst),
       .time_in(time_in),
+      .now(now),
       .time_out(time_out),
-      .stamp(stamp),
       .new_epoch(new_epoch)
   );
 
@@ -249,9 +249,11 @@ module sonde #(
   wire [2*AXI_ADDR_WIDTH-1:0] write_addr;
   wire [2*AXI_DATA_WIDTH-1:0] write_data;
   wire [2*12-1:0] write_more;
+  wire [31:0] write_place;
   wire [12:0] answer_end;
   wire [4:0] dma_tag, answer_tag;
-  wire [1:0] write_valid, write_ready, answer_valid, half_idle;
+  wire [1:0] write_first, write_valid, write_ready, answer_valid, half_idle;
+  wire write_packet, write_settled;
   wire trace_tag, answer_error, answer_final, bus_idle, counter_trigger;
 
   assign {m_axi_awid, m_axi_arid, m_axi_awlock, m_axi_arlock} = 0;
@@ -276,11 +278,16 @@ module sonde #(
       .window_first(window_first),
       .window_last(window_last),
       .attributes({trace_attributes, dma_attributes}),
+      .run_id(run_id),
       .write_valid(write_valid),
       .write_ready(write_ready),
       .write_addr(write_addr),
       .write_more(write_more),
       .write_tag({4'd0, trace_tag, dma_tag}),
+      .write_first(write_first),
+      .write_packet(write_packet),
+      .write_place(write_place),
+      .write_settled(write_settled),
       .write_data(write_data),
       .answer_valid(answer_valid),
       .answer_error(answer_error),
@@ -374,8 +381,7 @@ module sonde #(
           .reg_done(reg_done[2]),
           .reg_error(reg_error[2]),
           .reg_rdata(dma_rdata),
-          .run_id(run_id),
-          .stamp(stamp),
+          .now(now),
           .window_enable(window_enable),
           .window_first(window_first),
           .window_last(window_last),
@@ -404,6 +410,7 @@ module sonde #(
           .write_addr(write_addr[0+:AXI_ADDR_WIDTH]),
           .write_more(write_more[0+:12]),
           .write_tag(dma_tag),
+          .write_first(write_first[0]),
           .write_data(write_data[0+:AXI_DATA_WIDTH]),
           .answer_valid(answer_valid[0]),
           .answer_error(answer_error),
@@ -448,9 +455,9 @@ module sonde #(
       assign {counter_irq, counter_trigger, fifo_irq, read_fault, write_valid[0], dma_tag} = 0;
       assign {write_addr[0+:AXI_ADDR_WIDTH], write_more[0+:12], write_data[0+:AXI_DATA_WIDTH]} = 0;
       assign {m_axi_araddr, m_axi_arlen, m_axi_arqos, m_axi_arprot, m_axi_arcache} = 0;
-      assign {m_axi_arvalid, half_idle[0]} = 2'b01;
+      assign {write_first[0], m_axi_arvalid, half_idle[0]} = 3'b001;
 
-      wire unused_events = |{event_lines, freeze, run_id, stamp};
+      wire unused_events = |{event_lines, freeze, now};
       wire unused_reads = |{m_axi_arready, m_axi_rdata, m_axi_rresp, m_axi_rlast, m_axi_rvalid};
       wire unused_writes = |{write_ready[0], answer_valid[0], answer_error, answer_final, answer_tag};
     end
@@ -476,8 +483,7 @@ module sonde #(
           .reg_done(reg_done[3]),
           .reg_error(reg_error[3]),
           .reg_rdata(trace_rdata),
-          .run_id(run_id),
-          .stamp(stamp),
+          .now(now),
           .new_epoch(new_epoch),
           .trace_valid(trace_valid),
           .trace_ready(trace_ready),
@@ -495,6 +501,10 @@ module sonde #(
           .write_addr(write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH]),
           .write_more(write_more[12+:12]),
           .write_report(trace_tag),
+          .write_first(write_first[1]),
+          .write_packet(write_packet),
+          .write_place(write_place),
+          .write_settled(write_settled),
           .write_data(write_data[AXI_DATA_WIDTH+:AXI_DATA_WIDTH]),
           .answer_valid(answer_valid[1]),
           .answer_final(answer_final),
@@ -507,11 +517,12 @@ module sonde #(
       assign {reg_done[3], reg_error[3], trace_rdata, trace_irq, trigger_out} = 0;
       assign {write_valid[1], trace_tag, write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH]} = 0;
       assign {write_more[12+:12], write_data[AXI_DATA_WIDTH+:AXI_DATA_WIDTH]} = 0;
+      assign {write_first[1], write_packet, write_place} = 0;
       assign {trace_ready, half_idle[1]} = 2'b11;
 
       wire unused_events = |{trace_valid, trace_channel, trace_class, trace_id, trace_length};
       wire unused_signals = |{trace_payload, error_in, trigger_in, counter_trigger, new_epoch};
-      wire unused_writes = |{write_ready[1], answer_valid[1], answer_end};
+      wire unused_writes = |{write_ready[1], write_settled, answer_valid[1], answer_end};
     end
   endgenerate
 

@@ -2,6 +2,17 @@
 // whose name says what is wrong. Unlike $error, that fails in every tool.
 `default_nettype none
 
+// With a width of 0, Verilator gives up on the other modules before it looks for missing ones. It
+// finds a condition that is no constant earlier, and names the wire.
+`ifdef VERILATOR
+`define SONDE_REFUSE(rule) \
+  wire rule; \
+  if (rule) begin : g_stop \
+  end
+`else
+`define SONDE_REFUSE(rule) rule u_stop ();
+`endif
+
 module sonde_check #(
     parameter integer COUNTERS = 64,
     parameter integer EVENTS_PER_COUNTER = 4,
@@ -32,58 +43,59 @@ module sonde_check #(
 
   generate
     if (COUNTERS != 0 && !power_between(COUNTERS, 4, 1024)) begin : g_counters
-      COUNTERS_must_be_0_or_a_power_of_two_from_4_to_1024 u_stop ();
+      `SONDE_REFUSE(COUNTERS_must_be_0_or_a_power_of_two_from_4_to_1024)
     end
     if (!between(EVENTS_PER_COUNTER, 1, 16)) begin : g_events_per_counter
-      EVENTS_PER_COUNTER_must_be_from_1_to_16 u_stop ();
+      `SONDE_REFUSE(EVENTS_PER_COUNTER_must_be_from_1_to_16)
     end
     if (!between(INC_WIDTH, 1, 8)) begin : g_inc_width
-      INC_WIDTH_must_be_from_1_to_8 u_stop ();
+      `SONDE_REFUSE(INC_WIDTH_must_be_from_1_to_8)
     end
     if (!between(INJECTION_FIFOS, 1, 8)) begin : g_injection_fifos
-      INJECTION_FIFOS_must_be_from_1_to_8 u_stop ();
+      `SONDE_REFUSE(INJECTION_FIFOS_must_be_from_1_to_8)
     end
     if (!between(TRACE_SOURCES, 0, 16)) begin : g_trace_sources
-      TRACE_SOURCES_must_be_from_0_to_16 u_stop ();
+      `SONDE_REFUSE(TRACE_SOURCES_must_be_from_0_to_16)
     end
     if (!between(TRACE_CHANNELS, 1, 256)) begin : g_trace_channels
-      TRACE_CHANNELS_must_be_from_1_to_256 u_stop ();
+      `SONDE_REFUSE(TRACE_CHANNELS_must_be_from_1_to_256)
     end
     if (!between(TRACE_CLASSES, 1, 16)) begin : g_trace_classes
-      TRACE_CLASSES_must_be_from_1_to_16 u_stop ();
+      `SONDE_REFUSE(TRACE_CLASSES_must_be_from_1_to_16)
     end
     if (!between(TRACE_PAYLOAD_WORDS, 1, 8)) begin : g_trace_payload_words
-      TRACE_PAYLOAD_WORDS_must_be_from_1_to_8 u_stop ();
+      `SONDE_REFUSE(TRACE_PAYLOAD_WORDS_must_be_from_1_to_8)
     end
     if (!power_between(TRACE_QUEUE_DEPTH, 2, 256)) begin : g_trace_queue_depth
-      TRACE_QUEUE_DEPTH_must_be_a_power_of_two_from_2_to_256 u_stop ();
+      `SONDE_REFUSE(TRACE_QUEUE_DEPTH_must_be_a_power_of_two_from_2_to_256)
     end
     if (!between(TRACE_BUFFERS, 2, 32)) begin : g_trace_buffers
-      TRACE_BUFFERS_must_be_from_2_to_32 u_stop ();
+      `SONDE_REFUSE(TRACE_BUFFERS_must_be_from_2_to_32)
     end
     if (!power_between(TRACE_BUFFER_BYTES, 64, 2048)) begin : g_trace_buffer_bytes
-      TRACE_BUFFER_BYTES_must_be_a_power_of_two_from_64_to_2048 u_stop ();
+      `SONDE_REFUSE(TRACE_BUFFER_BYTES_must_be_a_power_of_two_from_64_to_2048)
     end
     if (!power_between(AXI_DATA_WIDTH, 32, 128)) begin : g_axi_data_width
-      AXI_DATA_WIDTH_must_be_a_power_of_two_from_32_to_128 u_stop ();
+      `SONDE_REFUSE(AXI_DATA_WIDTH_must_be_a_power_of_two_from_32_to_128)
     end
     if (!between(AXI_ADDR_WIDTH, 32, 64)) begin : g_axi_addr_width
-      AXI_ADDR_WIDTH_must_be_from_32_to_64 u_stop ();
+      `SONDE_REFUSE(AXI_ADDR_WIDTH_must_be_from_32_to_64)
     end
     if (!between(AXI_ID_WIDTH, 1, 16)) begin : g_axi_id_width
-      AXI_ID_WIDTH_must_be_from_1_to_16 u_stop ();
+      `SONDE_REFUSE(AXI_ID_WIDTH_must_be_from_1_to_16)
     end
     if (!power_between(AXI_MAX_BURST, 16, 256)) begin : g_axi_max_burst
-      AXI_MAX_BURST_must_be_a_power_of_two_from_16_to_256 u_stop ();
+      `SONDE_REFUSE(AXI_MAX_BURST_must_be_a_power_of_two_from_16_to_256)
     end
     if (!between(AXI_MAX_OUTSTANDING, 1, 64)) begin : g_axi_max_outstanding
-      AXI_MAX_OUTSTANDING_must_be_from_1_to_64 u_stop ();
+      `SONDE_REFUSE(AXI_MAX_OUTSTANDING_must_be_from_1_to_64)
     end
     if (!between(EXTERNAL_TIME, 0, 1)) begin : g_external_time
-      EXTERNAL_TIME_must_be_from_0_to_1 u_stop ();
+      `SONDE_REFUSE(EXTERNAL_TIME_must_be_from_0_to_1)
     end
   endgenerate
 
 endmodule
 
+`undef SONDE_REFUSE
 `resetall

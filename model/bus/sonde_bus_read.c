@@ -5,19 +5,12 @@ void sonde_bus_read_step(struct sonde_bus_read *bus, const struct sonde_inputs *
                          const struct sonde_bus_settings *settings,
                          const struct sonde_read_request *request) {
     bool was_busy = bus->busy_q;
-    bool ends = bus->beat_valid && bus->beat_last;
+    struct sonde_read_beat beat = sonde_bus_read_beat(bus, in);
+    bool ends = beat.beat_valid && beat.beat_last;
 
-    bus->beat_valid = in->m_axi_rvalid || bus->refused_q;
-    if (bus->beat_valid) {
-        bus->beat_last = in->m_axi_rlast || bus->refused_q;
-        memcpy(bus->beat_data, in->m_axi_rdata, sizeof bus->beat_data);
-    }
-    if (!was_busy) {
-        bus->cause_q = SONDE_NO_FAULT;
-    } else if (bus->refused_q) {
-        bus->cause_q = SONDE_FAULT_WINDOW;
-    } else if (in->m_axi_rvalid && bus->cause_q == SONDE_NO_FAULT) {
-        bus->cause_q = sonde_fault_of(in->m_axi_rresp);
+    bus->fault = ends ? beat.cause : SONDE_NO_FAULT;
+    if (in->m_axi_rvalid) {
+        bus->cause_q = beat.cause;
     }
 
     bus->m_axi_arvalid = bus->m_axi_arvalid && !in->m_axi_arready;
@@ -26,6 +19,7 @@ void sonde_bus_read_step(struct sonde_bus_read *bus, const struct sonde_inputs *
         bus->m_axi_arlen = sonde_burst_length(&bus->burst, bus->m_axi_araddr, bus->more_q);
         bus->m_axi_arvalid = sonde_burst_allowed(settings, bus->m_axi_araddr);
         bus->refused_q = !bus->m_axi_arvalid;
+        bus->cause_q = bus->refused_q ? SONDE_FAULT_WINDOW : SONDE_NO_FAULT;
     }
 
     bus->plan_q = !was_busy && request->read_valid;

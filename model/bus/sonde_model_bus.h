@@ -34,13 +34,14 @@ struct sonde_bus_settings {
     bool window_enable;
     uint64_t window_first, window_last; // pages
     uint16_t attributes[SONDE_CLIENTS]; // laid out as their registers
+    uint32_t run_id;
 };
 
 struct sonde_shared_regs {
     struct sonde_model_reg_page page;
     struct sonde_bus_settings settings;
     uint64_t fault_addr_q;
-    uint32_t run_id, irq_enable_q;
+    uint32_t irq_enable_q;
     enum sonde_fault cause_q;
     uint8_t origin_q;
     bool lock_q, more_q, irq;
@@ -88,11 +89,10 @@ static inline bool sonde_burst_allowed(const struct sonde_bus_settings *settings
 struct sonde_bus_read {
     struct sonde_burst burst;
     uint64_t m_axi_araddr;
-    uint32_t beat_data[SONDE_PIN_BEAT_WORDS];
     uint16_t more_q, ar_attributes;
     uint8_t m_axi_arlen;
-    enum sonde_fault cause_q;
-    bool m_axi_arvalid, beat_valid, beat_last, busy_q, plan_q, refused_q;
+    enum sonde_fault cause_q, fault;
+    bool m_axi_arvalid, busy_q, plan_q, refused_q;
 };
 
 struct sonde_read_request {
@@ -101,8 +101,19 @@ struct sonde_read_request {
     uint64_t read_addr;
 };
 
-static inline enum sonde_fault sonde_bus_read_fault(const struct sonde_bus_read *bus) {
-    return bus->beat_valid && bus->beat_last ? bus->cause_q : SONDE_NO_FAULT;
+// The beat that passes in this cycle, straight from the R channel. Its data is m_axi_rdata.
+struct sonde_read_beat {
+    bool beat_valid, beat_last;
+    enum sonde_fault cause; // of this or an earlier beat of the burst
+};
+
+static inline struct sonde_read_beat sonde_bus_read_beat(const struct sonde_bus_read *bus,
+                                                         const struct sonde_inputs *in) {
+    return (struct sonde_read_beat){
+        .beat_valid = in->m_axi_rvalid || bus->refused_q,
+        .beat_last = in->m_axi_rlast || bus->refused_q,
+        .cause = bus->cause_q != SONDE_NO_FAULT ? bus->cause_q : sonde_fault_of(in->m_axi_rresp),
+    };
 }
 
 void sonde_bus_read_step(struct sonde_bus_read *bus, const struct sonde_inputs *in,
@@ -134,30 +145,47 @@ struct sonde_bus_answer {
 void sonde_bus_answer_step(struct sonde_bus_answer *answer, const struct sonde_inputs *in,
                            const struct sonde_sent_burst *burst, bool swallowing);
 
-// ---- sonde_bus_write
+// ---- sonde_bus_seal
 
+// A client's beat. Only the trace has packets, and a place for them.
 struct sonde_write_request {
-    bool write_valid;
+    bool write_valid, write_first, write_packet;
     uint8_t write_tag;
     uint16_t write_more;
+    uint32_t write_place;
     uint64_t write_addr;
     const uint32_t *write_data;
 };
 
+struct sonde_bus_seal {
+    unsigned beat_words;
+    uint32_t sum_q, packet_sum_q;
+    bool in_packet;
+};
+
+// Puts the checksum into the top word of a transfer's last beat.
+void sonde_bus_seal_beat(const struct sonde_bus_seal *seal, uint32_t *beat);
+
+// `leaving` is the beat that leaves the stage, and `next` the one that enters. Either may be NULL.
+void sonde_bus_seal_step(struct sonde_bus_seal *seal, uint32_t run_id, const uint32_t *leaving,
+                         const struct sonde_write_request *next);
+
+// ---- sonde_bus_write
+
 struct sonde_bus_write {
     struct sonde_burst burst;
+    struct sonde_bus_seal seal;
     struct sonde_bus_answer answer;
 
-    uint64_t addr_q;
     uint32_t data_q[SONDE_PIN_BEAT_WORDS];
-    uint16_t more_q;
-    uint8_t tag_q, grant_q, client_q;
-    bool valid_q, first_q, last_q, switch_q, served_q;
+    uint8_t grant_q;
+    bool open_q; // to the granted client
+    bool valid_q, last_q, final_q, switch_q, served_q;
 
-    struct sonde_sent_burst
-        aw; // m_axi_awaddr, m_axi_awlen, aw_client_q, aw_tag_q, aw_final_q, refused_q
-    uint16_t aw_attributes;
-    bool m_axi_awvalid, aw_free_q, begun_q;
+    // m_axi_awaddr, m_axi_awlen, client_q, tag_q, whole_q and refused_q
+    struct sonde_sent_burst aw;
+    uint16_t more_q, aw_attributes;
+    bool m_axi_awvalid, aw_free_q, plan_q, begun_q;
 
     uint32_t m_axi_wdata[SONDE_PIN_BEAT_WORDS], skid_data_q[SONDE_PIN_BEAT_WORDS];
     bool m_axi_wvalid, m_axi_wlast, skid_valid_q, skid_last_q;
@@ -170,6 +198,7 @@ void sonde_bus_write_free(struct sonde_bus_write *bus);
 
 // The client whose write_ready is high, or SONDE_NOBODY.
 int sonde_bus_write_ready(const struct sonde_bus_write *bus);
+bool sonde_bus_write_settled(const struct sonde_bus_write *bus);
 bool sonde_bus_write_idle(const struct sonde_bus_write *bus);
 void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs *in,
                           const struct sonde_bus_settings *settings,

@@ -40,7 +40,7 @@ static bool read_register(const struct sonde_shared_regs *regs,
         *value = SONDE_VERSION_RESET;
         return true;
     case SONDE_RUN_ID:
-        *value = regs->run_id;
+        *value = settings->run_id;
         return true;
     case SONDE_IRQ_STATUS:
         *value = irq_status(regs, in);
@@ -94,7 +94,7 @@ static bool write_register(struct sonde_shared_regs *regs, const struct sonde_mo
     struct sonde_bus_settings *settings = &regs->settings;
     switch (offset) {
     case SONDE_RUN_ID:
-        regs->run_id = data;
+        settings->run_id = data;
         break;
     case SONDE_IRQ_ENABLE:
         regs->irq_enable_q =

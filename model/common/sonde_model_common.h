@@ -83,38 +83,22 @@ static inline void sonde_model_fifo_step(struct sonde_model_fifo *fifo, bool rst
 // ---- sonde_timer
 
 struct sonde_model_timer {
-    uint32_t mask, first; // WIDTH and FIRST
-    uint32_t count_q;
-    bool tick;
+    uint32_t mask, last; // WIDTH and LAST
+    uint32_t count_q;    // upper_q and lower_q
+    bool counting_q, tick;
 };
 
 static inline void sonde_model_timer_init(struct sonde_model_timer *timer, unsigned width,
-                                          uint32_t first) {
-    *timer = (struct sonde_model_timer){.mask = (uint32_t)sonde_mask(width), .first = first};
+                                          uint32_t last) {
+    *timer = (struct sonde_model_timer){.mask = (uint32_t)sonde_mask(width), .last = last};
 }
 
 static inline void sonde_model_timer_step(struct sonde_model_timer *timer, bool restart, bool step,
                                           uint32_t limit) {
-    if (restart || timer->tick) {
-        timer->count_q = timer->first;
-        timer->tick = false;
-    } else {
-        timer->tick = timer->count_q == limit;
-        timer->count_q = (timer->count_q + step) & timer->mask;
-    }
-}
-
-// ---- sonde_checksum. Its one register, `sum`, is a plain word of its user.
-
-// The sum after some more words. A sealed beat's top word is the sum after all its others.
-static inline uint32_t sonde_model_checksum(uint32_t sum, const uint32_t *words, unsigned count) {
-    for (unsigned i = 0; i < count; i++) {
-        sum ^= words[i];
-        sum ^= sum << 13;
-        sum ^= sum >> 17;
-        sum ^= sum << 5;
-    }
-    return sum;
+    bool over = timer->counting_q && timer->count_q == timer->last;
+    timer->count_q = (timer->counting_q ? timer->count_q - step : limit) & timer->mask;
+    timer->counting_q = !restart && !over;
+    timer->tick = !restart && over;
 }
 
 // ---- sonde_arbiter

@@ -25,7 +25,7 @@ static void count(struct sonde_model_bank *bank, bool counting, const uint32_t *
     const uint32_t counted_mask = counting ? UINT32_MAX : 0;
     const struct sonde_counter_input *end = bank->input + bank->configured;
     for (struct sonde_counter_input *input = bank->input; input < end; input++) {
-        const struct mode *mode = &modes[input->mode_q];
+        const struct mode *mode = &modes[input->rule_q];
         const uint32_t *word = &event_lines[input->line_q / 32];
         uint64_t pair = word[0] | (uint64_t)word[1] << 32;
         uint32_t value = (uint32_t)(pair >> input->line_q % 32) & value_mask;
@@ -57,6 +57,6 @@ void sonde_counter_input_step(struct sonde_model_bank *bank, const struct sonde_
         unsigned line =
             (in->reg_wdata & SONDE_COUNTER_CONFIG_LINE_MASK) >> SONDE_COUNTER_CONFIG_LINE_LSB;
         bank->input[index].line_q = line_position(bank, index, line);
-        bank->input[index].mode_q = now->regs.new_mode;
+        bank->input[index].rule_q = now->regs.new_rule;
     }
 }

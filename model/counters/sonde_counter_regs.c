@@ -56,7 +56,7 @@ static bool clears(const struct sonde_counter_regs *q, const struct sonde_model_
 bool sonde_counter_regs_loaded1(const struct sonde_model_bank *bank,
                                 const struct sonde_model_bank_inputs *in) {
     const struct sonde_bank_registers *q = &bank->q;
-    return q->sweep.accessed[1] && sonde_bank_low(bank, q->sweep.word1_q) &&
+    return q->sweep.accessed[1] && sonde_bank_low(bank, q->sweep.word1) &&
            (loads(&q->regs, in) || clears(&q->regs, in));
 }
 
@@ -109,11 +109,11 @@ static void configure(struct sonde_model_bank *bank, const struct sonde_bank_reg
     bool new_line = line != (q->old_config & SONDE_COUNTER_CONFIG_LINE_MASK);
 
     if (q->configure) {
-        bank->config_ram[sonde_bank_index(bank, in)] = line | q->new_mode;
+        bank->config_ram[sonde_bank_index(bank, in)] = line | mode;
     }
     d->config_step_q = q->config_step_q << 1 & STEPS_MASK;
     d->configure = in->reg_write && (q->config_step_q & (APPLY_FIRST | APPLY_AGAIN));
-    d->new_mode = (q->config_step_q & APPLY_FIRST) && (mode & EDGE_MODES) && new_line ? 0 : mode;
+    d->new_rule = (q->config_step_q & APPLY_FIRST) && (mode & EDGE_MODES) && new_line ? 0 : mode;
     if (q->config_step_q & ANSWER) {
         d->answer = (struct sonde_reg_answer){.reg_done = true, .reg_rdata = q->old_config};
     }
@@ -135,7 +135,7 @@ static void follow_sweep(struct sonde_model_bank *bank, const struct sonde_bank_
 
     d->access = q->access && !finish3;
     d->read_threshold2_q =
-        sweep->accessed[1] && q->at_q == SONDE_AT_THRESHOLD && wanted(bank, in, sweep->word1_q);
+        sweep->accessed[1] && q->at_q == SONDE_AT_THRESHOLD && wanted(bank, in, sweep->word1);
     d->read_value3_q =
         sweep->accessed[2] && q->at_q == SONDE_AT_VALUE && wanted(bank, in, sweep->word2_q);
     d->reg_load3 = sweep->accessed[2] && loads(q, in);
@@ -148,7 +148,7 @@ static void follow_sweep(struct sonde_model_bank *bank, const struct sonde_bank_
     unsigned shift = upper(in) ? bank->word_width - 32 : 0;
     d->answer = (struct sonde_reg_answer){.reg_done = true};
     if (q->read_threshold2_q) {
-        d->answer.reg_rdata = (uint32_t)(~now->values.not_threshold2_q >> shift);
+        d->answer.reg_rdata = (uint32_t)(~now->values.not_threshold2 >> shift);
     } else if (q->read_value3_q) {
         d->answer.reg_rdata = (uint32_t)(now->values.sum3 >> shift);
     } else if (q->read_flags4_q) {

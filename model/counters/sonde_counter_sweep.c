@@ -7,9 +7,9 @@ enum { LEAD_MASK = 7, LEAD_LAST = 4 };
 static void follow_range(struct sonde_model_bank *bank, const struct sonde_counter_sweep *q,
                          const struct sonde_model_bank_inputs *in) {
     struct sonde_counter_sweep *d = &bank->q.sweep;
-    bool low1 = sonde_bank_low(bank, q->word1_q);
+    bool low1 = sonde_bank_low(bank, q->word1);
     bool enter =
-        q->valid_q[1] && low1 && q->seeking_q && q->word1_q >> bank->half_bits == in->snap_first;
+        q->valid_q[1] && low1 && q->seeking_q && q->word1 >> bank->half_bits == in->snap_first;
 
     d->seeking_q = (q->capture && q->snapshot_q) || (q->seeking_q && !enter);
     if (low1 || !q->valid_q[1]) {
@@ -44,8 +44,8 @@ void sonde_counter_sweep_step(struct sonde_model_bank *bank, const struct sonde_
         d->wiping = false;
     }
 
-    d->word1_q = q->slot_q & (bank->words - 1);
-    d->word2_q = q->word1_q;
+    d->word1 = q->slot_q & (bank->words - 1);
+    d->word2_q = q->word1;
     d->word3 = q->word2_q;
     d->index4 = q->word3 >> bank->half_bits;
     d->odd4_q = q->word3 & 1;

@@ -49,16 +49,13 @@ void sonde_counter_values_step(struct sonde_model_bank *bank,
     struct sonde_counter_values *d = &bank->q.values;
     uint64_t mask = sonde_mask(bank->word_width);
 
-    unsigned word0 = sweep->slot_q & (bank->words - 1);
-    d->value1 = bank->value_ram[word0];
-    d->not_threshold1 = bank->not_threshold_ram[word0];
-    d->seen1 = bank->seen_ram[word0 >> bank->half_bits];
+    d->seen1 = bank->seen_ram[(sweep->slot_q & (bank->words - 1)) >> bank->half_bits];
 
-    d->value2_q = q->value1;
-    d->not_threshold2_q = q->not_threshold1;
+    d->value2 = bank->value_ram[sweep->word1];
+    d->not_threshold2 = bank->not_threshold_ram[sweep->word1];
     d->delta2_q = 0;
-    if (sweep->valid_q[1] && sonde_bank_low(bank, sweep->word1_q)) {
-        unsigned index1 = sweep->word1_q >> bank->half_bits;
+    if (sweep->valid_q[1] && sonde_bank_low(bank, sweep->word1)) {
+        unsigned index1 = sweep->word1 >> bank->half_bits;
         d->delta2_q = (bank->link_q[index1] - q->seen1) & bank->low_mask;
         bank->seen_ram[index1] = bank->link_q[index1];
     }
@@ -67,10 +64,10 @@ void sonde_counter_values_step(struct sonde_model_bank *bank,
         d->sum_carry3_q = false;
         d->distance_carry3_q = true;
     }
-    d->sum3 = add(mask, q->value2_q, q->delta2_q, &d->sum_carry3_q);
-    d->distance3_q = add(mask, q->value2_q, q->not_threshold2_q, &d->distance_carry3_q);
+    d->sum3 = add(mask, q->value2, q->delta2_q, &d->sum_carry3_q);
+    d->distance3_q = add(mask, q->value2, q->not_threshold2, &d->distance_carry3_q);
     d->delta3_q = q->delta2_q;
-    d->old_bit32_q = q->value2_q >> (bank->word_width - 32) & 1;
+    d->old_bit32_q = q->value2 >> (bank->word_width - 32) & 1;
 
     write_back(bank, now, in, mask);
 }

@@ -12,19 +12,20 @@
 struct sonde_counter_input {
     uint32_t low_q;
     uint32_t line_q; // as the position of the line's bit 0 in `event_lines`
-    uint8_t mode_q, increment;
+    uint8_t rule_q;  // sum_q, on_change_q, if_low_q and if_high_q, as the mode that they stand for
+    uint8_t increment;
     bool was_high_q;
 };
 
 struct sonde_counter_sweep {
-    uint16_t slot_q, word1_q, word2_q, word3, index4, left_q;
+    uint16_t slot_q, word1, word2_q, word3, index4, left_q;
     uint8_t lead_q;                           // a bit for each cycle since a snapshot was accepted
     bool valid_q[5], accessed[4], snapped[4]; // by stage
     bool wiping, capture, sweeping_q, snapshot_q, odd4_q, armed_q, served_q, seeking_q;
 };
 
 struct sonde_counter_values {
-    uint64_t value1, not_threshold1, value2_q, not_threshold2_q, sum3, distance3_q;
+    uint64_t value2, not_threshold2, sum3, distance3_q;
     uint32_t seen1, delta2_q, delta3_q;
     bool sum_carry3_q, distance_carry3_q, old_bit32_q, crossed4, wrapped4, upper_changed4;
 };
@@ -50,7 +51,7 @@ struct sonde_counter_regs {
     struct sonde_reg_answer answer;
     enum sonde_counter_register at_q; // control_q, alert_q, value_q and so on
     uint32_t staged_q;
-    uint8_t config_step_q, new_mode;
+    uint8_t config_step_q, new_rule;
     uint8_t old_config; // the RAM's output, laid out as the CONFIG register
     bool waiting_q, begin_q, run, configure, access;
     bool read_threshold2_q, read_value3_q, read_flags4_q, wrote4_q;

@@ -147,7 +147,8 @@ static void update_outputs(struct sonde_model_dma *dma) {
         out->write_addr = q->engine.addr_q;
         out->write_more = q->engine.more_q;
         out->write_tag = sonde_dma_engine_tag(&q->engine);
-        sonde_dma_record_data(dma, out->write_data);
+        out->write_first = q->record.write_first;
+        memcpy(out->write_data, q->record.write_data, sizeof out->write_data);
     }
 
     out->irq = 0;

@@ -5,15 +5,6 @@
 enum { MAGIC = 0xC5, CLEARED = 0x100, AFTER_LOAD = 0x200, SAMPLED = 0x400, FIFO_LSB = 12 };
 enum { UNIT_WORDS = SONDE_DMA_UNIT_BYTES / 4, UNIT_VALUES = 2 };
 
-void sonde_dma_record_data(const struct sonde_model_dma *dma, uint32_t *write_data) {
-    const struct sonde_dma_record *q = &dma->q.record;
-    memcpy(write_data, q->beat_q, sizeof q->beat_q);
-    if (q->write_last) {
-        unsigned top = dma->beat_words - 1;
-        write_data[top] = sonde_model_checksum(q->sum, q->beat_q, top);
-    }
-}
-
 // The beat of the header or the trailer that is next.
 static void frame(const struct sonde_model_dma *dma, const struct sonde_dma_cycle *now,
                   uint32_t *beat) {
@@ -41,6 +32,7 @@ static void advance(struct sonde_model_dma *dma, const struct sonde_dma_cycle *n
     bool unit_ends = q->word_q + dma->beat_words == UNIT_WORDS;
 
     d->write_valid = in_values ? dma->queue.valid : q->part_q != SONDE_IN_NOTHING;
+    d->write_first = q->part_q == SONDE_IN_HEADER && q->word_q == 0;
     d->write_last = q->part_q == SONDE_IN_TRAILER && unit_ends;
     if (now->record_start) {
         d->part_q = SONDE_IN_HEADER;
@@ -49,9 +41,9 @@ static void advance(struct sonde_model_dma *dma, const struct sonde_dma_cycle *n
         return;
     }
     if (in_values) {
-        memcpy(d->beat_q, dma->queue.data, sizeof d->beat_q);
+        memcpy(d->write_data, dma->queue.data, sizeof d->write_data);
     } else {
-        frame(dma, now, d->beat_q);
+        frame(dma, now, d->write_data);
     }
     d->word_q = (q->word_q + dma->beat_words) % UNIT_WORDS;
     if (d->write_last) {
@@ -72,8 +64,10 @@ void sonde_dma_record_step(struct sonde_model_dma *dma, const struct sonde_dma_c
         d->job = now->job;
         d->job.clear = now->job.clear && !engine->snap_load;
     }
-    if (now->written) {
-        d->sum = sonde_model_checksum(q->sum, q->beat_q, dma->beat_words);
+    // The snapshot holds the events up to two cycles before it is taken: its time is the last one.
+    d->timing_q = engine->fresh || (q->timing_q && !in->snap_taken);
+    if (q->timing_q && !in->snap_taken) {
+        d->time_q = in->now;
     }
     if (in->loaded) {
         d->unseen_load_q = UINT16_MAX;
@@ -83,8 +77,6 @@ void sonde_dma_record_step(struct sonde_model_dma *dma, const struct sonde_dma_c
         unsigned series = 1U << (2 * engine->job_fifo + engine->job_sample);
         d->after_load_q = d->unseen_load_q & series;
         d->unseen_load_q = engine->snap_load ? UINT16_MAX : d->unseen_load_q & ~series;
-        d->time_q = in->stamp;
-        d->sum = in->run_id;
     }
     if (!q->write_valid || in->write_ready) {
         advance(dma, now);

@@ -12,7 +12,7 @@ static void set_words(const struct sonde_model_dma *dma, const struct sonde_dma_
         d->period_q = word;
     }
     if (sonde_dma_arrives(dma, now, SONDE_WORD_RECORDS, &word)) {
-        d->records_q = word;
+        d->left_q = word;
     }
     if (sonde_dma_arrives(dma, now, SONDE_WORD_SLOTS, &word)) {
         d->slots = (uint16_t)word;
@@ -25,22 +25,21 @@ static uint8_t run(struct sonde_dma_sampler *d, const struct sonde_dma_engine *e
     bool own_job = engine->job_sample && engine->job_fifo == f;
     bool take = own_job && engine->fresh;
     bool sent = own_job && engine->sent;
-    bool at_limit = q.job.number == q.records_q;
     uint8_t sample_flags = 0;
 
     sonde_model_timer_step(&d->timer, !q.armed_q, true, q.period_q);
     d->unread_q = (uint16_t)(q.job.number - q.sample_tail);
-    d->room_q = q.overwrite_q || q.unread_q < q.slots;
+    d->room_q = q.overwrite_q || q.unread_q != q.slots;
     d->wrap_q = q.slot_q == q.slots;
 
     // A tick is missed if the one before it still waits.
     d->waiting_q = q.armed_q && (q.timer.tick || (q.waiting_q && !take));
     d->job.missed += q.timer.tick && q.waiting_q && q.job.missed < MOST_MISSED;
-    d->took_q = take;
     if (take) {
         d->job.number++;
         d->job.missed = 0;
         d->slot_q++;
+        d->left_q--;
     }
     if (q.fresh_q || sent) {
         d->job.addr = q.fresh_q || q.wrap_q ? q.base_q : engine->addr_q;
@@ -49,12 +48,13 @@ static uint8_t run(struct sonde_dma_sampler *d, const struct sonde_dma_engine *e
         d->slot_q = 0;
     }
 
-    // A sampler that is at its limit before its first record was asked for 0: no limit.
+    // A sampler that has none left before its first record has no limit.
     d->fresh_q = false;
+    d->some_left_q = q.left_q != 0;
     if (q.fresh_q) {
-        d->endless_q = at_limit;
+        d->endless_q = q.left_q == 0;
     }
-    d->armed_q = q.armed_q && !sample_stop && !(q.took_q && at_limit && !q.endless_q);
+    d->armed_q = q.armed_q && !sample_stop && (q.fresh_q || q.some_left_q || q.endless_q);
 
     if (engine->answered == f) {
         d->sample_head++;
@@ -92,7 +92,7 @@ uint8_t sonde_dma_sampler_step(struct sonde_model_dma *dma, const struct sonde_d
         d->sample_tail = d->slot_q = 0;
         d->base_q = fetch->packet.addr;
         d->overwrite_q = fetch->packet_overwrite;
-        d->waiting_q = d->took_q = false;
+        d->waiting_q = false;
         d->armed_q = d->sampling = d->fresh_q = !now->in->rst;
     }
     return sample_flags;

@@ -13,8 +13,7 @@ struct sonde_model_dma_inputs {
     uint16_t reg_addr; // bits 14:2 of the address, so a word number
     uint32_t reg_wdata;
 
-    uint32_t run_id;
-    uint64_t stamp;
+    uint64_t now;
     bool window_enable;
     uint64_t window_first, window_last; // pages
 
@@ -41,7 +40,7 @@ struct sonde_model_dma_outputs {
     uint16_t read_more;
     uint64_t read_addr;
 
-    bool write_valid;
+    bool write_valid, write_first;
     uint8_t write_tag;
     uint16_t write_more;
     uint64_t write_addr;

@@ -46,9 +46,9 @@ struct sonde_dma_sampler {
     struct sonde_dma_job job; // the next record
     struct sonde_model_timer timer;
     uint64_t base_q;
-    uint32_t period_q, records_q, sample_head;
+    uint32_t period_q, left_q, sample_head;
     uint16_t slots, slot_q, unread_q, sample_tail;
-    bool armed_q, overwrite_q, waiting_q, room_q, wrap_q, took_q, fresh_q, endless_q, sampling;
+    bool armed_q, overwrite_q, waiting_q, room_q, wrap_q, some_left_q, fresh_q, endless_q, sampling;
 };
 
 struct sonde_dma_codes {
@@ -111,12 +111,12 @@ enum sonde_record_part { SONDE_IN_NOTHING, SONDE_IN_HEADER, SONDE_IN_VALUES, SON
 struct sonde_dma_record {
     struct sonde_dma_job job; // snap_first, snap_count, snap_clear, tag_q, number_q, missed_q
     uint64_t time_q;
-    uint32_t beat_q[SONDE_PIN_BEAT_WORDS], sum;
+    uint32_t write_data[SONDE_PIN_BEAT_WORDS];
     // For header_q, values_q and trailer_q: the part, and the word of its unit, that is next.
     enum sonde_record_part part_q;
     uint8_t word_q;
     uint16_t left_q, unseen_load_q;
-    bool after_load_q, write_valid, write_last;
+    bool after_load_q, timing_q, write_valid, write_first, write_last;
 };
 
 struct sonde_dma_registers {
@@ -202,6 +202,5 @@ uint8_t sonde_dma_sampler_step(struct sonde_model_dma *dma, const struct sonde_d
 
 uint8_t sonde_dma_engine_tag(const struct sonde_dma_engine *engine);
 uint64_t sonde_dma_values_load_word(const struct sonde_model_dma *dma);
-void sonde_dma_record_data(const struct sonde_model_dma *dma, uint32_t *write_data);
 
 #endif

@@ -13,13 +13,12 @@ struct sonde_model_trace_inputs {
     uint16_t reg_addr; // bits 11:2 of the address, so a word number
     uint32_t reg_wdata;
 
-    uint32_t run_id;
-    uint64_t stamp;
+    uint64_t now;
     bool new_epoch;
 
     bool error_in, trigger_in, counter_trigger;
 
-    bool write_ready, answer_valid, answer_final, answer_report;
+    bool write_ready, write_settled, answer_valid, answer_final, answer_report;
     uint16_t answer_end;
 
     // The arrays are read only for the sources that are valid.
@@ -39,8 +38,9 @@ struct sonde_model_trace_outputs {
     bool trigger_out, irq, idle;
 
     // The others mean nothing while `write_valid` is low.
-    bool write_valid, write_report;
+    bool write_valid, write_report, write_first, write_packet;
     uint16_t write_more;
+    uint32_t write_place;
     uint64_t write_addr;
     uint32_t write_data[SONDE_PIN_BEAT_WORDS];
 };

@@ -111,10 +111,11 @@ struct sonde_model_trace *sonde_model_trace_create(const struct sonde_model_para
     unsigned events = params->trace_sources * params->trace_queue_depth;
     t->events = calloc(events, sizeof *t->events);
     t->pool = calloc(t->report_addr + t->report_words + 1, sizeof *t->pool);
-    if (t->events == NULL || t->pool == NULL ||
-        !sonde_model_fifo_init(&t->order_queue, sizeof(struct trace_order_entry), events + 1) ||
-        !sonde_model_fifo_init(&t->closed, sizeof(struct trace_closing),
-                               params->trace_buffers + 1)) {
+    bool queues =
+        sonde_model_fifo_init(&t->order_queue, sizeof(uint32_t), events + 1) &&
+        sonde_model_fifo_init(&t->closed, sizeof(struct trace_closing), params->trace_buffers + 1);
+    t->times = calloc(t->order_queue.depth, sizeof *t->times);
+    if (!queues || t->events == NULL || t->pool == NULL || t->times == NULL) {
         sonde_model_trace_destroy(t);
         return NULL;
     }
@@ -127,6 +128,7 @@ void sonde_model_trace_destroy(struct sonde_model_trace *trace) {
         sonde_model_fifo_free(&trace->order_queue);
         sonde_model_fifo_free(&trace->closed);
         free(trace->events);
+        free(trace->times);
         free(trace->pool);
         free(trace);
     }

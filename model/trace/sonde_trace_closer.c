@@ -20,7 +20,9 @@ void sonde_trace_closer_step(trace_model *t) {
     bool choose = vacant && !packer->assigned_q && on_open && (flushing || on_aged || evicting);
 
     d->starving_q = packer->event_q && !t->wires.hit && all_open;
-    d->pressure_q = (q->pressure_q || q->starving_q) && t->wires.backlog && !packer->filled_q;
+    d->pressure_q =
+        (q->pressure_q || (q->starving_q && q->crowded_q)) && t->wires.backlog && !packer->filled_q;
+    d->crowded_q = t->q.sources.crowded != 0;
     d->any_open_q = packer->open != 0;
     d->any_aged_q = (packer->open & packer->aged) != 0;
     d->was_assigned_q = packer->assigned_q;

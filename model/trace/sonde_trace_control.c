@@ -43,9 +43,11 @@ void sonde_trace_control_step(trace_model *t, const trace_inputs *in) {
                                    regs->software_trigger * SONDE_TRACE_TRIGGERS_SOFTWARE_MASK);
     d->trigger_out = w->request & BY_TRIGGER;
 
+    if (regs->start || (q->state == RUNNING && q->fired_q == 0)) {
+        d->trigger_time = in->now;
+    }
     if (q->state == RUNNING) {
         d->trigger_causes = q->fired_q;
-        d->trigger_time = in->stamp;
     }
     if (regs->clear || regs->start) {
         d->trigger_causes = 0;

@@ -13,10 +13,11 @@ void sonde_trace_packer_outputs(trace_model *t) {
     const struct trace_packer *q = &t->q.packer;
     struct trace_wires *w = &t->wires;
 
-    bool vacant = !q->event_q && !q->mark_q;
+    bool vacant = !q->event_q && !q->mark_q && !q->epoch_q;
     w->hit = trace_bit(q->open, q->match_q);
     w->next_ready = vacant || (has_turn(t) && w->hit);
     w->filled = q->place_event && !trace_bit(q->open, q->place_buffer);
+    w->time_read = t->q.pool.go && q->event_q;
     w->stages_empty = vacant && !q->place_event;
 }
 
@@ -51,7 +52,6 @@ static void place_event(trace_model *t, int b) {
     d->place_timed = trace_bit(q->needs_time, b);
     d->place_source = q->source_q;
     d->place_head = q->head_q;
-    d->place_time = q->time_q;
 
     buffer->words += d->place_timed * TIME_ENTRY_WORDS + 1 + q->head_q.length;
     buffer->events++;
@@ -81,9 +81,10 @@ static void take_next(trace_model *t) {
 
     d->event_q = order->next_event;
     d->mark_q = order->next_mark;
+    d->epoch_q = order->next_epoch;
+    d->last_q = order->next_last;
     d->source_q = order->next_source;
     d->head_q = order->next_head;
-    d->time_q = order->next_time;
     d->match_q = order->next_event ? open_buffer_of(t, order->next_head.category) : SONDE_NOBODY;
 }
 
@@ -113,12 +114,13 @@ void sonde_trace_packer_step(trace_model *t) {
         d->spare_q = trace_lowest_bit(~d->used & (uint32_t)sonde_mask(t->params.trace_buffers));
     }
     d->used &= ~trace_one_hot(t->q.unloader.unloaded);
-    if (t->q.order.epoch_changes) {
+    if (q->epoch_q) {
         d->needs_time = UINT32_MAX;
     }
 
     d->assigned_q = assigns || (q->assigned_q && !turn);
     d->filled_q = w->filled;
+    d->time_popped = places && q->last_q;
     d->payload_popped = places ? q->source_q : SONDE_NOBODY;
 
     if (t->q.pool.go) {
@@ -131,6 +133,10 @@ void sonde_trace_packer_step(trace_model *t) {
         }
         if (closer->report) {
             d->mark_q = false;
+        }
+        // The events of the old epoch leave the pool's writer first.
+        if (q->epoch_q && !q->place_event) {
+            d->epoch_q = false;
         }
     }
 }

@@ -10,14 +10,15 @@ static unsigned write_event(trace_model *t) {
     const struct trace_head *head = &packer->place_head;
     uint32_t *words =
         &t->pool[(unsigned)packer->place_buffer * t->buffer_words + packer->place_word];
+    uint64_t time = t->q.order.event_time;
     unsigned count = 0;
 
     if (packer->place_timed) {
-        words[count++] = TIME_ENTRY | (uint32_t)(t->q.order.epoch & 0xFFFFFF);
-        words[count++] = (uint32_t)(t->q.order.epoch >> 24);
+        words[count++] = TIME_ENTRY | (uint32_t)(time >> 16 & 0xFFFFFF);
+        words[count++] = (uint32_t)(time >> 40);
     }
     words[count++] = (uint32_t)head->length << 28 | (uint32_t)packer->place_source << 24 |
-                     (uint32_t)head->id << 16 | packer->place_time;
+                     (uint32_t)head->id << 16 | (uint16_t)time;
     for (unsigned i = 0; i < head->length; i++) {
         words[count++] = t->q.sources.payload[i];
     }

@@ -22,7 +22,7 @@ static int decode(const trace_inputs *in) {
 void sonde_trace_regs_outputs(trace_model *t, const trace_inputs *in) {
     const struct trace_regs *q = &t->q.regs;
     unsigned source = (address_of(in) - SONDE_TRACE_TOTAL) / SONDE_TRACE_TOTAL_STRIDE;
-    t->wires.set_index = in->reg_write && q->page.at == SONDE_TRACE_INDEX && q->at_rest_q;
+    t->wires.set_index = in->reg_write && q->page.at == SONDE_TRACE_INDEX && q->at_rest;
     t->wires.set_age = in->reg_write && q->page.at == SONDE_TRACE_AGE;
     t->wires.tally_read = in->reg_start && source < t->params.trace_sources;
 }
@@ -91,7 +91,7 @@ static bool write_command(trace_model *t, uint32_t command) {
     bool clear = command & SONDE_TRACE_COMMAND_CLEAR_MASK;
     bool start = command & SONDE_TRACE_COMMAND_START_MASK;
 
-    if (((clear || start) && !q->at_rest_q) || (start && !q->has_blocks_q)) {
+    if (((clear || start) && !q->at_rest) || (start && !q->has_blocks_q)) {
         return false;
     }
     d->clear = clear;
@@ -122,7 +122,7 @@ static bool write_register(trace_model *t, int at, uint32_t value) {
     const struct sonde_model_params *p = &t->params;
     struct trace_regs *d = &t->d.regs;
 
-    if (needs_rest(at) && !t->q.regs.at_rest_q) {
+    if (needs_rest(at) && !t->q.regs.at_rest) {
         return false;
     }
     switch (at) {
@@ -198,7 +198,7 @@ void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
     sonde_model_reg_page_step(&d->page, false, starts, starts ? decode(in) : SONDE_NOBODY,
                               read_register(t, at), refused);
 
-    d->at_rest_q = t->q.control.state == STOPPED && !w->flushing;
+    d->at_rest = t->q.control.state == STOPPED && !w->flushing;
     d->has_blocks_q = q->blocks != 0;
     d->source_on = (w->running && !q->stop && !q->abort) || q->start ? q->source_enable_q : 0;
     d->flags_q |= w->flush_done * SONDE_TRACE_FLAGS_FLUSHED_MASK |

@@ -6,11 +6,15 @@ void sonde_trace_report_outputs(trace_model *t) {
     const struct trace_report *q = &t->q.report;
     struct trace_wires *w = &t->wires;
 
-    w->mark = q->step_q == DROP_TIME;
+    w->mark = q->step_q == TIME_LO;
     w->hold = q->step_q >= HOLDING && q->step_q < CAUSES;
     w->flushing = q->busy_q || q->pending_q != 0;
     w->flush_done = t->q.ring.report_done && q->mark_reason != NO_REASON;
     w->stop_done = t->q.ring.report_done && (q->causes_q & BY_STOP);
+}
+
+static bool any_dropped(const trace_model *t) {
+    return t->q.report.dropped_q || t->q.sources.fates[DROPPED] != 0;
 }
 
 static uint32_t report_word(const trace_model *t) {
@@ -19,7 +23,7 @@ static uint32_t report_word(const trace_model *t) {
 
     switch (q->step_q) {
     case DROP_TIME:
-        return q->dropped_q ? q->drop_time_q : 0;
+        return any_dropped(t) ? q->drop_time_q : 0;
     case TIME_LO:
         return (uint32_t)q->time_q;
     case TIME_HI:
@@ -61,20 +65,22 @@ void sonde_trace_report_step(trace_model *t, const trace_inputs *in) {
     }
     d->pending_q |= w->request;
 
-    if (q->step_q >= DROP_TIME) {
+    if (q->step_q >= DROP_TIME && q->step_q != GAP) {
         t->pool[d->report_addr++] = report_word(t);
     }
     if (q->step_q != NO_STEP && (q->step_q != TOTALS || w->total_last)) {
         d->step_q = q->step_q == CAUSES ? NO_STEP : q->step_q + 1;
     }
 
-    if (w->mark) {
-        d->time_q = in->stamp;
-        d->drop_cause_q = q->dropped_q;
+    // `drop_time_q` follows the time until a drop is seen, which is a cycle after its offer.
+    bool dropped = t->q.sources.fates[DROPPED] != 0;
+    d->dropped_q = dropped || (q->dropped_q && !w->mark);
+    if (q->step_q == DROP_TIME || !d->dropped_q) {
+        d->drop_time_q = (uint32_t)in->now;
     }
-    if (w->mark || !q->dropped_q) {
-        d->drop_time_q = (uint32_t)in->stamp;
-        d->dropped_q = t->q.sources.fates[DROPPED] != 0;
+    if (q->step_q == DROP_TIME) {
+        d->time_q = in->now;
+        d->drop_cause_q = any_dropped(t);
     }
 
     if (t->q.regs.clear) {

@@ -1,5 +1,5 @@
-// Lays the packets into the ring, block by block: a sync record, then packet data. It checksums
-// both, and follows memory's answers.
+// Lays the packets into the ring, block by block: a sync record, then packet data. It follows
+// memory's answers.
 #include "sonde_trace_state.h"
 
 #define SYNC_MAGIC 0x50000000U
@@ -20,11 +20,10 @@ void sonde_trace_ring_ports(trace_model *t) {
         out->write_report = q->write_report;
         out->write_more = q->more_q;
         out->write_addr = q->page_q + q->offset_q;
-        memcpy(out->write_data, q->beat_q, sizeof out->write_data);
-        if (q->seal_q) {
-            unsigned top = t->beat_words - 1;
-            out->write_data[top] = sonde_model_checksum(q->sum, q->beat_q, top);
-        }
+        out->write_first = q->write_first;
+        out->write_packet = q->write_packet;
+        out->write_place = q->block_q ^ (uint32_t)q->offset_q << 20;
+        memcpy(out->write_data, q->write_data, sizeof out->write_data);
     }
 }
 
@@ -55,7 +54,7 @@ static unsigned next_offset(const trace_model *t) {
     return (t->q.ring.offset_q + 4 * t->beat_words) % TRACE_BLOCK_BYTES;
 }
 
-static void send_sync_beat(trace_model *t, const trace_inputs *in) {
+static void send_sync_beat(trace_model *t) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
     const struct trace_beat *packet = &t->q.unloader.packet;
@@ -65,52 +64,42 @@ static void send_sync_beat(trace_model *t, const trace_inputs *in) {
     uint32_t skip = packet->first ? 0 : (packet->more + 1U) * 4 * t->beat_words;
     uint32_t record[SYNC_WORDS] = {q->block_q, (uint32_t)q->events_q,
                                    SYNC_MAGIC | skip << 16 | (uint16_t)(q->events_q >> 32)};
-    memcpy(d->beat_q, &record[(size_t)beat * t->beat_words], t->beat_words * sizeof record[0]);
-    if (beat == 0) {
-        d->sum = in->run_id;
-    }
+    memcpy(d->write_data, &record[(size_t)beat * t->beat_words], t->beat_words * sizeof record[0]);
+    d->write_first = beat == 0;
+    d->write_packet = false;
     d->write_report = false;
     d->more_q = (uint16_t)(beats - 1 - beat);
-    d->seal_q = d->body_q = d->more_q == 0;
+    d->body_q = d->more_q == 0;
     d->sync_q = d->body_q ? SONDE_NOBODY : q->sync_q + 1;
 }
 
-static void send_packet_beat(trace_model *t, const trace_inputs *in) {
-    const struct trace_ring *q = &t->q.ring;
+static void send_packet_beat(trace_model *t) {
     struct trace_ring *d = &t->d.ring;
     const struct trace_beat *packet = &t->q.unloader.packet;
 
-    memcpy(d->beat_q, t->q.unloader.packet_data, sizeof d->beat_q);
-    if (packet->first) {
-        d->sum = in->run_id ^ q->block_q ^ next_offset(t) << 20;
-    } else if (q->resume_q) {
-        d->sum = q->saved_sum_q;
-    }
+    memcpy(d->write_data, t->q.unloader.packet_data, sizeof d->write_data);
+    d->write_first = packet->first;
+    d->write_packet = true;
     d->write_report = packet->report;
     d->more_q = packet->more;
-    d->seal_q = packet->last;
     if (next_offset(t) == TRACE_BLOCK_BYTES - 4 * t->beat_words) {
         d->body_q = false;
         d->between_q = d->ended_q = true;
     }
 }
 
-static void send(trace_model *t, const trace_inputs *in) {
+static void send(trace_model *t) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
     bool in_sync = q->sync_q != SONDE_NOBODY;
     bool take = q->body_q && t->q.unloader.packet.valid;
 
-    if (q->write_valid) {
-        d->sum = sonde_model_checksum(q->sum, q->beat_q, t->beat_words);
-    }
     if (in_sync) {
-        send_sync_beat(t, in);
+        send_sync_beat(t);
     } else if (take) {
-        send_packet_beat(t, in);
+        send_packet_beat(t);
     }
     d->write_valid = in_sync || take;
-    d->resume_q = in_sync;
     if (d->write_valid) {
         d->offset_q = (uint16_t)next_offset(t);
     }
@@ -121,13 +110,14 @@ static void wait_between_blocks(trace_model *t, bool wanted) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
 
-    d->saved_sum_q = q->sum;
     if (!q->write_valid) {
         d->page_q = (t->q.regs.base_q + (uint64_t)q->index * TRACE_BLOCK_BYTES) &
                     sonde_mask(t->params.axi_addr_width);
     }
     if (q->ended_q) {
-        d->block_q++;
+        // `write_place` needs the old number until the block's last beat has left.
+        d->ended_q = q->write_valid;
+        d->block_q += !q->write_valid;
     } else {
         d->settled_q = q->settled_q < SETTLED ? q->settled_q + 1 : SETTLED;
     }
@@ -144,13 +134,13 @@ void sonde_trace_ring_step(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
     const struct trace_beat *packet = &t->q.unloader.packet;
-    bool wanted = q->between_q && q->settled_q == SETTLED && packet->valid && !q->write_valid;
+    bool wanted = q->between_q && q->settled_q == SETTLED && packet->valid && in->write_settled;
 
     watch_room(t, in);
     d->ended_q = false;
     d->settled_q = 0;
     if (!q->write_valid || in->write_ready) {
-        send(t, in);
+        send(t);
     }
     if (q->between_q) {
         wait_between_blocks(t, wanted);

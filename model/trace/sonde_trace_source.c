@@ -60,7 +60,9 @@ static void source_step(trace_model *t, const trace_inputs *in, int s, bool offe
         }
     }
     bool full = queue->level_q + trace_bit(d->accepted, s) == t->params.trace_queue_depth;
+    bool crowded = queue->level_q >= t->params.trace_queue_depth / 2;
     d->full = full ? d->full | bit : d->full & (uint16_t)~bit;
+    d->crowded = crowded ? d->crowded | bit : d->crowded & (uint16_t)~bit;
 }
 
 void sonde_trace_sources_step(trace_model *t, const trace_inputs *in) {
@@ -82,7 +84,7 @@ void sonde_trace_sources_step(trace_model *t, const trace_inputs *in) {
         d->head = queue->events[queue->head_q].head;
         queue->head_q = next_slot(t, queue->head_q);
     }
-    if (t->q.pool.go && packer->event_q) {
+    if (t->wires.time_read) {
         const struct trace_queue *queue = &t->queues[packer->source_q];
         memcpy(d->payload, queue->events[queue->payload_q].payload, sizeof d->payload);
     }

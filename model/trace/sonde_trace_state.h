@@ -48,7 +48,7 @@ struct trace_regs {
     uint16_t source_enable_q, source_on, source_drop, class_enable, head_high_q;
     uint8_t triggers, irq_enable_q, flags_q;
     bool clear, start, flush, stop, abort, software_trigger;
-    bool recorder, no_byte_limit, no_cycle_limit, has_blocks_q, at_rest_q, irq;
+    bool recorder, no_byte_limit, no_cycle_limit, has_blocks_q, at_rest, irq;
 };
 
 struct trace_control {
@@ -71,7 +71,7 @@ struct trace_event {
 
 // Only one source is read at a time, so all share one `head` and one `payload`.
 struct trace_sources {
-    uint16_t accepted, full, fates[FATES]; // a bit for each source
+    uint16_t accepted, crowded, full, fates[FATES]; // a bit for each source
     struct trace_head head;
     uint32_t payload[SONDE_PIN_PAYLOAD_WORDS];
 };
@@ -89,6 +89,7 @@ enum trace_report_step {
     DROP_TIME,
     TIME_LO,
     TIME_HI,
+    GAP,
     TOTALS,
     TRIGGER_LO,
     TRIGGER_HI,
@@ -105,20 +106,16 @@ struct trace_report {
     bool busy_q, drop_cause_q, dropped_q;
 };
 
-// In `left_q`, `read_q` and the queue, bit 0 is the mark and bit s + 1 is source s.
-struct trace_order_entry {
-    uint64_t time;
-    uint32_t sources;
-    bool new_epoch;
-};
+// `left_q` and the entries of the order's queue have a bit for each token.
+enum trace_token { MARK, EPOCH, FIRST_SOURCE };
 
 struct trace_order {
-    uint64_t epoch;
+    uint64_t event_time;
     uint32_t left_q;
+    unsigned time_write_q, time_read_q;
     int read_q, next_source;
     struct trace_head next_head;
-    uint16_t left_time_q, read_time_q, next_time;
-    bool next_event, next_mark, epoch_unsent_q, epoch_ready_q, epoch_changes;
+    bool read_last_q, next_event, next_mark, next_epoch, next_last, epoch_unsent_q;
 };
 
 struct trace_packer {
@@ -126,15 +123,16 @@ struct trace_packer {
     int match_q, spare_q, source_q, payload_popped, place_buffer, place_source;
     enum trace_reason reason_q;
     struct trace_head head_q, place_head;
-    uint16_t time_q, place_time, place_word;
-    bool event_q, mark_q, assigned_q, filled_q, closing_q, place_event, place_timed;
+    uint16_t place_word;
+    bool event_q, mark_q, epoch_q, last_q, time_popped;
+    bool assigned_q, filled_q, closing_q, place_event, place_timed;
 };
 
 struct trace_closer {
     int hand;
     unsigned ahead_q; // evictions that no assignment has used yet
     enum trace_reason reason;
-    bool close, report, starving_q, pressure_q, any_open_q, any_aged_q, was_assigned_q;
+    bool close, report, crowded_q, starving_q, pressure_q, any_open_q, any_aged_q, was_assigned_q;
 };
 
 struct trace_closing {
@@ -168,12 +166,13 @@ struct trace_ring {
     uint64_t head, events_q;
     uint64_t page_q; // in bytes, as is offset_q
     uint32_t block_q, index, used_q, unread_q;
-    uint32_t beat_q[SONDE_PIN_BEAT_WORDS], sum, saved_sum_q;
+    uint32_t write_data[SONDE_PIN_BEAT_WORDS];
     int sync_q;
     uint16_t offset_q, more_q;
     uint8_t settled_q; // cycles
     bool room_q, past_end_q, watching_q, answered_q, above_watermark, wrote_beat, report_done;
-    bool between_q, ended_q, body_q, dropping_q, resume_q, seal_q, write_valid, write_report;
+    bool between_q, ended_q, body_q, dropping_q;
+    bool write_valid, write_report, write_first, write_packet;
 };
 
 struct trace_registers {
@@ -197,10 +196,10 @@ struct trace_wires {
     bool set_index, set_age, tally_read; // regs
     bool running, has_stopped;           // control
     uint8_t request;
-    bool soon, total_last;                            // tally
-    bool mark, hold, flushing, flush_done, stop_done; // report
-    bool next_ready, hit, filled, stages_empty;       // packer
-    bool backlog, order_empty;                        // order
+    bool soon, total_last;                                 // tally
+    bool mark, hold, flushing, flush_done, stop_done;      // report
+    bool next_ready, hit, filled, time_read, stages_empty; // packer
+    bool backlog, order_empty;                             // order
     int head_pop;
     bool packet_ready; // ring
 };
@@ -231,6 +230,7 @@ struct sonde_model_trace {
     uint64_t counts[SONDE_PIN_SOURCES * FATES], captured[SONDE_PIN_SOURCES * FATES];
     struct sonde_model_fifo order_queue, closed;
     struct trace_event *events;
+    uint64_t *times; // as many as the order's queue is deep
     uint32_t *pool;
 };
 

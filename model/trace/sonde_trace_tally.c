@@ -7,7 +7,7 @@ static unsigned last_word(const trace_model *t) {
 }
 
 void sonde_trace_tally_outputs(trace_model *t) {
-    t->wires.soon = t->q.tally.word0_q == last_word(t) - 2;
+    t->wires.soon = t->q.tally.word0_q == last_word(t) - 3;
     t->wires.total_last = t->q.tally.word3_q == last_word(t);
 }
 

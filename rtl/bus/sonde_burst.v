@@ -16,14 +16,31 @@ module sonde_burst #(
     output reg [7:0] length  // as AxLEN
 );
 
-  wire [BURST_BITS-1:0] room = ~beat;
 
-  assign allowed = window_enable && page >= window_first && page <= window_last;
-  assign whole = more[11:BURST_BITS] == 0 && more[BURST_BITS-1:0] <= room;
+
+  wire starts_inside, ends_outside;
+
+  sonde_window #(
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+  ) u_window (
+      .window_first(window_first),
+      .window_last(window_last),
+      .first_page(page),
+      .last_page(page),
+      .starts_inside(starts_inside),
+      .ends_outside(ends_outside)
+  );
+
+  // The transfer passes the boundary if adding its other beats carries.
+  wire [BURST_BITS:0] last_beat = {1'b0, beat} + {1'b0, more[BURST_BITS-1:0]};
+  wire unused_beat = |last_beat[BURST_BITS-1:0];
+
+  assign allowed = window_enable && starts_inside && !ends_outside;
+  assign whole = more[11:BURST_BITS] == 0 && !last_beat[BURST_BITS];
 
   always @* begin
     length = 0;
-    length[BURST_BITS-1:0] = whole ? more[BURST_BITS-1:0] : room;
+    length[BURST_BITS-1:0] = whole ? more[BURST_BITS-1:0] : ~beat;
   end
 
 endmodule

@@ -9,7 +9,7 @@ module sonde_bus_answer #(
 ) (
     input wire clk,
     input wire rst,
-    input wire burst_valid,  // at most every other cycle
+    input wire burst_valid,  // at most every third cycle
     input wire [AXI_ADDR_WIDTH-1:BEAT_BITS] burst_addr,
     input wire [7:0] burst_length,
     input wire burst_client,
@@ -47,7 +47,7 @@ module sonde_bus_answer #(
 
   sonde_fifo #(
       .WIDTH(AXI_ADDR_WIDTH - BEAT_BITS + 16),
-      .ENTRIES(AXI_MAX_OUTSTANDING)
+      .ENTRIES(AXI_MAX_OUTSTANDING < 8 ? 8 : AXI_MAX_OUTSTANDING)  // fewer would become flip-flops
   ) u_bursts (
       .clk(clk),
       .rst(rst),

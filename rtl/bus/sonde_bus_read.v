@@ -17,11 +17,11 @@ module sonde_bus_read #(
     output wire read_ready,
     input wire [AXI_ADDR_WIDTH-1:0] read_addr,
     input wire [11:0] read_more,
-    output reg beat_valid,
-    output reg [AXI_DATA_WIDTH-1:0] beat_data,
-    output reg beat_last,
+    output wire beat_valid,
+    output wire [AXI_DATA_WIDTH-1:0] beat_data,
+    output wire beat_last,
     output wire beat_error,  // this or an earlier beat of the burst failed
-    output wire [1:0] fault,  // with m_axi_araddr
+    output reg [1:0] fault,  // with m_axi_araddr
     output reg [AXI_ADDR_WIDTH-1:0] m_axi_araddr,
     output reg [7:0] m_axi_arlen,
     output reg [10:0] ar_attributes,
@@ -42,10 +42,13 @@ module sonde_bus_read #(
 
   wire allowed, unused_whole;
   wire [7:0] length;
+  wire [1:0] cause = cause_q != 0 ? cause_q : m_axi_rresp & {2{m_axi_rresp[1]}};
 
   assign read_ready = !busy_q;
-  assign beat_error = cause_q != 0;
-  assign fault = beat_valid && beat_last ? cause_q : 2'd0;
+  assign beat_valid = m_axi_rvalid || refused_q;
+  assign beat_last = m_axi_rlast || refused_q;
+  assign beat_data = m_axi_rdata;
+  assign beat_error = cause != 0;
 
   sonde_burst #(
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
@@ -75,14 +78,12 @@ module sonde_bus_read #(
     m_axi_arvalid <= plan_q && allowed || m_axi_arvalid && !m_axi_arready;
     refused_q <= plan_q && !allowed;
 
-    beat_valid <= m_axi_rvalid || refused_q;
-    beat_last <= m_axi_rlast || refused_q;
-    beat_data <= m_axi_rdata;
-    if (!busy_q) cause_q <= 0;
-    else if (refused_q) cause_q <= OUTSIDE_WINDOW;
-    else if (m_axi_rvalid && m_axi_rresp[1] && cause_q == 0) cause_q <= m_axi_rresp;
 
-    if (rst) {busy_q, plan_q, refused_q, m_axi_arvalid, beat_valid} <= 0;
+    if (plan_q) cause_q <= allowed ? 2'd0 : OUTSIDE_WINDOW;
+    else if (m_axi_rvalid) cause_q <= cause;
+    fault <= beat_valid && beat_last ? cause : 2'd0;
+
+    if (rst) {busy_q, plan_q, refused_q, m_axi_arvalid, fault} <= 0;
   end
 
 endmodule

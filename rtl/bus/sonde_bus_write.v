@@ -1,7 +1,8 @@
 // The write half of the AXI4 master, for two clients: 0 is the DMA and 1 the trace.
 //
 // A client sends a transfer beat by beat, each with its address and the number of beats that
-// follow. This module cuts transfers into legal bursts, and switches clients between bursts.
+// follow. This module adds the checksum and cuts transfers into legal bursts. The clients take
+// turns: the DMA a record, and the trace a burst.
 // A burst outside the window is swallowed, and fails in its turn among the responses.
 `default_nettype none
 
@@ -17,11 +18,16 @@ module sonde_bus_write #(
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
     input wire [AXI_ADDR_WIDTH-1:12] window_last,
     input wire [2*11-1:0] attributes,
+    input wire [31:0] run_id,
     input wire [1:0] write_valid,
     output wire [1:0] write_ready,
     input wire [2*AXI_ADDR_WIDTH-1:0] write_addr,
     input wire [2*12-1:0] write_more,
     input wire [2*5-1:0] write_tag,
+    input wire [1:0] write_first,
+    input wire write_packet,  // the trace's beat is not of a sync record
+    input wire [31:0] write_place,
+    output wire write_settled,  // a sync record may follow
     input wire [2*AXI_DATA_WIDTH-1:0] write_data,
     output wire [1:0] answer_valid,  // one for each burst
     output wire answer_error,
@@ -48,61 +54,89 @@ module sonde_bus_write #(
 
   localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
 
-  // ---- Stage 1: one beat of the granted client.
+  // ---- Stage 1: one beat of the granted client. A burst's first beat also fills the AW register.
 
-  reg [AXI_ADDR_WIDTH-1:0] addr_q;
   reg [AXI_DATA_WIDTH-1:0] data_q;
   reg [11:0] more_q;
   reg [4:0] tag_q;
-  reg valid_q, first_q, grant_q;
-  reg last_q;  // the latest beat ended a burst; also holds while the stage is empty
+  reg [1:0] open_q;  // the client whose beat can be taken, if there is room
+  reg valid_q, grant_q, client_q, aw_free_q, skid_valid_q;
+  reg last_q, final_q;  // the latest beat ended a burst, and a transfer
   reg switch_q;  // the other client waits, and it is its turn
   reg served_q;  // the granted client has sent a beat since it was granted
-  reg aw_free_q, skid_valid_q;
+  reg plan_q, begun_q;  // the two cycles after a burst's first beat was taken
 
-  wire leave = !skid_valid_q && (!first_q || aw_free_q);
-  wire advance = !valid_q || leave;
-  wire switching = switch_q && last_q;
-  wire take = advance && !switching && write_valid[grant_q];
+  wire room;
+  wire advance = !valid_q || !skid_valid_q;
+  wire offered = |(open_q & write_valid);
+  wire take = advance && offered;
+  wire switching = advance && switch_q && (grant_q ? last_q : final_q);
 
-  wire [AXI_ADDR_WIDTH-1:0] addr = write_addr[grant_q*AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH];
-  wire [11:0] more = write_more[grant_q*12+:12];
+  wire [AXI_ADDR_WIDTH-1:0] addr = grant_q ? write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH] : write_addr[0+:AXI_ADDR_WIDTH];
+  wire [11:0] more = grant_q ? write_more[23:12] : write_more[11:0];
 
-  assign write_ready = {2{advance && !switching}} & {grant_q, !grant_q};
+  wire grant_d = grant_q ^ switching;
+  wire final_d = take ? more == 0 : final_q;
+  wire last_d = take ? more == 0 || &addr[BEAT_BITS+:BURST_BITS] : last_q;
+  wire switch_d = !switching && write_valid[!grant_q] && (served_q || !write_valid[grant_q]);
+  wire aw_free_d = !(take && last_q) && !plan_q && (!m_axi_awvalid || m_axi_awready) && room;
 
-  reg client_q;
+  assign write_ready = advance ? open_q : 2'd0;
+
   always @(posedge clk) begin
     if (advance) begin
-      valid_q <= take;
-      first_q <= last_q;
-      client_q <= grant_q;
-      addr_q <= addr;
-      more_q <= more;
-      tag_q <= write_tag[grant_q*5+:5];
-      data_q <= write_data[grant_q*AXI_DATA_WIDTH+:AXI_DATA_WIDTH];
+      valid_q <= offered;
+      data_q  <= grant_q ? write_data[AXI_DATA_WIDTH+:AXI_DATA_WIDTH] : write_data[0+:AXI_DATA_WIDTH];
     end
-    if (take) last_q <= more == 0 || &addr[BEAT_BITS+:BURST_BITS];
+    if (aw_free_q) begin
+      {m_axi_awaddr, more_q, client_q} <= {addr, more, grant_q};
+      {aw_attributes, tag_q} <= grant_q ? {attributes[21:11], write_tag[9:5]} : {attributes[10:0], write_tag[4:0]};
+    end
 
-    grant_q <= grant_q ^ switching;
+    {grant_q, final_q, last_q, switch_q, aw_free_q} <= {
+      grant_d, final_d, last_d, switch_d, aw_free_d
+    };
     served_q <= !switching && (served_q || take);
-    switch_q <= !switching && write_valid[!grant_q] && (served_q || !write_valid[grant_q]);
+    open_q[0] <= !grant_d && (!last_d || aw_free_d && !(switch_d && final_d));
+    open_q[1] <= grant_d && (!last_d || aw_free_d && !switch_d);
+    {begun_q, plan_q} <= {plan_q, take && last_q};
 
     if (rst) begin
-      {valid_q, grant_q, served_q, switch_q} <= 0;
-      last_q <= 1'b1;
+      {valid_q, grant_q, served_q, switch_q, open_q, aw_free_q, plan_q, begun_q} <= 0;
+      {final_q, last_q} <= 2'b11;
     end
   end
 
-  // ---- Stage 2: the AW register, and the W register with a skid buffer behind it.
+  wire [AXI_DATA_WIDTH-1:0] sealed;
+  wire in_packet;
+
+  assign write_settled = !(valid_q && in_packet);
+
+  sonde_bus_seal #(
+      .WIDTH(AXI_DATA_WIDTH)
+  ) u_seal (
+      .clk(clk),
+      .run_id(run_id),
+      .advance(advance),
+      .next_valid(offered),
+      .next_first(write_first[grant_q]),
+      .next_packet(grant_q && write_packet),
+      .next_place(write_place),
+      .valid(valid_q),
+      .beat(data_q),
+      .seal(final_q),
+      .sealed(sealed),
+      .in_packet(in_packet)
+  );
+
+  // ---- Stage 2: the W register, with a skid buffer behind it.
 
   reg [AXI_DATA_WIDTH-1:0] skid_data_q;
-  reg [4:0] aw_tag_q;
-  reg skid_last_q, begun_q, refused_q, aw_client_q, aw_final_q;
+  reg skid_last_q, refused_q, whole_q;
 
-  wire allowed, whole, room;
+  wire allowed, whole;
   wire [7:0] length;
-  wire begin_burst = valid_q && first_q && leave;
-  wire send = valid_q && leave && (first_q ? allowed : !refused_q);
+  wire send = valid_q && (plan_q ? allowed : !refused_q);
   wire w_free = !m_axi_wvalid || m_axi_wready;
 
   sonde_burst #(
@@ -112,8 +146,8 @@ module sonde_bus_write #(
       .window_enable(window_enable),
       .window_first(window_first),
       .window_last(window_last),
-      .page(addr_q[AXI_ADDR_WIDTH-1:12]),
-      .beat(addr_q[BEAT_BITS+:BURST_BITS]),
+      .page(m_axi_awaddr[AXI_ADDR_WIDTH-1:12]),
+      .beat(m_axi_awaddr[BEAT_BITS+:BURST_BITS]),
       .more(more_q),
       .allowed(allowed),
       .whole(whole),
@@ -121,30 +155,20 @@ module sonde_bus_write #(
   );
 
   always @(posedge clk) begin
-    if (aw_free_q) begin
-      m_axi_awaddr <= addr_q;
-      m_axi_awlen <= length;
-      aw_attributes <= attributes[client_q*11+:11];
-      aw_client_q <= client_q;
-      aw_tag_q <= tag_q;
-      aw_final_q <= whole;
-    end
-    begun_q <= begin_burst;
-    if (begin_burst) refused_q <= !allowed;
-    m_axi_awvalid <= begin_burst && allowed || m_axi_awvalid && !m_axi_awready;
-    aw_free_q <= !begin_burst && (!m_axi_awvalid || m_axi_awready) && room;
+    if (plan_q) {m_axi_awlen, whole_q, refused_q} <= {length, whole, !allowed};
+    m_axi_awvalid <= plan_q && allowed || m_axi_awvalid && !m_axi_awready;
 
-    if (!skid_valid_q) {skid_data_q, skid_last_q} <= {data_q, last_q};
+    if (!skid_valid_q) {skid_data_q, skid_last_q} <= {sealed, last_q};
     if (w_free)
-      {m_axi_wdata, m_axi_wlast} <= skid_valid_q ? {skid_data_q, skid_last_q} : {data_q, last_q};
+      {m_axi_wdata, m_axi_wlast} <= skid_valid_q ? {skid_data_q, skid_last_q} : {sealed, last_q};
     m_axi_wvalid <= !w_free || skid_valid_q || send;
     skid_valid_q <= !w_free && (skid_valid_q || send);
 
-    if (rst) {begun_q, refused_q, aw_free_q, m_axi_awvalid, m_axi_wvalid, skid_valid_q} <= 0;
+    if (rst) {refused_q, m_axi_awvalid, m_axi_wvalid, skid_valid_q} <= 0;
   end
 
   wire answered;
-  assign idle = !valid_q && answered;
+  assign idle = !valid_q && !plan_q && answered;
 
   sonde_bus_answer #(
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
@@ -156,11 +180,11 @@ module sonde_bus_write #(
       .burst_valid(begun_q),
       .burst_addr(m_axi_awaddr[AXI_ADDR_WIDTH-1:BEAT_BITS]),
       .burst_length(m_axi_awlen),
-      .burst_client(aw_client_q),
-      .burst_tag(aw_tag_q),
-      .burst_final(aw_final_q),
+      .burst_client(client_q),
+      .burst_tag(tag_q),
+      .burst_final(whole_q),
       .burst_refused(refused_q),
-      .swallowing(refused_q && (valid_q ? !first_q : !last_q)),
+      .swallowing(refused_q && (valid_q || !last_q)),
       .room(room),
       .idle(answered),
       .answer_valid(answer_valid),

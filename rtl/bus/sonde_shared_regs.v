@@ -36,7 +36,7 @@ module sonde_shared_regs #(
 
   `include "sonde_regs.vh"
 
-  localparam [63:0] ADDRESS_BITS = ~(~64'd0 << AXI_ADDR_WIDTH);
+
   localparam [15:0] IRQ_BITS = {~(8'hFF << INJECTION_FIFOS), 8'h07};
   localparam [31:0] MAPPED = 1 << SONDE_ID[6:2] | 1 << SONDE_VERSION[6:2] | 1 << SONDE_RUN_ID[6:2] |
       1 << SONDE_IRQ_STATUS[6:2] | 1 << SONDE_IRQ_ENABLE[6:2] | 3 << SONDE_TIME_LO[6:2] |
@@ -45,7 +45,7 @@ module sonde_shared_regs #(
       1 << SONDE_TRACE_ATTRIBUTES[6:2] | 1 << SONDE_BUS_ERROR[6:2] |
       3 << SONDE_BUS_ERROR_ADDRESS_LO[6:2];
 
-  reg [63:12] first_q, last_q;
+  reg [AXI_ADDR_WIDTH-1:12] not_first_q, not_last_q;  // inverted for sonde_exceeds
   reg [63:0] fault_addr_q;
   reg [15:0] irq_enable_q;
   reg [1:0] cause_q, origin_q;
@@ -59,8 +59,11 @@ module sonde_shared_regs #(
     {8 - INJECTION_FIFOS{1'b0}}, fifo_irq, 5'd0, trace_irq, counter_irq, faulted
   };
 
-  assign window_first = first_q[AXI_ADDR_WIDTH-1:12];
-  assign window_last = last_q[AXI_ADDR_WIDTH-1:12];
+  wire [63:12] first = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_first};
+  wire [63:12] last = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_last};
+
+  assign window_first = ~not_first_q;
+  assign window_last = ~not_last_q;
 
   // The parameters follow the page, and are answered as if they were its VERSION word.
   wire is_parameter = reg_addr[16:7] == SONDE_PARAMETER[16:7] && reg_addr[6:2] < 17;
@@ -76,10 +79,10 @@ module sonde_shared_regs #(
       at[SONDE_IRQ_ENABLE[6:2]]: value = {16'd0, irq_enable_q};
       at[SONDE_TIME_LO[6:2]]: value = now[31:0];
       at[SONDE_TIME_HI[6:2]]: value = {8'd0, now[55:32]};
-      at[SONDE_WINDOW_FIRST_LO[6:2]]: value = {first_q[31:12], 12'd0};
-      at[SONDE_WINDOW_FIRST_HI[6:2]]: value = first_q[63:32];
-      at[SONDE_WINDOW_LAST_LO[6:2]]: value = {last_q[31:12], 12'd0};
-      at[SONDE_WINDOW_LAST_HI[6:2]]: value = last_q[63:32];
+      at[SONDE_WINDOW_FIRST_LO[6:2]]: value = {first[31:12], 12'd0};
+      at[SONDE_WINDOW_FIRST_HI[6:2]]: value = first[63:32];
+      at[SONDE_WINDOW_LAST_LO[6:2]]: value = {last[31:12], 12'd0};
+      at[SONDE_WINDOW_LAST_HI[6:2]]: value = last[63:32];
       at[SONDE_WINDOW_CONTROL[6:2]]: value = {30'd0, lock_q, window_enable};
       at[SONDE_DMA_ATTRIBUTES[6:2]]:
       value = {20'd0, dma_attributes[10:7], 1'b0, dma_attributes[6:0]};
@@ -110,17 +113,16 @@ module sonde_shared_regs #(
       .refuse   (frozen && |at[SONDE_WINDOW_FIRST_LO[6:2]+:4] || lock_q && at[SONDE_WINDOW_CONTROL[6:2]])
   );
 
+  integer b;
   always @(posedge clk) begin
     parameter_q <= reg_addr[7];
     if (written[SONDE_RUN_ID[6:2]]) run_id <= reg_wdata;
     if (written[SONDE_IRQ_ENABLE[6:2]]) irq_enable_q <= reg_wdata[15:0] & IRQ_BITS;
     if (written[SONDE_DMA_ATTRIBUTES[6:2]]) dma_attributes <= {reg_wdata[11:8], reg_wdata[6:0]};
     if (written[SONDE_TRACE_ATTRIBUTES[6:2]]) trace_attributes <= {reg_wdata[11:8], reg_wdata[6:0]};
-    if (!frozen) begin
-      if (written[SONDE_WINDOW_FIRST_LO[6:2]]) first_q[31:12] <= reg_wdata[31:12];
-      if (written[SONDE_WINDOW_FIRST_HI[6:2]]) first_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
-      if (written[SONDE_WINDOW_LAST_LO[6:2]]) last_q[31:12] <= reg_wdata[31:12];
-      if (written[SONDE_WINDOW_LAST_HI[6:2]]) last_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
+    for (b = 12; b < AXI_ADDR_WIDTH; b = b + 1) begin
+      if (written[SONDE_WINDOW_FIRST_LO/4+b/32] && !frozen) not_first_q[b] <= !reg_wdata[b%32];
+      if (written[SONDE_WINDOW_LAST_LO/4+b/32] && !frozen) not_last_q[b] <= !reg_wdata[b%32];
     end
     if (written[SONDE_WINDOW_CONTROL[6:2]] && !lock_q) {lock_q, window_enable} <= reg_wdata[1:0];
 
@@ -138,7 +140,8 @@ module sonde_shared_regs #(
     irq <= |(irq_status & irq_enable_q);
 
     if (rst) begin
-      {run_id, irq_enable_q, first_q, last_q, lock_q, window_enable, cause_q, irq} <= 0;
+      {run_id, irq_enable_q, lock_q, window_enable, cause_q, irq} <= 0;
+      {not_first_q, not_last_q} <= {2 * (AXI_ADDR_WIDTH - 12) {1'b1}};
       dma_attributes <= {SONDE_DMA_ATTRIBUTES_RESET[11:8], SONDE_DMA_ATTRIBUTES_RESET[6:0]};
       trace_attributes <= {SONDE_TRACE_ATTRIBUTES_RESET[11:8], SONDE_TRACE_ATTRIBUTES_RESET[6:0]};
     end

@@ -1,5 +1,4 @@
-// The time that stamps samples and events. Both halves register their inputs first, so they use
-// `stamp`, the time of the cycle before.
+// The time that stamps samples and events.
 `default_nettype none
 
 module sonde_timebase #(
@@ -8,38 +7,33 @@ module sonde_timebase #(
     input wire clk,
     input wire rst,
     input wire [55:0] time_in,
-    output wire [55:0] time_out,
-    output reg [55:0] stamp,
-    output reg new_epoch  // bits 55:16 of `stamp` have just changed
+    output wire [55:0] now,
+    output reg [55:0] time_out,
+    output reg new_epoch  // bits 55:16 of `now` changed in the cycle before
 );
 
   generate
     if (EXTERNAL_TIME != 0) begin : g_external
-      assign time_out = stamp;
+      assign now = time_in;
 
       always @(posedge clk) begin
-        stamp <= time_in;
-        new_epoch <= rst || time_in[55:16] != stamp[55:16];
+        time_out <= time_in;
+        new_epoch <= !rst && time_in[55:16] != time_out[55:16];
       end
     end else begin : g_internal
-      reg [39:0] epoch_q;
-      reg [15:0] low_q;
-      reg carry_q, carried_q;  // the carry is found a cycle ahead, to keep the chain short
+      // Carries are found ahead, to keep the chains short.
+      reg carry_q, carried_q, middle_full_q;
       wire unused_time = |time_in;
 
-      assign time_out = {epoch_q, low_q};
+      assign now = time_out;
 
       always @(posedge clk) begin
-        low_q <= low_q + 1'b1;
-        if (carry_q) epoch_q <= epoch_q + 1'b1;
-        carry_q <= low_q == 16'hFFFE;
-        carried_q <= carry_q;
-        stamp <= time_out;
-        new_epoch <= rst || carried_q;
-        if (rst) begin
-          {epoch_q, low_q} <= 0;
-          {carry_q, carried_q} <= 0;
-        end
+        time_out[15:0] <= time_out[15:0] + 1'b1;
+        if (carry_q) time_out[31:16] <= time_out[31:16] + 1'b1;
+        if (carry_q && middle_full_q) time_out[55:32] <= time_out[55:32] + 1'b1;
+        middle_full_q <= &time_out[31:16];
+        {new_epoch, carried_q, carry_q} <= {carried_q, carry_q, time_out[15:0] == 16'hFFFE};
+        if (rst) {time_out, new_epoch, carried_q, carry_q} <= 0;
       end
     end
   endgenerate

@@ -1,10 +1,10 @@
-// Counts from FIRST up to `limit`, ticks, and starts again. The tick is a register, which takes
-// two cycles of each round: with FIRST = 2 and `step` high, ticks are exactly `limit` apart.
+// Loads `limit`, counts down to LAST, ticks, and starts again. The tick and the load take two
+// cycles of each round: with LAST = 2 and `step` high, ticks are exactly `limit` apart.
 `default_nettype none
 
 module sonde_timer #(
     parameter integer WIDTH = 32,
-    parameter integer FIRST = 2
+    parameter integer LAST = 2  // at most 3
 ) (
     input wire clk,
     input wire restart,
@@ -13,15 +13,26 @@ module sonde_timer #(
     output reg tick
 );
 
-  reg [WIDTH-1:0] count_q;
+  reg [1:0] lower_q;
+  reg counting_q;
+
+  wire upper_zero;
+  wire over = counting_q && upper_zero && lower_q == LAST[1:0];
+
+  sonde_countdown #(
+      .WIDTH(WIDTH - 2)
+  ) u_upper (
+      .clk(clk),
+      .enable(!counting_q || step && lower_q == 0),
+      .counting(counting_q),
+      .value(limit[WIDTH-1:2]),
+      .zero(upper_zero)
+  );
 
   always @(posedge clk) begin
-    if (step) count_q <= count_q + 1'b1;
-    tick <= count_q == limit;
-    if (restart || tick) begin
-      count_q <= FIRST[WIDTH-1:0];
-      tick <= 1'b0;
-    end
+    if (!counting_q || step) lower_q <= counting_q ? lower_q - 1'b1 : limit[1:0];
+    counting_q <= !restart && !over;
+    tick <= !restart && over;
   end
 
 endmodule

@@ -55,14 +55,14 @@ module sonde_counter_bank #(
 
   wire [COUNTERS*INC_WIDTH-1:0] increments;
   wire [WORD_WIDTH-1:0] threshold2, reg_word3;
-  wire [WORD_BITS-1:0] word0, word3;
-  wire [INDEX_BITS-1:0] index, index1, index4, alert_index;
+  wire [WORD_BITS-1:0] word0, word1, word3;
+  wire [INDEX_BITS-1:0] index, index4, alert_index;
   wire [LOW_BITS-1:0] captured1;
   wire [LINE_BITS-1:0] new_line;
   wire [31:0] flags_register4;
   wire [4:1] high;
   wire [3:1] low, accessed;
-  wire [2:0] new_mode;
+  wire [3:0] new_rule;
   wire valid1, valid3, valid4;
   wire run, configure, wiping, capture, shift, access, clear_alert;
   wire reg_clear3, reg_load3, reg_threshold3, reg_flags4, crossed4, wrapped4, upper_changed4;
@@ -82,7 +82,7 @@ module sonde_counter_bank #(
           .rst(rst),
           .configure(configure && index == c),
           .new_line(new_line),
-          .new_mode(new_mode),
+          .new_rule(new_rule),
           .lines(event_lines[c*LINES_WIDTH+:LINES_WIDTH]),
           .increment(increments[c*INC_WIDTH+:INC_WIDTH])
       );
@@ -121,7 +121,7 @@ module sonde_counter_bank #(
       .capture(capture),
       .shift(shift),
       .word0(word0),
-      .index1(index1),
+      .word1(word1),
       .word3(word3),
       .index4(index4),
       .valid1(valid1),
@@ -141,7 +141,7 @@ module sonde_counter_bank #(
       .clk(clk),
       .wiping(wiping),
       .word0(word0),
-      .index1(index1),
+      .word1(word1),
       .word3(word3),
       .valid1(valid1),
       .valid3(valid3),
@@ -200,7 +200,7 @@ module sonde_counter_bank #(
       .run(run),
       .configure(configure),
       .new_line(new_line),
-      .new_mode(new_mode),
+      .new_rule(new_rule),
       .index(index),
       .wiping(wiping),
       .index4(index4),

@@ -10,34 +10,34 @@ module sonde_counter_input #(
     input wire rst,
     input wire configure,
     input wire [LINE_BITS-1:0] new_line,
-    input wire [2:0] new_mode,
+    input wire [3:0] new_rule,  // sum, on a change, if low, if high
     input wire [EVENTS_PER_COUNTER*INC_WIDTH-1:0] lines,
     output reg [INC_WIDTH-1:0] increment
 );
 
-  localparam [2:0] SUM = 3'd1, HIGH = 3'd2, LOW = 3'd3, RISE = 3'd4, FALL = 3'd5;
-
   reg [LINE_BITS-1:0] line_q;
-  reg [2:0] mode_q;
-  reg was_high_q;
+  reg sum_q, on_change_q, if_low_q, if_high_q, was_high_q;
 
-  wire [INC_WIDTH-1:0] value = lines[line_q*INC_WIDTH+:INC_WIDTH];
+  wire [INC_WIDTH-1:0] line[0:EVENTS_PER_COUNTER-1];
+  genvar e;
+  generate
+    for (e = 0; e < EVENTS_PER_COUNTER; e = e + 1) begin : g_line
+      assign line[e] = lines[e*INC_WIDTH+:INC_WIDTH];
+    end
+  endgenerate
+
+  wire [INC_WIDTH-1:0] value = line[line_q];
   wire high = value != 0;
 
   always @(posedge clk) begin
-    if (configure) {line_q, mode_q} <= {new_line, new_mode};
-    if (rst) {line_q, mode_q} <= 0;
+    if (configure) {line_q, sum_q, on_change_q, if_low_q, if_high_q} <= {new_line, new_rule};
+    if (rst) {line_q, sum_q, on_change_q, if_low_q, if_high_q} <= 0;
 
     was_high_q <= high;
     increment <= 0;
-    case (mode_q)
-      SUM: increment <= value;
-      HIGH: increment[0] <= high;
-      LOW: increment[0] <= !high;
-      RISE: increment[0] <= high && !was_high_q;
-      FALL: increment[0] <= !high && was_high_q;
-      default: ;
-    endcase
+    increment[0] <= (high ? if_high_q : if_low_q) && !(on_change_q && high == was_high_q);
+    // With lines of one bit, the sum is the count of cycles high.
+    if (INC_WIDTH > 1 && sum_q) increment <= value;
   end
 
 endmodule

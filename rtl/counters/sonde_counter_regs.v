@@ -20,7 +20,7 @@ module sonde_counter_regs #(
     output reg run,
     output reg configure,
     output wire [LINE_BITS-1:0] new_line,
-    output reg [2:0] new_mode,
+    output reg [3:0] new_rule,
     output wire [$clog2(COUNTERS)-1:0] index,
     input wire wiping,
     input wire [$clog2(COUNTERS)-1:0] index4,
@@ -46,6 +46,7 @@ module sonde_counter_regs #(
 
   localparam integer INDEX_BITS = $clog2(COUNTERS);
   localparam integer BIT_32 = WORD_WIDTH - 32;
+  localparam [2:0] SUM = 3'd1, HIGH = 3'd2, LOW = 3'd3, RISE = 3'd4, FALL = 3'd5;
 
   // ---- Decoding. These follow the address by a cycle, and `begin_q` waits for them.
 
@@ -86,6 +87,8 @@ module sonde_counter_regs #(
 
   wire [LINE_BITS-1:0] old_line;
   wire [2:0] old_mode;
+  wire [2:0] mode = reg_wdata[2:0];
+  wire on_change = mode == RISE || mode == FALL;
 
   sonde_ram #(
       .WIDTH(LINE_BITS + 3),
@@ -94,7 +97,7 @@ module sonde_counter_regs #(
       .clk(clk),
       .write(wiping || configure),
       .write_addr(wiping ? index4 : index),
-      .write_data(wiping ? {LINE_BITS + 3{1'b0}} : {new_line, new_mode}),
+      .write_data(wiping ? {LINE_BITS + 3{1'b0}} : {new_line, mode}),
       .read(begin_q),
       .read_addr(index),
       .read_data({old_line, old_mode})
@@ -103,7 +106,13 @@ module sonde_counter_regs #(
   always @(posedge clk) begin
     config_step_q <= {config_step_q[2:0], begin_q && config_q};
     configure <= reg_write && config_step_q[1:0] != 0;
-    new_mode <= config_step_q[0] && reg_wdata[2] && old_line != new_line ? 3'd0 : reg_wdata[2:0];
+    new_rule <= {
+      mode == SUM,
+      on_change,
+      mode == LOW || mode == FALL,
+      mode == SUM || mode == HIGH || mode == RISE
+    };
+    if (config_step_q[0] && on_change && old_line != new_line) new_rule <= 0;
     if (rst) {config_step_q, configure} <= 0;
   end
 

@@ -1,6 +1,6 @@
 // Schedules the sweeps, and says which counter each pipeline stage holds, and for whom.
 //
-//   stage 0  the RAMs are read        stage 3  the value is written back, or handed to the DMA
+//   stage 0  the RAMs are addressed        stage 3  the value is written back, or handed to the DMA
 //   stage 1  low part less last time  stage 4  the flags are written back
 //   stage 2  the sum
 //
@@ -29,7 +29,8 @@ module sonde_counter_sweep #(
     output reg capture,
     output wire shift,
     output wire [$clog2(COUNTERS*HALVES)-1:0] word0,
-    output wire [$clog2(COUNTERS)-1:0] index1,
+    output reg [$clog2(COUNTERS*HALVES)-1:0] word1,
+
     output reg [$clog2(COUNTERS*HALVES)-1:0] word3,
     output reg [$clog2(COUNTERS)-1:0] index4,
     output wire valid1,
@@ -46,7 +47,7 @@ module sonde_counter_sweep #(
   localparam integer SLOT_BITS = $clog2(SLOTS);
 
   reg [SLOT_BITS-1:0] slot_q;
-  reg [WORD_BITS-1:0] word1_q, word2_q;
+  reg [WORD_BITS-1:0] word2_q;
   reg [INDEX_BITS:0] left_q;
   reg [4:1] valid_q;
   reg [2:0] lead_q;
@@ -54,8 +55,9 @@ module sonde_counter_sweep #(
 
   wire [INDEX_BITS-1:0] index0 = word0[WORD_BITS-1-:INDEX_BITS];
 
+  wire [INDEX_BITS-1:0] index1 = word1[WORD_BITS-1-:INDEX_BITS];
   wire low0 = HALVES == 1 || !slot_q[0];
-  wire [4:1] odd = {odd4_q, word3[0], word2_q[0], word1_q[0]};
+  wire [4:1] odd = {odd4_q, word3[0], word2_q[0], word1[0]};
 
   wire accept = snap_valid && snap_ready;
   wire at_end = sweeping_q && &slot_q;
@@ -71,7 +73,7 @@ module sonde_counter_sweep #(
   assign snap_taken = capture && snapshot_q;
   assign shift = !low0 || HALVES == 1;
   assign word0 = slot_q[WORD_BITS-1:0];
-  assign index1 = word1_q[WORD_BITS-1-:INDEX_BITS];
+
   assign low = HALVES == 1 ? 3'b111 : ~odd[3:1];
   assign high = HALVES == 1 ? 4'b1111 : odd;
 
@@ -83,8 +85,8 @@ module sonde_counter_sweep #(
     snapshot_q <= lead_q[2] || snapshot_q && !at_end;
     if (valid_q[4] && high[4] && &index4) wiping <= 1'b0;
 
-    word1_q <= word0;
-    word2_q <= word1_q;
+    word1 <= word0;
+    word2_q <= word1;
     word3 <= word2_q;
     index4 <= word3[WORD_BITS-1-:INDEX_BITS];
     odd4_q <= word3[0];

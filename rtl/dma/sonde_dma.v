@@ -20,8 +20,8 @@ module sonde_dma #(
     output wire reg_error,
     output wire [31:0] reg_rdata,
     // Shared settings and time
-    input wire [31:0] run_id,
-    input wire [55:0] stamp,
+
+    input wire [55:0] now,
     input wire window_enable,
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
     input wire [AXI_ADDR_WIDTH-1:12] window_last,
@@ -53,6 +53,7 @@ module sonde_dma #(
     output wire [AXI_ADDR_WIDTH-1:0] write_addr,
     output wire [11:0] write_more,
     output wire [4:0] write_tag,
+    output wire write_first,
     output wire [AXI_DATA_WIDTH-1:0] write_data,
     input wire answer_valid,
     input wire answer_error,
@@ -393,8 +394,7 @@ module sonde_dma #(
   ) u_record (
       .clk(clk),
       .rst(rst),
-      .run_id(run_id),
-      .stamp(stamp),
+      .now(now),
       .fresh(fresh),
       .job_fifo(job_fifo),
       .fifo_index(write_tag[4:2]),
@@ -418,6 +418,7 @@ module sonde_dma #(
       .write_valid(write_valid),
       .write_ready(write_ready),
       .write_data(write_data),
+      .write_first(write_first),
       .write_last(write_last)
   );
 

@@ -143,8 +143,9 @@ module sonde_dma_engine #(
     arm <= packet_taken && packet_code == OK && packet_operation == SAMPLE;
     sent <= written && write_last;
 
-    if (fresh) addr_q <= first_byte[AXI_ADDR_WIDTH-1:BEAT_BITS];
-    else if (written || beat_valid) addr_q <= addr_q + 1'b1;
+    // Adding `fresh` lets one LUT both load and count a bit.
+    if (fresh || written || beat_valid)
+      addr_q <= fresh ? first_byte[AXI_ADDR_WIDTH-1:BEAT_BITS] : addr_q + {{AXI_ADDR_WIDTH - BEAT_BITS - 1{fresh}}, 1'b1};
     if (state_q == SWEEP || state_q == DRAIN) more_q <= last_byte[INDEX_BITS+3:BEAT_BITS];
     else if (written || beat_valid) more_q <= more_q - 1'b1;
 

@@ -150,16 +150,28 @@ module sonde_dma_fetch #(
 
   wire [AXI_ADDR_WIDTH:4] end_addr = {1'b0, packet_addr} + {{AXI_ADDR_WIDTH - 3 - SPAN_BITS{1'b0}}, span_q};
   wire unused_offset = |end_addr[11:4];
+  wire starts_inside, ends_outside;
+
+  sonde_window #(
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+  ) u_window (
+      .window_first(window_first),
+      .window_last(window_last),
+      .first_page(packet_addr[AXI_ADDR_WIDTH-1:12]),
+      .last_page(end_page_q[AXI_ADDR_WIDTH-1:12]),
+      .starts_inside(starts_inside),
+      .ends_outside(ends_outside)
+  );
 
   always @(posedge clk) begin
     // A ring's slots are added once for each unit of its record.
-    if (state_q == MULTIPLY) span_q <= span_q + {{SPAN_BITS - 16{1'b0}}, slots};
-    else if (!is_sample) span_q <= {{SPAN_BITS - INDEX_BITS{1'b0}}, last_unit};
-    else if (state_q == RECEIVE) span_q <= {SPAN_BITS{1'b1}};
+    if (state_q == MULTIPLY || !is_sample)
+      span_q <= is_sample ? span_q + {{SPAN_BITS - 16{1'b0}}, slots} : {{SPAN_BITS - INDEX_BITS{1'b0}}, last_unit};
+    if (state_q == RECEIVE && is_sample) span_q <= {SPAN_BITS{1'b1}};
 
     end_page_q <= end_addr[AXI_ADDR_WIDTH:12];
-    ends_inside_q <= end_page_q <= {1'b0, window_last};
-    starts_inside_q <= window_enable && !huge_addr_q && packet_addr[AXI_ADDR_WIDTH-1:12] >= window_first;
+    ends_inside_q <= !end_page_q[AXI_ADDR_WIDTH] && !ends_outside;
+    starts_inside_q <= window_enable && !huge_addr_q && starts_inside;
     bad_range_q <= huge_range_q || packet_count == 0 ||
         {2'd0, packet_first} + {1'b0, packet_count} > COUNTERS[INDEX_BITS+1:0];
 

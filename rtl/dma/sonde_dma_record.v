@@ -8,8 +8,8 @@ module sonde_dma_record #(
 ) (
     input wire clk,
     input wire rst,
-    input wire [31:0] run_id,
-    input wire [55:0] stamp,
+
+    input wire [55:0] now,
     input wire fresh,
     input wire [INJECTION_FIFOS-1:0] job_fifo,
     input wire [2:0] fifo_index,
@@ -32,7 +32,8 @@ module sonde_dma_record #(
     input wire [AXI_DATA_WIDTH-1:0] values,
     output reg write_valid,
     input wire write_ready,
-    output wire [AXI_DATA_WIDTH-1:0] write_data,
+    output reg [AXI_DATA_WIDTH-1:0] write_data,
+    output reg write_first,
     output reg write_last
 );
 
@@ -47,7 +48,7 @@ module sonde_dma_record #(
   reg [23:0] missed_q;
   reg [15:0] tag_q;
   reg [2*INJECTION_FIFOS-1:0] unseen_load_q;  // by series: samples above copies
-  reg after_load_q;
+  reg after_load_q, timing_q;
 
   wire [2*INJECTION_FIFOS-1:0] series = {{INJECTION_FIFOS{job_sample}}, {INJECTION_FIFOS{!job_sample}}} & {2{job_fifo}};
   wire [2*INJECTION_FIFOS-1:0] unseen_load = unseen_load_q | {2 * INJECTION_FIFOS{loaded}};
@@ -57,9 +58,12 @@ module sonde_dma_record #(
       {snap_first, snap_count, snap_clear} <= {job_first, job_count, job_clear && !snap_load};
       {tag_q, number_q, missed_q} <= {job_tag, job_number, job_missed};
     end
+    // The snapshot holds the events up to two cycles before it is taken: its time is the last one.
+    timing_q <= fresh || timing_q && !snap_taken;
+    if (timing_q && !snap_taken) time_q <= now;
     unseen_load_q <= unseen_load;
     if (snap_taken) begin
-      time_q <= stamp;
+
       after_load_q <= |(unseen_load & series);
       unseen_load_q <= snap_load ? {2 * INJECTION_FIFOS{1'b1}} : unseen_load & ~series;
     end
@@ -86,12 +90,12 @@ module sonde_dma_record #(
 
   // ---- The beats
 
-  reg [AXI_DATA_WIDTH-1:0] beat_q;
+
   reg [UNIT_BEATS-1:0] header_q, trailer_q, values_q;  // one-hot: which beat of which unit is next
   reg [INDEX_BITS:0] left_q;  // values not yet sent
 
   wire [AXI_DATA_WIDTH-1:0] framing;
-  wire [31:0] unused_sum;
+
   wire advance = !write_valid || write_ready;
   wire in_values = values_q != 0;
   wire step = advance && (!in_values || values_valid);
@@ -112,7 +116,8 @@ module sonde_dma_record #(
     if (advance) begin
       write_valid <= header_q != 0 || in_values && values_valid || trailer_q != 0;
       write_last <= trailer_q[UNIT_BEATS-1];
-      beat_q <= in_values ? values : framing;
+      write_first <= header_q[0];
+      write_data <= in_values ? values : framing;
     end
     if (step) begin
       header_q <= header_q << 1;
@@ -127,18 +132,6 @@ module sonde_dma_record #(
     if (rst) {write_valid, header_q, values_q, trailer_q} <= 0;
   end
 
-  sonde_checksum #(
-      .WIDTH(AXI_DATA_WIDTH)
-  ) u_checksum (
-      .clk(clk),
-      .load(snap_taken),
-      .seed(run_id),
-      .advance(write_valid && write_ready),
-      .beat(beat_q),
-      .seal(write_last),
-      .sealed(write_data),
-      .sum(unused_sum)
-  );
 
 endmodule
 

@@ -40,13 +40,13 @@ module sonde_dma_sampler #(
     output reg sampling,
     output wire [2:0] sample_flags,  // pulses: error, end, record
     output reg [31:0] sample_head,
-    output reg [15:0] sample_tail
+    output wire [15:0] sample_tail
 );
 
   reg [AXI_ADDR_WIDTH-1:4] base_q;
-  reg [31:0] period_q, records_q;
-  reg [15:0] slot_q, unread_q;
-  reg armed_q, overwrite_q, waiting_q, room_q, wrap_q, took_q, fresh_q, endless_q;
+  reg [31:0] period_q;
+  reg [15:0] slot_q, unread_q, not_tail_q;
+  reg armed_q, overwrite_q, waiting_q, room_q, wrap_q, some_left_q, fresh_q, endless_q, saturated_q;
 
   wire tick;
 
@@ -63,14 +63,26 @@ module sonde_dma_sampler #(
   // Fewer than 128 records are ever in flight, so the low bits tell.
   wire ending = sampling && !armed_q && !take && sample_head[6:0] == number[6:0];
 
-  wire at_limit = number == records_q;
+  wire none_left;
 
+  sonde_countdown #(
+      .WIDTH(32)
+  ) u_left (
+      .clk(clk),
+      .enable(set_word[1] || take),
+      .counting(sampling),
+      .value(new_records),
+      .zero(none_left)
+  );
+
+  wire [24:0] missed_more = {1'b0, missed} + 1'b1;
+
+  assign sample_tail = ~not_tail_q;
   assign due = armed_q && waiting_q && room_q;
   assign sample_flags = {answered && answered_error, ending, answered};
 
   always @(posedge clk) begin
     if (set_word[0]) period_q <= new_period;
-    if (set_word[1]) records_q <= new_records;
     if (set_word[2]) slots <= new_slots;
     if (arm) begin
       {base_q, tag, first, count} <= {packet_addr, packet_tag, packet_first, packet_count};
@@ -79,9 +91,9 @@ module sonde_dma_sampler #(
 
     // A record takes longer than these need to settle after `take`.
     unread_q <= number[15:0] - sample_tail;
-    room_q <= overwrite_q || unread_q < slots;
+    room_q <= overwrite_q || unread_q != slots;
     wrap_q <= slot_q == slots;
-    took_q <= take;
+
     if (take) begin
       number <= number + 1'b1;
       slot_q <= slot_q + 1'b1;
@@ -91,17 +103,19 @@ module sonde_dma_sampler #(
 
     // A tick is missed if the one before it still waits.
     waiting_q <= armed_q && (tick || waiting_q && !take);
-    if (tick && waiting_q && !(&missed)) missed <= missed + 1'b1;
+    if (tick && waiting_q && !saturated_q) missed <= missed_more[23:0];
+    saturated_q <= missed_more[24] && !take;  // in time, as ticks are two cycles apart or more
     if (arm || take) missed <= 0;
 
     if (answered) sample_head <= sample_head + 1'b1;
-    if (set_tail) sample_tail <= new_tail;
-    if (arm || rst) {number, sample_head, sample_tail} <= 0;
+    if (set_tail) not_tail_q <= ~new_tail;
+    if (arm || rst) {number, sample_head, not_tail_q} <= {64'd0, 16'hFFFF};
 
-    // A sampler that is at its limit before its first record was asked for 0: no limit.
+    // A sampler that has none left before its first record has no limit.
     fresh_q <= arm;
-    if (fresh_q) endless_q <= at_limit;
-    armed_q <= arm || armed_q && !sample_stop && !(took_q && at_limit && !endless_q);
+    some_left_q <= !none_left;
+    if (fresh_q) endless_q <= none_left;
+    armed_q <= arm || armed_q && !sample_stop && (fresh_q || some_left_q || endless_q);
     sampling <= arm || sampling && !ending;
     if (rst) {armed_q, sampling} <= 0;
   end

@@ -26,8 +26,8 @@ module sonde_trace #(
     output wire reg_error,
     output wire [31:0] reg_rdata,
     // Shared settings, and sonde_timebase
-    input wire [31:0] run_id,
-    input wire [55:0] stamp,
+
+    input wire [55:0] now,
     input wire new_epoch,
     // As on the top module
     input wire [TRACE_SOURCES-1:0] trace_valid,
@@ -47,6 +47,10 @@ module sonde_trace #(
     output wire [AXI_ADDR_WIDTH-1:0] write_addr,
     output wire [11:0] write_more,
     output wire write_report,
+    output wire write_first,
+    output wire write_packet,
+    output wire [31:0] write_place,
+    input wire write_settled,
     output wire [AXI_DATA_WIDTH-1:0] write_data,
     input wire answer_valid,
     input wire answer_final,
@@ -90,7 +94,7 @@ module sonde_trace #(
   wire [4:1] request;
   wire [3:0] triggers, trigger_causes;
   wire [1:0] state;
-  wire clear, start, flush, stop, abort, software_trigger, set_index, set_age;
+  wire clear, start, flush, stop, abort, software_trigger, at_rest, set_index, set_age;
   wire recorder, no_byte_limit, no_cycle_limit, running, flushing, has_stopped, discard;
   wire above_watermark, tally_read, tally_done, total_valid, report_done, wrote_beat, age_tick;
   wire [SOURCES-1:0] dropped;
@@ -127,6 +131,7 @@ module sonde_trace #(
       .post_cycles(post_cycles),
       .base(base),
       .blocks(blocks),
+      .at_rest(at_rest),
       .set_index(set_index),
       .tail(tail),
       .watermark(watermark),
@@ -156,7 +161,7 @@ module sonde_trace #(
   ) u_control (
       .clk(clk),
       .rst(rst),
-      .stamp(stamp),
+      .now(now),
       .error_in(error_in),
       .trigger_in(trigger_in),
       .counter_trigger(counter_trigger),
@@ -193,7 +198,7 @@ module sonde_trace #(
   wire [SOURCES*PAYLOAD_WIDTH-1:0] payloads;
   wire [SOURCES*HEAD_BITS-1:0] heads;
   wire [SOURCES*4-1:0] fates;
-  wire [SOURCES-1:0] accepted, head_pop, payload_read, payload_popped;
+  wire [SOURCES-1:0] accepted, crowded, head_pop, payload_read, payload_popped;
   wire [$clog2(POOL_WORDS)-1:0] report_addr;
   wire [31:0] report_word;
   wire [2:0] mark_reason;
@@ -228,6 +233,7 @@ module sonde_trace #(
           .trace_payload(trace_payload[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH]),
           .accepted(accepted[s]),
           .fates(fates[4*s+:4]),
+          .crowded(crowded[s]),
           .head_pop(head_pop[s]),
           .head(heads[HEAD_BITS*s+:HEAD_BITS]),
           .payload_read(payload_read[s]),
@@ -260,7 +266,7 @@ module sonde_trace #(
       .clk(clk),
       .rst(rst),
       .clear(clear),
-      .stamp(stamp),
+      .now(now),
       .request(request),
       .dropped(dropped != 0),
       .trigger_causes(trigger_causes),
@@ -292,12 +298,12 @@ module sonde_trace #(
   wire [TRACE_BUFFERS-1:0] unloaded;
   wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row;
   wire [32*LANES-1:0] pool_data;
-  wire [55:16] epoch;
-  wire [23:0] place_id_time;
-  wire [15:0] next_time;
+  wire [55:0] event_time;
+  wire [7:0] place_id;
+  wire next_last, time_read, time_popped;
   wire [2:0] place_reason, closing_reason;
-  wire next_ready, next_event, next_mark, epoch_changes, backlog, go, closing, pool_read;
-  wire place_event, place_timed, place_close, order_empty, stages_empty, buffers_empty, pool_empty;
+  wire next_ready, next_event, next_mark, next_epoch, backlog, go, closing, pool_read;
+  wire place_event, place_timed, place_close, order_empty, stages_empty, buffers_empty;
 
   sonde_trace_order #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -306,7 +312,7 @@ module sonde_trace #(
   ) u_order (
       .clk(clk),
       .rst(rst),
-      .stamp(stamp),
+      .now(now),
       .new_epoch(new_epoch),
       .accepted(accepted),
       .mark(mark),
@@ -315,12 +321,13 @@ module sonde_trace #(
       .next_ready(next_ready),
       .next_event(next_event),
       .next_mark(next_mark),
+      .next_epoch(next_epoch),
+      .next_last(next_last),
       .next_source(next_source),
       .next_head(next_head),
-      .next_time(next_time),
-      .packer_empty(stages_empty && pool_empty),
-      .epoch(epoch),
-      .epoch_changes(epoch_changes),
+      .time_read(time_read),
+      .time_popped(time_popped),
+      .event_time(event_time),
       .backlog(backlog),
       .empty(order_empty)
   );
@@ -340,8 +347,11 @@ module sonde_trace #(
       .next_mark(next_mark),
       .next_source(next_source),
       .next_head(next_head),
-      .next_time(next_time),
-      .epoch_changes(epoch_changes),
+      .next_epoch(next_epoch),
+      .next_last(next_last),
+      .time_read(time_read),
+      .time_popped(time_popped),
+      .crowded(crowded != 0),
       .backlog(backlog),
       .mark_reason(mark_reason),
       .age_tick(age_tick),
@@ -356,7 +366,7 @@ module sonde_trace #(
       .place_word(place_word),
       .place_source(place_source),
       .place_length(place_length),
-      .place_id_time(place_id_time),
+      .place_id(place_id),
       .closed_buffer(closed_buffer),
       .closed_category(closed_category),
       .closed_words(closed_words),
@@ -386,10 +396,9 @@ module sonde_trace #(
       .place_word(place_word),
       .place_source(place_source),
       .place_length(place_length),
-      .place_id_time(place_id_time),
+      .place_id(place_id),
       .payloads(payloads),
-      .epoch(epoch),
-      .empty(pool_empty),
+      .event_time(event_time),
       .hold(hold),
       .report_write(report_write),
       .report_addr(report_addr),
@@ -454,12 +463,12 @@ module sonde_trace #(
       .rst(rst),
       .clear(clear),
       .discard(discard),
-      .run_id(run_id),
       .recorder(recorder),
       .base(base),
       .blocks(blocks),
       .tail(tail),
       .watermark(watermark),
+      .at_rest(at_rest),
       .set_index(set_index),
       .new_index(reg_wdata[BLOCK_BITS-1:0]),
       .index(index),
@@ -480,6 +489,10 @@ module sonde_trace #(
       .write_addr(write_addr),
       .write_more(write_more),
       .write_report(write_report),
+      .write_first(write_first),
+      .write_packet(write_packet),
+      .write_place(write_place),
+      .write_settled(write_settled),
       .write_data(write_data),
       .answer_valid(answer_valid),
       .answer_final(answer_final),

@@ -12,7 +12,8 @@ module sonde_trace_closer #(
     input wire missing,  // the waiting event's category has no buffer
     input wire assigned,  // a buffer was assigned, and is still empty
     input wire filled,  // some buffer has become full
-    input wire backlog,
+    input wire crowded,  // some source's queue is half full
+    input wire backlog,  // any event is queued
     input wire at_mark,
     input wire [2:0] mark_reason,  // why to close all buffers, or 0 to close none
     input wire go,  // the packer acts on these in this cycle
@@ -28,7 +29,7 @@ module sonde_trace_closer #(
   localparam integer AHEAD = TRACE_BUFFERS < 12 ? TRACE_BUFFERS / 2 : 6;
 
   reg [AHEAD-1:0] ahead_q;  // a thermometer: evictions that no assignment has used yet
-  reg starving_q, pressure_q, any_open_q, any_aged_q, was_assigned_q;
+  reg crowded_q, starving_q, pressure_q, any_open_q, any_aged_q, was_assigned_q;
 
   wire on_open = |(hand & open);
   wire on_aged = |(hand & aged);
@@ -41,7 +42,8 @@ module sonde_trace_closer #(
 
   always @(posedge clk) begin
     starving_q <= missing && &open;
-    pressure_q <= (pressure_q || starving_q) && backlog && !filled;
+    pressure_q <= (pressure_q || starving_q && crowded_q) && backlog && !filled;
+    crowded_q <= crowded;
     any_open_q <= open != 0;
     any_aged_q <= |(open & aged);
     was_assigned_q <= assigned;

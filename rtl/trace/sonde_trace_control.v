@@ -6,7 +6,7 @@ module sonde_trace_control #(
 ) (
     input wire clk,
     input wire rst,
-    input wire [55:0] stamp,
+    input wire [55:0] now,
     input wire error_in,
     input wire trigger_in,
     input wire counter_trigger,
@@ -60,7 +60,7 @@ module sonde_trace_control #(
 
   sonde_timer #(
       .WIDTH(32),
-      .FIRST(0)
+      .LAST(0)
   ) u_cycles (
       .clk(clk),
       .restart(state != TRIGGERED),
@@ -71,7 +71,7 @@ module sonde_trace_control #(
 
   sonde_timer #(
       .WIDTH(32 - BEAT_BITS),
-      .FIRST(0)
+      .LAST(0)
   ) u_bytes (
       .clk(clk),
       .restart(state != TRIGGERED),
@@ -99,7 +99,8 @@ module sonde_trace_control #(
     trigger_out <= fire;
     ageing_q <= age != 0;
 
-    if (state == RUNNING) {trigger_causes, trigger_time} <= {fired_q, stamp};
+    if (start || state == RUNNING && !fire) trigger_time <= now;
+    if (state == RUNNING) trigger_causes <= fired_q;
     if (clear || start) trigger_causes <= 0;
 
     if (start) state <= RUNNING;

@@ -19,8 +19,11 @@ module sonde_trace_packer #(
     input wire next_mark,
     input wire [TRACE_SOURCES-1:0] next_source,
     input wire [CATEGORY_BITS+8+LENGTH_BITS-1:0] next_head,
-    input wire [15:0] next_time,
-    input wire epoch_changes,
+    input wire next_epoch,
+    input wire next_last,
+    output wire time_read,
+    output reg time_popped,
+    input wire crowded,
     input wire backlog,
     input wire [2:0] mark_reason,
     input wire age_tick,
@@ -36,7 +39,7 @@ module sonde_trace_packer #(
     output wire [WORD_BITS-1:0] place_word,
     output reg [TRACE_SOURCES-1:0] place_source,
     output reg [LENGTH_BITS-1:0] place_length,
-    output reg [23:0] place_id_time,
+    output reg [7:0] place_id,
     // For sonde_trace_unloader
     input wire [$clog2(TRACE_BUFFERS)-1:0] closed_buffer,
     output wire [CATEGORY_BITS-1:0] closed_category,
@@ -57,13 +60,14 @@ module sonde_trace_packer #(
   reg [CATEGORY_BITS-1:0] category_q;
   reg [LENGTH_BITS-1:0] length_q;
   reg [WORD_BITS-1:0] place_level_q;
-  reg [23:0] id_time_q;
+  reg [7:0] id_q;
   reg [3:0] event_words_q, timed_words_q;
   reg [2:0] reason_q;
-  reg event_q, mark_q, any_spare_q, assigned_q, closing_q, filled_q;
+  reg event_q, mark_q, epoch_q, last_q, waiting_q, any_spare_q, assigned_q, closing_q, filled_q;
 
-  wire [BUFFERS*CATEGORY_BITS-1:0] categories;
-  wire [BUFFERS*WORD_BITS-1:0] levels, events;
+  wire [CATEGORY_BITS-1:0] category_of[0:BUFFERS-1];
+  wire [WORD_BITS-1:0] level_of[0:BUFFERS-1], events_of[0:BUFFERS-1];
+  wire [BUFFERS*WORD_BITS-1:0] levels;
   wire [BUFFERS-1:0] used, open, needs_time, aged, hand, next_match;
   wire [$clog2(BUFFERS)-1:0] buffer;
   wire [WORD_BITS-1:0] level;
@@ -80,21 +84,23 @@ module sonde_trace_packer #(
   wire assign_spare = turn && event_q && !hit && any_spare_q;
   wire filled = place_event && !open[place_buffer];
 
-  assign next_ready = !event_q && !mark_q || turn && hit;
-  assign payload_read = go && event_q ? source_q : {TRACE_SOURCES{1'b0}};
+  assign next_ready = !waiting_q || turn && hit;
+  assign time_read = go && event_q;
+  assign payload_read = time_read ? source_q : {TRACE_SOURCES{1'b0}};
   assign place_close = closing_q || filled;
   assign place_reason = place_event ? FULL : reason_q;
   assign place_word = place_level_q - RESERVE[WORD_BITS-1:0];
-  assign closed_category = categories[closed_buffer*CATEGORY_BITS+:CATEGORY_BITS];
-  assign closed_words = levels[closed_buffer*WORD_BITS+:WORD_BITS] - RESERVE[WORD_BITS-1:0];
-  assign closed_events = events[closed_buffer*WORD_BITS+:WORD_BITS];
-  assign stages_empty = !event_q && !mark_q && !place_event;
+  assign closed_category = category_of[closed_buffer];
+  assign closed_words = level_of[closed_buffer] - RESERVE[WORD_BITS-1:0];
+  assign closed_events = events_of[closed_buffer];
+  assign stages_empty = !waiting_q && !place_event;
   assign buffers_empty = used == 0;
 
   genvar b;
   generate
     for (b = 0; b < BUFFERS; b = b + 1) begin : g_buffer
-      assign next_match[b] = next_event && categories[b*CATEGORY_BITS+:CATEGORY_BITS] == next_category;
+      assign levels[b*WORD_BITS+:WORD_BITS] = level_of[b];
+      assign next_match[b] = next_event && category_of[b] == next_category;
 
       sonde_trace_buffer #(
           .CATEGORY_BITS(CATEGORY_BITS),
@@ -111,13 +117,13 @@ module sonde_trace_packer #(
           .timed_words(timed_words_q),
           .close(go && close && hand[b]),
           .unloaded(unloaded[b]),
-          .epoch_changes(epoch_changes),
+          .epoch_changes(epoch_q),
           .age_tick(age_tick),
           .used(used[b]),
           .open(open[b]),
-          .category(categories[b*CATEGORY_BITS+:CATEGORY_BITS]),
-          .level(levels[b*WORD_BITS+:WORD_BITS]),
-          .events(events[b*WORD_BITS+:WORD_BITS]),
+          .category(category_of[b]),
+          .level(level_of[b]),
+          .events(events_of[b]),
           .needs_time(needs_time[b]),
           .aged(aged[b])
       );
@@ -134,6 +140,7 @@ module sonde_trace_packer #(
       .missing(event_q && !hit),
       .assigned(assigned_q),
       .filled(filled_q),
+      .crowded(crowded),
       .backlog(backlog),
       .at_mark(mark_q),
       .mark_reason(mark_reason),
@@ -174,19 +181,24 @@ module sonde_trace_packer #(
 
   always @(posedge clk) begin
     if (next_ready) begin
-      {event_q, mark_q, source_q} <= {next_event, next_mark, next_source};
-      {category_q, id_time_q[23:16], length_q} <= next_head;
-      id_time_q[15:0] <= next_time;
+      {event_q, mark_q, epoch_q, waiting_q} <= {
+        next_event, next_mark, next_epoch, next_event || next_mark || next_epoch
+      };
+      {source_q, last_q} <= {next_source, next_last};
+      {category_q, id_q, length_q} <= next_head;
+
       event_words_q <= next_length + 4'd1;
       timed_words_q <= next_length + 4'd3;
     end
-    if (go && report) mark_q <= 1'b0;
+    // The pool takes the epoch from the newest event's time, so older events leave it first.
+    if (go && (report || epoch_q && !place_event)) {mark_q, epoch_q, waiting_q} <= 0;
 
     // A waiting event also matches the spare buffer, which counts once that is open.
     match_q <= next_ready ? next_match : match_q | (event_q ? spare_q : {BUFFERS{1'b0}});
     if (assign_spare || !any_spare_q) {any_spare_q, spare_q} <= {any_free, first_free};
     assigned_q <= assign_spare || assigned_q && !turn;
     filled_q <= filled;
+    time_popped <= turn && hit && last_q;
     payload_popped <= turn && hit ? source_q : {TRACE_SOURCES{1'b0}};
 
     if (go) begin
@@ -196,12 +208,12 @@ module sonde_trace_packer #(
       place_buffer <= buffer;
       place_level_q <= level;
       place_timed <= |(target & needs_time);
-      {place_source, place_length, place_id_time} <= {source_q, length_q, id_time_q};
+      {place_source, place_length, place_id} <= {source_q, length_q, id_q};
     end
 
     if (rst) begin
-      {event_q, mark_q, match_q, spare_q, any_spare_q, assigned_q, filled_q} <= 0;
-      {payload_popped, place_event, closing_q} <= 0;
+      {event_q, mark_q, epoch_q, waiting_q, match_q, spare_q, any_spare_q, assigned_q, filled_q} <= 0;
+      {payload_popped, time_popped, place_event, closing_q} <= 0;
     end
   end
 

@@ -23,10 +23,9 @@ module sonde_trace_pool #(
     input wire [WORD_BITS-1:0] place_word,
     input wire [TRACE_SOURCES-1:0] place_source,
     input wire [LENGTH_BITS-1:0] place_length,
-    input wire [23:0] place_id_time,
+    input wire [7:0] place_id,
     input wire [TRACE_SOURCES*32*TRACE_PAYLOAD_WORDS-1:0] payloads,
-    input wire [55:16] epoch,
-    output wire empty,
+    input wire [55:0] event_time,
     // From sonde_trace_report, which writes only in the cycle after `hold`
     input wire hold,
     input wire report_write,
@@ -56,14 +55,15 @@ module sonde_trace_pool #(
 
   wire [PAYLOAD_WIDTH-1:0] payload;
   wire [3:0] source;
-  wire [32*WORDS-1:0] words = {payload_q, header_q, 16'd0, epoch[55:40], 8'hF0, epoch[39:16]};
+  wire [32*WORDS-1:0] words = {
+    payload_q, header_q, 16'd0, event_time[55:40], 8'hF0, event_time[39:16]
+  };
 
   wire [WORDS-1:0] untimed = place_event ? ~({WORDS{1'b1}} << 1 << place_length) : {WORDS{1'b0}};
   wire [WORDS-1:0] all = place_event ? {untimed[WORDS-3:0], 2'b11} : {WORDS{1'b0}};
   wire [WORDS-1:0] left_d = go ? (place_timed ? all : untimed) : held_q ? left_q : left_q >> LANES;
 
   assign closing = go && close_q;
-  assign empty = !left_q[0];
 
   sonde_select #(
       .COUNT(TRACE_SOURCES),
@@ -88,7 +88,7 @@ module sonde_trace_pool #(
     go <= !hold && left_d >> LANES == 0;
     if (go) begin
       payload_q <= payload;
-      header_q <= {{4 - LENGTH_BITS{1'b0}}, place_length, source, place_id_time};
+      header_q <= {{4 - LENGTH_BITS{1'b0}}, place_length, source, place_id, event_time[15:0]};
       wanted_q <= all;
       {close_q, closing_reason, closing_buffer} <= {place_close, place_reason, place_buffer};
     end

@@ -32,10 +32,11 @@ module sonde_trace_regs #(
     output reg [31:4] post_bytes,
     output reg [31:0] post_cycles,
     output wire [AXI_ADDR_WIDTH-1:12] base,
-    output reg [BLOCK_BITS-1:0] blocks,
+    output wire [BLOCK_BITS-1:0] blocks,
+    output reg at_rest,  // the ring may be set up
     output wire set_index,
-    output reg [BLOCK_BITS:0] tail,
-    output reg [BLOCK_BITS-1:0] watermark,
+    output wire [BLOCK_BITS:0] tail,
+    output wire [BLOCK_BITS-1:0] watermark,
     output reg [23:3] age,
     output wire set_age,
     output reg [TRACE_SOURCES-1:0] source_on,
@@ -64,24 +65,27 @@ module sonde_trace_regs #(
   localparam [31:0] MAPPED = (2 << SONDE_TRACE_CLASS_ENABLE[6:2]) - 1 | 32'hFF << SONDE_TRACE_CHANNEL_ENABLE[6:2];
 
   reg [63:12] base_q;
+  reg [BLOCK_BITS-1:0] not_blocks_q, not_watermark_q;  // inverted, as they are only subtracted
+  reg [BLOCK_BITS:0] not_tail_q;
   reg [TRACE_SOURCES-1:0] source_enable_q;
   reg [11:0] head_high_q;
   reg [4:0] irq_enable_q;
   reg [3:0] flags_q;
-  reg has_blocks_q, at_rest_q;
+  reg has_blocks_q;
 
   wire [31:0] at;
   wire [31:0] written = reg_write ? at : 32'd0;
-  wire [31:0] set_up = at_rest_q ? written : 32'd0;
+  wire [31:0] set_up = at_rest ? written : 32'd0;
   wire [5:0] command = written[SONDE_TRACE_COMMAND[6:2]] ? reg_wdata[5:0] : 6'd0;
   wire [4:0] flags = {above_watermark, flags_q};
   wire page_done;
 
-  wire bad_command = command[1:0] != 0 && !at_rest_q || command[1] && !has_blocks_q;
-  wire bad_setting = !at_rest_q && (at[SONDE_TRACE_MODE[6:2]] || |at[SONDE_TRACE_POST_BYTES[6:2]+:6]);
+  wire bad_command = command[1:0] != 0 && !at_rest || command[1] && !has_blocks_q;
+  wire bad_setting = !at_rest && (at[SONDE_TRACE_MODE[6:2]] || |at[SONDE_TRACE_POST_BYTES[6:2]+:6]);
   wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] && {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
 
   assign base = base_q[AXI_ADDR_WIDTH-1:12];
+  assign {blocks, watermark, tail} = ~{not_blocks_q, not_watermark_q, not_tail_q};
   assign set_index = set_up[SONDE_TRACE_INDEX[6:2]];
   assign set_age = written[SONDE_TRACE_AGE[6:2]];
   assign tally_read = reg_start && is_total;
@@ -139,7 +143,7 @@ module sonde_trace_regs #(
   integer b;
   always @(posedge clk) begin
     // Nothing but a command ends a rest, and the next access comes later than this sees it.
-    at_rest_q <= state == 0 && !flushing;
+    at_rest <= state == 0 && !flushing;
     has_blocks_q <= blocks != 0;
 
     // CLEAR is answered by the tally, and so cannot be combined with another command.
@@ -151,12 +155,12 @@ module sonde_trace_regs #(
     if (set_up[SONDE_TRACE_POST_CYCLES[6:2]]) post_cycles <= reg_wdata;
     if (set_up[SONDE_TRACE_BASE_LO[6:2]]) base_q[31:12] <= reg_wdata[31:12];
     if (set_up[SONDE_TRACE_BASE_HI[6:2]]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
-    if (set_up[SONDE_TRACE_BLOCKS[6:2]]) blocks <= reg_wdata[BLOCK_BITS-1:0];
+    if (set_up[SONDE_TRACE_BLOCKS[6:2]]) not_blocks_q <= ~reg_wdata[BLOCK_BITS-1:0];
 
     if (written[SONDE_TRACE_IRQ_ENABLE[6:2]]) irq_enable_q <= reg_wdata[4:0];
     if (written[SONDE_TRACE_TRIGGERS[6:2]]) triggers <= reg_wdata[3:0];
-    if (written[SONDE_TRACE_TAIL[6:2]]) tail <= reg_wdata[BLOCK_BITS:0];
-    if (written[SONDE_TRACE_WATERMARK[6:2]]) watermark <= reg_wdata[BLOCK_BITS-1:0];
+    if (written[SONDE_TRACE_TAIL[6:2]]) not_tail_q <= ~reg_wdata[BLOCK_BITS:0];
+    if (written[SONDE_TRACE_WATERMARK[6:2]]) not_watermark_q <= ~reg_wdata[BLOCK_BITS-1:0];
     if (set_age) age <= reg_wdata[23:3];
     if (written[SONDE_TRACE_SOURCE_ENABLE[6:2]]) source_enable_q <= reg_wdata[TRACE_SOURCES-1:0];
     if (written[SONDE_TRACE_SOURCE_DROP[6:2]]) source_drop <= reg_wdata[TRACE_SOURCES-1:0];
@@ -171,11 +175,12 @@ module sonde_trace_regs #(
     flags_q <= raised | flags_q & ~(written[SONDE_TRACE_FLAGS[6:2]] ? reg_wdata[3:0] : 4'd0);
     irq <= |(flags & irq_enable_q);
 
-    if (rst || clear) {tail, head_high_q} <= 0;
+    if (rst || clear) {not_tail_q, head_high_q} <= {{BLOCK_BITS + 1{1'b1}}, 12'd0};
     if (rst) begin
       {software_trigger, abort, stop, flush, start, clear, flags_q, irq_enable_q, irq} <= 0;
       {no_cycle_limit, no_byte_limit, recorder, triggers, post_bytes, post_cycles} <= 0;
-      {base_q, blocks, watermark, age} <= 0;
+      {base_q, age} <= 0;
+      {not_blocks_q, not_watermark_q} <= {2 * BLOCK_BITS{1'b1}};
       {source_enable_q, source_on, source_drop, channel_enable, class_enable} <= 0;
     end
   end

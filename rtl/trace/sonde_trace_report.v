@@ -9,7 +9,7 @@ module sonde_trace_report #(
     input wire clk,
     input wire rst,
     input wire clear,
-    input wire [55:0] stamp,
+    input wire [55:0] now,
     input wire [4:1] request,  // pulses: stop, trigger, error, flush
     input wire dropped,
     input wire [3:0] trigger_causes,
@@ -19,8 +19,8 @@ module sonde_trace_report #(
     input wire total_last,
     output wire mark,
     output reg [2:0] mark_reason,
-    output wire hold,
-    output wire report_write,
+    output reg hold,
+    output reg report_write,
     output reg [$clog2(POOL_WORDS)-1:0] report_addr,
     output reg [31:0] report_word,
     input wire report_done,
@@ -32,9 +32,9 @@ module sonde_trace_report #(
 
   `include "sonde_reason.vh"
 
-  // One bit of `step_q` for each word, or for all the totals.
-  localparam integer DROP_TIME = 2, TIME_LO = 3, TIME_HI = 4, TOTALS = 5;
-  localparam integer TRIGGER_LO = 6, TRIGGER_HI = 7, CAUSES = 8;
+  // One bit of `step_q` for each word, or for all the totals. The tally captures in TIME_LO.
+  localparam integer DROP_TIME = 2, TIME_LO = 3, TIME_HI = 4, GAP = 5, TOTALS = 6;
+  localparam integer TRIGGER_LO = 7, TRIGGER_HI = 8, CAUSES = 9;
 
   reg [CAUSES:0] step_q;
   reg [55:0] time_q;
@@ -44,11 +44,11 @@ module sonde_trace_report #(
   reg [3:0] trigger_causes_q;
   reg busy_q, drop_cause_q, dropped_q, triggered_q;
 
+  wire any_dropped = dropped_q || dropped;
   wire start = soon && !busy_q && (pending_q != 0 || dropped_q && pause_q[12]);
 
-  assign mark = step_q[DROP_TIME];
-  assign hold = step_q[CAUSES-1:1] != 0;
-  assign report_write = step_q[CAUSES:DROP_TIME] != 0;
+  assign mark = step_q[TIME_LO];
+
   assign idle = !flushing && !dropped_q && !dropped && request == 0;
   assign flush_done = report_done && mark_reason != 0;
   assign stop_done = report_done && causes_q[4];
@@ -57,7 +57,7 @@ module sonde_trace_report #(
   always @* begin
     (* parallel_case *)
     case (1'b1)
-      step_q[DROP_TIME] && dropped_q: report_word = drop_time_q;
+      step_q[DROP_TIME] && any_dropped: report_word = drop_time_q;
       step_q[TIME_LO]: report_word = time_q[31:0];
       step_q[TIME_HI]: report_word = {8'd0, time_q[55:32]};
       step_q[TOTALS]: report_word = total;
@@ -70,9 +70,12 @@ module sonde_trace_report #(
 
   always @(posedge clk) begin
     step_q <= {step_q[CAUSES-1:0], start};
-    step_q[TOTALS] <= step_q[TIME_HI] || step_q[TOTALS] && !total_last;
+    hold <= step_q[0] || hold && !step_q[TRIGGER_HI];
+    report_write <= hold && !step_q[TIME_HI];
+    step_q[TOTALS] <= step_q[GAP] || step_q[TOTALS] && !total_last;
     step_q[TRIGGER_LO] <= step_q[TOTALS] && total_last;
-    report_addr <= report_write ? report_addr + 1'b1 : REPORT_ADDR[$clog2(POOL_WORDS)-1:0] + 1'b1;
+    if (report_write) report_addr <= report_addr + 1'b1;
+    if (step_q[0]) report_addr <= REPORT_ADDR[$clog2(POOL_WORDS)-1:0] + 1'b1;
 
     busy_q <= start || busy_q && !report_done;
     pending_q <= request | (start ? 4'd0 : pending_q);
@@ -83,15 +86,15 @@ module sonde_trace_report #(
       triggered_q <= trigger_causes != 0;
     end
 
-    if (mark) {time_q, drop_cause_q} <= {stamp, dropped_q};
-    if (mark || !dropped_q) drop_time_q <= stamp[31:0];
+    if (step_q[DROP_TIME]) {time_q, drop_cause_q} <= {now, any_dropped};
+    if (step_q[DROP_TIME] || !dropped && (mark || !dropped_q)) drop_time_q <= now[31:0];
     dropped_q <= dropped || dropped_q && !mark;
     if (!pause_q[12] && !busy_q) pause_q <= pause_q + 1'b1;
     if (mark && dropped_q) pause_q <= 0;
 
     if (rst || clear) pause_q <= 13'h1000;
     if (rst) begin
-      {step_q, busy_q, pending_q, dropped_q} <= 0;
+      {step_q, hold, report_write, busy_q, pending_q, dropped_q} <= 0;
     end
   end
 

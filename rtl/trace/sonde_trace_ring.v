@@ -1,5 +1,5 @@
-// Lays the packets into the ring, block by block: a sync record, then packet data. It checksums
-// both, and follows memory's answers.
+// Lays the packets into the ring, block by block: a sync record, then packet data. It follows
+// memory's answers.
 `default_nettype none
 
 module sonde_trace_ring #(
@@ -13,12 +13,13 @@ module sonde_trace_ring #(
     input wire rst,
     input wire clear,
     input wire discard,  // do not wait for room
-    input wire [31:0] run_id,
+
     input wire recorder,
     input wire [AXI_ADDR_WIDTH-1:12] base,
     input wire [BLOCK_BITS-1:0] blocks,
     input wire [BLOCK_BITS:0] tail,
     input wire [BLOCK_BITS-1:0] watermark,
+    input wire at_rest,
     input wire set_index,
     input wire [BLOCK_BITS-1:0] new_index,
     output reg [BLOCK_BITS-1:0] index,
@@ -39,7 +40,11 @@ module sonde_trace_ring #(
     output wire [AXI_ADDR_WIDTH-1:0] write_addr,
     output wire [11:0] write_more,
     output reg write_report,
-    output wire [AXI_DATA_WIDTH-1:0] write_data,
+    output reg write_first,
+    output reg write_packet,
+    output wire [31:0] write_place,
+    input wire write_settled,
+    output reg [AXI_DATA_WIDTH-1:0] write_data,
     input wire answer_valid,
     input wire answer_final,
     input wire answer_report,
@@ -58,14 +63,43 @@ module sonde_trace_ring #(
   reg [1:0] settled_q;
   reg room_q, past_end_q, watching_q, answered_q;
 
+  wire all_used, past_end, enough_unread;
+
+  sonde_exceeds #(
+      .WIDTH(BLOCK_BITS),
+      .OR_EQUAL(1)
+  ) u_used (
+      .a(used_q[BLOCK_BITS-1:0]),
+      .b(blocks),
+      .exceeds(all_used)
+  );
+
+  sonde_exceeds #(
+      .WIDTH(BLOCK_BITS),
+      .OR_EQUAL(1)
+  ) u_index (
+      .a(index),
+      .b(blocks),
+      .exceeds(past_end)
+  );
+
+  sonde_exceeds #(
+      .WIDTH(BLOCK_BITS),
+      .OR_EQUAL(1)
+  ) u_unread (
+      .a(unread_q[BLOCK_BITS-1:0]),
+      .b(watermark),
+      .exceeds(enough_unread)
+  );
+
   always @(posedge clk) begin
     used_q <= block_q[BLOCK_BITS:0] - tail;
-    room_q <= recorder || used_q < {1'b0, blocks};
-    past_end_q <= index >= blocks;
+    room_q <= recorder || !used_q[BLOCK_BITS] && !all_used;
+    past_end_q <= past_end;
     answered_q <= head[18:12] == block_q[6:0];  // fewer than 128 blocks are ever in flight
     unread_q <= head[12+:BLOCK_BITS+1] - tail;
     watching_q <= !recorder && watermark != 0;
-    above_watermark <= watching_q && !unread_q[BLOCK_BITS] && unread_q[BLOCK_BITS-1:0] >= watermark;
+    above_watermark <= watching_q && !unread_q[BLOCK_BITS] && enough_unread;
 
     if (answer_valid) head[11:0] <= answer_end[11:0];
     if (answer_valid && answer_end[12]) head[43:12] <= head[43:12] + 1'b1;
@@ -75,24 +109,23 @@ module sonde_trace_ring #(
 
   // ---- The beats
 
-  reg [AXI_DATA_WIDTH-1:0] beat_q;
+
   reg [AXI_ADDR_WIDTH-1:12] page_q;
-  reg [11:BEAT_BITS] offset_q;  // of the beat in beat_q
+  reg [11:BEAT_BITS] offset_q;  // of the beat in write_data
   reg [MORE_BITS-1:0] more_q;
   reg [SYNC_BEATS-1:0] sync_q;  // one-hot: the next beat of the sync record
   reg [47:0] events_q;
-  reg [31:0] saved_sum_q;  // of the packet that a sync record interrupts
-  reg between_q, ended_q, body_q, dropping_q, resume_q, seal_q, events_carry_q;
+  reg between_q, ended_q, body_q, dropping_q, events_carry_q;
 
   wire [AXI_DATA_WIDTH-1:0] sync_beat;
-  wire [31:0] sum;
+
   wire [11:BEAT_BITS] offset_d = offset_q + 1'b1;
   wire [11:BEAT_BITS] skip = packet_first ? 0 : {{12 - BEAT_BITS - MORE_BITS{1'b0}}, packet_more} + 1'b1;
   wire [PAGE_BITS:0] page_index = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
   wire unused_bit = page_index[PAGE_BITS];
 
   wire advance = !write_valid || write_ready;
-  wire wanted = between_q && settled_q[1] && packet_valid && !write_valid;
+  wire wanted = between_q && settled_q[1] && packet_valid && write_settled;
   wire begin_block = wanted && room_q && !past_end_q && !dropping_q;
   wire in_sync = sync_q != 0;
   wire take = advance && body_q && packet_valid;
@@ -101,6 +134,7 @@ module sonde_trace_ring #(
 
   assign packet_ready = advance && body_q || dropping_q;
   assign write_addr = {page_q, offset_q, {BEAT_BITS{1'b0}}};
+  assign write_place = block_q ^ {offset_q, {BEAT_BITS + 20{1'b0}}};
   assign write_more = {{12 - MORE_BITS{1'b0}}, more_q};
 
   sonde_select #(
@@ -112,44 +146,32 @@ module sonde_trace_ring #(
       .element(sync_beat)
   );
 
-  wire [31:0] position = block_q ^ {offset_d, {BEAT_BITS + 20{1'b0}}};
-
-  sonde_checksum #(
-      .WIDTH(AXI_DATA_WIDTH)
-  ) u_checksum (
-      .clk(clk),
-      .load(sync_q[0] || take && (packet_first || resume_q)),
-      .seed(!body_q ? run_id : packet_first ? run_id ^ position : saved_sum_q),
-      .advance(write_valid && write_ready),
-      .beat(beat_q),
-      .seal(seal_q),
-      .sealed(write_data),
-      .sum(sum)
-  );
 
   always @(posedge clk) begin
     if (advance) begin
       write_valid <= in_sync || take;
       write_report <= body_q && packet_report;
-      beat_q <= body_q ? packet_data : sync_beat;
-      seal_q <= body_q ? packet_last : sync_q[SYNC_BEATS-1];
+      write_data <= body_q ? packet_data : sync_beat;
+      write_first <= body_q ? packet_first : sync_q[0];
+      write_packet <= body_q;
       more_q <= body_q ? packet_more : sync_q[0] ? SYNC_BEATS[MORE_BITS-1:0] - 1'b1 : more_q - 1'b1;
       sync_q <= sync_q << 1;
       sync_q[0] <= begin_block;
-      resume_q <= in_sync;
+
       body_q <= sync_q[SYNC_BEATS-1] || body_q && !end_block;
       if (in_sync || take) offset_q <= offset_d;
     end
 
     between_q <= end_block || between_q && !begin_block;
     settled_q <= between_q && !ended_q ? {settled_q[0], 1'b1} : 2'd0;
-    if (between_q) saved_sum_q <= sum;
+
     if (between_q && !write_valid) page_q <= base + page_index[PAGE_BITS-1:0];
-    ended_q <= end_block;
-    if (ended_q) block_q <= block_q + 1'b1;
-    if (sync_q[0]) index <= index + 1'b1;
+    ended_q <= end_block || ended_q && write_valid;
+    if (ended_q && !write_valid) block_q <= block_q + 1'b1;
+    // Adding `at_rest` lets one LUT both load and count a bit.
+    if (sync_q[0] || set_index)
+      index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
     if (wanted && past_end_q) index <= 0;
-    if (set_index) index <= new_index;
 
     // The carry is added a cycle later, which is still before a sync record can need it.
     {events_carry_q, events_q[15:0]} <= {1'b0, events_q[15:0]} +

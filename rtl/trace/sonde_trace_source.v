@@ -26,6 +26,7 @@ module sonde_trace_source #(
     input wire [32*TRACE_PAYLOAD_WORDS-1:0] trace_payload,
     output reg accepted,  // in the cycle before
     output reg [3:0] fates,  // likewise, as in TRACE_TOTAL
+    output wire crowded,  // the queue is half full
     input wire head_pop,
     output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] head,
     input wire payload_read,
@@ -52,6 +53,7 @@ module sonde_trace_source #(
   wire enabled = channel_enable[channel] && class_enable[event_class];
   wire wanted = offered && on && in_range && enabled;
 
+  assign crowded = level_q[BITS-:2] != 0;
   assign trace_ready = !on || drop || !full;
 
   sonde_ram #(

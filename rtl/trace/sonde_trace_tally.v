@@ -14,26 +14,26 @@ module sonde_trace_tally #(
     input wire [6:0] read_word,
     output reg done,
     output reg read_valid,  // `total` is the word to read
-    output reg soon,  // a sweep begins in three cycles
+    output reg soon,  // a sweep begins in four cycles
     output reg [31:0] total,  // word 0 comes three cycles after that
     output wire total_last
 );
 
   localparam integer WORDS = 8 * TRACE_SOURCES;
   localparam integer BITS = $clog2(WORDS);
-  localparam integer SOON = WORDS - 4;
+  localparam integer SOON = WORDS - 5;
   localparam integer LOW_BITS = $clog2(WORDS + 1);
 
   reg [BITS-1:0] word0_q, word1_q, word2_q, word3_q;
   reg [31:0] value2_q;
   reg [2:0] wiping_q;  // by stage
   reg [3:1] last_q;
-  reg [1:0] ending_q;
+  reg [2:0] ending_q;
   reg capture_q, low_carry2_q, carry3_q, clear_q, zero_q, read_q, armed_q, cleared_q;
 
   wire [31:0] value1;
   wire [LOW_BITS-1:0] captured1;
-  wire at_end = ending_q[1];
+  wire at_end = ending_q[2];
   wire found = armed_q && word2_q == read_word[BITS-1:0];
   wire unused_word = |read_word;
 
@@ -73,7 +73,7 @@ module sonde_trace_tally #(
 
   always @(posedge clk) begin
     soon <= word0_q == SOON[BITS-1:0];
-    ending_q <= {ending_q[0], soon};
+    ending_q <= {ending_q[1:0], soon};
     capture_q <= at_end;
     word0_q <= at_end ? {BITS{1'b0}} : word0_q + 1'b1;
     {word3_q, word2_q, word1_q} <= {word2_q, word1_q, word0_q};

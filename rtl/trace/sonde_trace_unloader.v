@@ -79,7 +79,7 @@ module sonde_trace_unloader #(
 
   sonde_fifo #(
       .WIDTH(3 + BUFFER_BITS),
-      .ENTRIES(TRACE_BUFFERS + 1)
+      .ENTRIES(TRACE_BUFFERS)  // and one more, the report, makes up for the next packet
   ) u_closed (
       .clk(clk),
       .rst(rst),

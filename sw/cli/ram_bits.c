@@ -31,14 +31,14 @@ static uint64_t trace_bits(const struct sonde_model_params *p) {
     uint64_t event = index_bits(p->trace_channels) + index_bits(p->trace_classes) + 8 +
                      clog2(p->trace_payload_words + 1) + 32 * (uint64_t)p->trace_payload_words;
     uint64_t queues = sources * p->trace_queue_depth * event;
-    uint64_t order = fifo(sources + 58, sources * p->trace_queue_depth + 1);
+    uint64_t order = fifo(sources + 2 + 56, sources * p->trace_queue_depth + 1); // tokens, times
     uint64_t pool = 8 * buffers * p->trace_buffer_bytes + 32 * (8 + 8 * sources);
-    uint64_t closed = fifo(3 + clog2(buffers), buffers + 1), totals = sources * 4 * 64;
+    uint64_t closed = fifo(3 + clog2(buffers), buffers), totals = sources * 4 * 64;
     return queues + order + pool + closed + totals;
 }
 
 uint64_t ram_bits(const struct sonde_model_params *p) {
-    uint64_t bursts =
-        fifo(p->axi_addr_width - clog2(p->axi_data_width / 8) + 16, p->axi_max_outstanding);
+    uint64_t bursts = fifo(p->axi_addr_width - clog2(p->axi_data_width / 8) + 16,
+                           p->axi_max_outstanding < 8 ? 8 : p->axi_max_outstanding);
     return bursts + trace_bits(p) + (p->counters ? counter_bits(p) : 0);
 }

@@ -60,14 +60,3 @@ uint32_t block_read(uint32_t address) {
 void block_write(uint32_t address, uint32_t data) {
     access(true, address, data);
 }
-
-uint32_t block_checksum(uint32_t seed, const uint32_t *words, unsigned count) {
-    uint32_t sum = seed;
-    for (unsigned i = 0; i < count; i++) {
-        sum ^= words[i];
-        sum ^= sum << 13;
-        sum ^= sum >> 17;
-        sum ^= sum << 5;
-    }
-    return sum;
-}

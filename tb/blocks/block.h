@@ -50,7 +50,4 @@ void block_compare(const void *rtl);
 uint32_t block_read(uint32_t address);
 void block_write(uint32_t address, uint32_t data);
 
-// Over `count` words, as docs/format.md defines it.
-uint32_t block_checksum(uint32_t seed, const uint32_t *words, unsigned count);
-
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { COPY = 1, LOAD = 2, CLEAR = 0x100, WITH_IRQ = 0x200, OK = 1, WRITE_ERROR = 11 };
-enum { RING = 0x1000, DATA = 0x2000, RUN_ID = 0x1234ABCD, MAX_COUNTERS = 16, PATIENCE = 200 };
+enum { RING = 0x1000, DATA = 0x2000, MAX_COUNTERS = 16, PATIENCE = 200 };
 
 static struct sonde_model_dma_inputs in;
 static const struct sonde_model_dma_outputs *const out = &expected.dma;
@@ -14,8 +14,7 @@ static void describe(void) {
     const struct sonde_model_params *p = tb_params();
     CHECK(p->axi_data_width == 64 && p->counters <= MAX_COUNTERS);
     BLOCK_DESCRIBE(dma, in, p, 13);
-    TB_INPUT(in, run_id, 32);
-    TB_INPUT(in, stamp, 56);
+    TB_INPUT(in, now, 56);
     TB_INPUT(in, window_enable, 1);
     TB_INPUT(in, window_first, p->axi_addr_width - 12);
     TB_INPUT(in, window_last, p->axi_addr_width - 12);
@@ -52,7 +51,7 @@ static void check(const void *rtl) {
 
 static void drive(void) {
     in.rst = false;
-    in.stamp = tb_now() - 1;
+    in.now = tb_now();
 }
 
 const struct tb_bench tb_bench = {.module = "sonde_dma",
@@ -106,7 +105,7 @@ static void serve_snapshot(struct job *job) {
     in.snap_taken = true;
     tb_wait(1);
     in.snap_taken = false;
-    job->time = in.stamp;
+    job->time = in.now - 1;
     tb_wait(1 + job->first);
     for (unsigned i = 0; i <= job->count; i++) {
         in.word_next = i < job->count;
@@ -127,12 +126,13 @@ static uint8_t take_record(const struct job *job) {
         handshake(&in.write_ready, &out->write_valid);
         CHECK_EQ(out->write_addr, DATA + 8 * beat);
         CHECK_EQ(out->write_more, beats - beat - 1);
+        CHECK_EQ(out->write_first, beat == 0);
         memcpy(&record[2 * beat], out->write_data, 8);
     }
     CHECK_EQ(record[1], job->packet[1]);
     CHECK_EQ(record[2], job->time);
     CHECK(memcmp(&record[4], job->value, sizeof(uint64_t) * job->count) == 0);
-    CHECK_EQ(record[2 * beats - 1], block_checksum(RUN_ID, record, 2 * beats - 1));
+    CHECK_EQ(record[2 * beats - 1], 0); // where the master puts the checksum
     return out->write_tag;
 }
 
@@ -156,7 +156,6 @@ static void check_completion(uint32_t number, uint32_t code) {
 }
 
 static void open_fifo(void) {
-    in.run_id = RUN_ID;
     in.window_enable = true;
     in.window_first = RING >> 12;
     in.window_last = DATA >> 12;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { RING = 0x10000, RUN_ID = 0x1234ABCD, SYNC_WORDS = 4, MAX_WORDS = 1024, PATIENCE = 500 };
+enum { RING = 0x10000, SYNC_WORDS = 4, MAX_WORDS = 1024, PATIENCE = 500 };
 enum { FLUSHED = 5, REPORT = 7 };
 
 static struct sonde_model_trace_inputs in;
@@ -17,9 +17,7 @@ static void describe(void) {
     unsigned sources = p->trace_sources;
     CHECK(p->axi_data_width == 64);
     BLOCK_DESCRIBE(trace, in, p, 10);
-    in.new_epoch = true;
-    TB_INPUT(in, run_id, 32);
-    TB_INPUT(in, stamp, 56);
+    TB_INPUT(in, now, 56);
     TB_INPUT(in, new_epoch, 1);
     TB_INPUT(in, trace_valid, sources);
     TB_INPUT(in, trace_channel, 8, TB_ELEMENTS(in.trace_channel, sources));
@@ -31,6 +29,7 @@ static void describe(void) {
     TB_INPUT(in, trigger_in, 1);
     TB_INPUT(in, counter_trigger, 1);
     TB_INPUT(in, write_ready, 1);
+    TB_INPUT(in, write_settled, 1);
     TB_INPUT(in, answer_valid, 1);
     TB_INPUT(in, answer_final, 1);
     TB_INPUT(in, answer_report, 1);
@@ -49,9 +48,8 @@ static void check(const void *rtl) {
 }
 
 static void drive(void) {
-    in.new_epoch = in.rst;
     in.rst = false;
-    in.stamp = tb_now() - 1;
+    in.now = tb_now();
 }
 
 const struct tb_bench tb_bench = {.module = "sonde_trace",
@@ -65,7 +63,7 @@ const struct tb_bench tb_bench = {.module = "sonde_trace",
                                   .drive = drive};
 
 static void begin(void) {
-    in.run_id = RUN_ID;
+    in.write_settled = true;
     block_write(SONDE_TRACE_BASE_LO, RING);
     block_write(SONDE_TRACE_BLOCKS, 2);
     block_write(SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_CLEAR_MASK);
@@ -86,6 +84,9 @@ static bool take_transfer(void) {
         if (in.write_ready && out->write_valid) {
             CHECK_EQ(out->write_addr, RING + 4 * stream_words);
             CHECK(more < 0 || out->write_more == more - 1);
+            CHECK_EQ(out->write_first, more < 0);
+            CHECK_EQ(out->write_packet, stream_words >= SYNC_WORDS);
+            CHECK_EQ(out->write_place, 4 * stream_words << 20);
             more = out->write_more;
             memcpy(&stream[stream_words], out->write_data, 8);
             stream_words += 2;
@@ -136,7 +137,7 @@ TB_SCENARIO(trace_sends_a_flushed_event_and_waits_for_the_answers, .icarus = TB_
         CHECK_EQ(packet[0], 0xA0000005U | FLUSHED << 12);
         CHECK_EQ(packet[3], 1U << 28 | in.trace_id[0] << 16 | time);
         CHECK_EQ(packet[4], in.trace_payload[0]);
-        CHECK_EQ(packet[5], block_checksum(RUN_ID ^ 4 * at << 20, packet, 5));
+        CHECK_EQ(packet[5], 0); // where the master puts the checksum
         CHECK_EQ(packet[6] >> 12 & 0xF, REPORT);
     }
 }

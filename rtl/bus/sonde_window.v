@@ -1,0 +1,34 @@
+// Whether a range of pages is inside the window.
+`default_nettype none
+
+module sonde_window #(
+    parameter integer AXI_ADDR_WIDTH = 40
+) (
+    input wire [AXI_ADDR_WIDTH-1:12] window_first,
+    input wire [AXI_ADDR_WIDTH-1:12] window_last,
+    input wire [AXI_ADDR_WIDTH-1:12] first_page,
+    input wire [AXI_ADDR_WIDTH-1:12] last_page,
+    output wire starts_inside,
+    output wire ends_outside
+);
+
+  sonde_exceeds #(
+      .WIDTH(AXI_ADDR_WIDTH - 12),
+      .OR_EQUAL(1)
+  ) u_first (
+      .a(first_page),
+      .b(window_first),
+      .exceeds(starts_inside)
+  );
+
+  sonde_exceeds #(
+      .WIDTH(AXI_ADDR_WIDTH - 12)
+  ) u_last (
+      .a(last_page),
+      .b(window_last),
+      .exceeds(ends_outside)
+  );
+
+endmodule
+
+`resetall

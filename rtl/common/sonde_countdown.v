@@ -1,0 +1,34 @@
+// A loadable down-counter of one LUT a bit: adding `counting` in place of a constant lets the
+// adder's LUT do the loading too. The carries tell when it is zero. Two short chains are faster
+// than a long one.
+`default_nettype none
+
+module sonde_countdown #(
+    parameter integer WIDTH = 32
+) (
+    input wire clk,
+    input wire enable,
+    input wire counting,  // a flip-flop: 1 counts, 0 loads
+    input wire [WIDTH-1:0] value,
+    output wire zero  // while counting
+);
+
+  localparam integer HALF = WIDTH / 2;
+
+  reg [WIDTH-1:HALF] upper_q;
+  reg [HALF-1:0] lower_q;
+
+  wire [WIDTH:HALF] upper_less = {1'b0, upper_q} + {1'b0, {WIDTH - HALF{counting}}};
+  wire [HALF:0] lower_less = {1'b0, lower_q} + {1'b0, {HALF{counting}}};
+
+  assign zero = !upper_less[WIDTH] && !lower_less[HALF];
+
+  always @(posedge clk) begin
+    if (enable) lower_q <= counting ? lower_less[HALF-1:0] : value[HALF-1:0];
+    if (enable && !(counting && lower_less[HALF]))
+      upper_q <= counting ? upper_less[WIDTH-1:HALF] : value[WIDTH-1:HALF];
+  end
+
+endmodule
+
+`resetall
