@@ -14,13 +14,13 @@ sonde: $(SONDE) ## Build the sonde command and the decoding library
 
 $(BUILD)/cli/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SONDE_CFLAGS) $(CLI_DEFINES) $(CLI_INCLUDES) -MMD -MP -c $< -o $@
+	@$(CC) $(SONDE_CFLAGS) $(CLI_DEFINES) $(CLI_INCLUDES) -MMD -MP -c $< -o $@
 
 $(BUILD)/cli/sw/cli/options.o $(BUILD)/cli/sw/cli/size.o: mk/common.mk rtl/configs.mk
 
 $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 	@mkdir -p $(@D)
-	$(CC) $(SONDE_LDFLAGS) $^ -o $@
+	@$(CC) $(SONDE_LDFLAGS) $^ -o $@
 
 -include $(CLI_OBJECTS:.o=.d)
 

@@ -7,12 +7,12 @@ LIBSONDE_OBJECTS := $(LIBSONDE_SOURCES:sw/lib/%.c=$(BUILD)/libsonde/%.o)
 
 $(BUILD)/libsonde/%.o: sw/lib/%.c
 	@mkdir -p $(@D)
-	$(CC) $(SONDE_CFLAGS) -fPIC -Isw/lib/include -MMD -MP -c $< -o $@
+	@$(CC) $(SONDE_CFLAGS) -fPIC -Isw/lib/include -MMD -MP -c $< -o $@
 
 $(LIBSONDE): $(LIBSONDE_OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $@
-	$(AR) rcs $@ $^
+	@$(AR) rcs $@ $^
 
 -include $(LIBSONDE_OBJECTS:.o=.d)
 
@@ -23,11 +23,11 @@ MAKE_CAPTURE := $(BUILD)/libsonde/make_capture
 
 $(MAKE_CAPTURE): sw/lib/tests/make_capture.c sw/lib/tests/writer.c $(LIB_TEST_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c,$^) $(SONDE_LDFLAGS) -o $@
+	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c,$^) $(SONDE_LDFLAGS) -o $@
 
 $(BUILD)/libsonde/tests: $(wildcard sw/lib/tests/*_test.c) \
     $(addprefix sw/lib/tests/,check.c properties.c writer.c) $(LIBSONDE) $(LIB_TEST_HEADERS)
-	$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c %.a,$^) $(SONDE_LDFLAGS) -o $@
+	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c %.a,$^) $(SONDE_LDFLAGS) -o $@
 
 TEST_SUITES += library
 .PHONY: test-library
@@ -43,7 +43,7 @@ $(BUILD)/fuzz/%/fuzzer: sw/lib/tests/fuzz.c sw/lib/tests/properties.c $(LIBSONDE
     $(wildcard sw/lib/*.h) $(LIB_TEST_HEADERS)
 	$(call need,clang)
 	@mkdir -p $(@D)/corpus
-	clang -std=c11 $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	@clang -std=c11 $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	  -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -DPROPERTIES=$*_properties -Isw/lib/include \
 	  $(filter %.c,$^) -o $@
 

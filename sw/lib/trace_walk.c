@@ -108,7 +108,6 @@ static void enter_block(struct sonde_decode_packets *walk) {
         skip_nothingness(walk);
 }
 
-// A packet that was cut by the end of the file's data is no hole in that data.
 static void step_over_bad_bytes(struct sonde_decode_packets *walk) {
     struct trace_stream *stream = &walk->stream;
     unsigned beat = stream->capture->header.parameters.axi_data_width / 8;
@@ -137,7 +136,7 @@ static void accept_packet(struct sonde_decode_packets *walk) {
     walk->hole_is_absent = false;
 }
 
-const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_packets *walk) {
+static const struct sonde_decode_packet *next_packet(struct sonde_decode_packets *walk) {
     struct sonde_capture *capture = walk->stream.capture;
     uint64_t last_end = walk->position;
     while (walk->position < capture->trace.end && !capture->error) {
@@ -154,4 +153,8 @@ const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_
     }
     explain_up_to(walk, max64(last_end, walk->last_sync));
     return NULL;
+}
+
+const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_packets *packets) {
+    return next_packet(packets);
 }

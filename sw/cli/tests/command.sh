@@ -206,7 +206,7 @@ test_long_work_shows_progress_on_a_terminal_and_can_be_interrupted() {
     make_capture mixed 3000000 c
     mkdir results
     "$SONDE" export --perfetto results/trace c &
-    until [[ -n $(ls -A results) ]]; do sleep 0.01; done
+    until [[ -n $(ls -A results) ]]; do kill -0 $!; sleep 0.01; done
     kill $!
     wait $! || true
     [[ -z $(ls -A results) ]]

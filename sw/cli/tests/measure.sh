@@ -6,12 +6,12 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 mkdir -p "$SCRATCH"
 cd "$SCRATCH"
-trap 'rm -rf capture ctf times' EXIT
+trap 'rm -rf capture ctf timing' EXIT
 
 seconds() {
     local TIMEFORMAT='%U %S'
-    { time "$@" >/dev/null 2>&3; } 3>&2 2>times || return
-    awk '{ print $1 + $2 }' times
+    { time "$@" >/dev/null 2>&3; } 3>&2 2>timing || return
+    awk '{ print $1 + $2 }' timing
 }
 
 speed() {

@@ -89,7 +89,8 @@ static struct buffer *buffer_for(struct writer *w, unsigned category) {
             spare = b;
     }
     if (!spare) {
-        spare = &w->pool[1 + w->victim++ % (w->buffers - 1)];
+        w->victim = w->victim + 1 < w->buffers ? w->victim + 1 : 1;
+        spare = &w->pool[w->victim];
         unload(w, spare, SONDE_CAPTURE_EVICTED);
     }
     spare->category = category;
