@@ -37,7 +37,7 @@ TB_SCENARIO(threshold_flag_is_set_once_at_the_exact_value, ON_EVERY, .icarus = T
         unsigned c = lab_pick(trial);
         unsigned distance = tb_between(1, 20);
         // Some thresholds lie just past a carry.
-        uint64_t threshold = (tb_random() | 1) << (trial % 3 * 16) | 64U * (trial % 3 == 0);
+        uint64_t threshold = (tb_random() | 1) << (trial % 3 * 16) | (trial % 3 == 0 ? 64 : 0);
         arm(c, threshold - distance, threshold, SONDE_ALERT_IRQ);
         lab_add(c, distance - 1);
         check_no_irq();
