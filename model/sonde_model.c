@@ -43,8 +43,8 @@ struct sonde_model *sonde_model_create(const struct sonde_model_params *params) 
     model->blocks.trace.trace_ready = 1;
     model->bus_read.burst = (struct sonde_burst){
         .beat_bits = sonde_clog2(params->axi_data_width / 8), .max_beats = params->axi_max_burst};
-    bool complete =
-        sonde_bus_write_init(&model->bus_write, model->bus_read.burst, params->axi_max_outstanding);
+    bool complete = sonde_bus_write_init(&model->bus_write, model->bus_read.burst,
+                                         params->axi_max_outstanding, 32 + 8 * params->counters);
     if (params->counters > 0) {
         model->bank = sonde_model_bank_create(params);
         model->dma = sonde_model_dma_create(params);

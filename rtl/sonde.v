@@ -111,6 +111,7 @@ module sonde #(
 
   localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
   localparam integer BURST_BITS = $clog2(AXI_MAX_BURST);  // at most 4 KiB, even with 128 bits
+  localparam integer SPLIT_RECORDS = 32 + 8 * COUNTERS > AXI_MAX_BURST << BEAT_BITS ? 1 : 0;
   localparam integer WORD_WIDTH = AXI_DATA_WIDTH == 32 ? 32 : 64;
   localparam [17*16-1:0] PARAMETERS = {
     EXTERNAL_TIME[15:0],
@@ -270,7 +271,8 @@ module sonde #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
       .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
-      .BURST_BITS(BURST_BITS)
+      .BURST_BITS(BURST_BITS),
+      .SPLIT_RECORDS(SPLIT_RECORDS)
   ) u_bus_write (
       .clk(clk),
       .rst(rst),

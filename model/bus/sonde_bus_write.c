@@ -2,9 +2,10 @@
 #include "sonde_model_bus.h"
 
 bool sonde_bus_write_init(struct sonde_bus_write *bus, struct sonde_burst burst,
-                          unsigned max_outstanding) {
+                          unsigned max_outstanding, unsigned longest_record) {
     *bus = (struct sonde_bus_write){
         .burst = burst,
+        .split_records = longest_record > burst.max_beats << burst.beat_bits,
         .seal.beat_words = (1U << burst.beat_bits) / 4,
         .answer = {.beat_bits = burst.beat_bits, .max_outstanding = max_outstanding}};
     return sonde_model_fifo_init(&bus->answer.bursts, sizeof bus->aw, max_outstanding);
@@ -18,9 +19,10 @@ static bool advances(const struct sonde_bus_write *bus) {
     return !bus->valid_q || !bus->skid_valid_q;
 }
 
-// The DMA's turn is a record, and the trace's a burst.
+// A turn is a burst, but short records are not interrupted.
 static bool turn_is_over(const struct sonde_bus_write *bus) {
-    return bus->switch_q && (bus->grant_q == SONDE_CLIENT_TRACE ? bus->last_q : bus->final_q);
+    bool by_burst = bus->grant_q == SONDE_CLIENT_TRACE || bus->split_records;
+    return bus->switch_q && (by_burst ? bus->last_q : bus->final_q);
 }
 
 int sonde_bus_write_ready(const struct sonde_bus_write *bus) {
@@ -94,7 +96,7 @@ static void step_intake(struct sonde_bus_write *bus, const struct sonde_bus_sett
     bool take = advance && bus->open_q && granted->write_valid;
 
     sonde_bus_seal_step(&bus->seal, settings->run_id, advance && bus->valid_q ? bus->data_q : NULL,
-                        take ? granted : NULL);
+                        take ? granted : NULL, bus->grant_q != SONDE_CLIENT_TRACE);
     if (advance) {
         bus->valid_q = take;
     }
@@ -122,6 +124,7 @@ void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs
 
     if (!in->aresetn) {
         *bus = (struct sonde_bus_write){.burst = bus->burst,
+                                        .split_records = bus->split_records,
                                         .seal = bus->seal,
                                         .answer = bus->answer,
                                         .last_q = true,

@@ -159,8 +159,8 @@ struct sonde_write_request {
 
 struct sonde_bus_seal {
     unsigned beat_words;
-    uint32_t sum_q, packet_sum_q;
-    bool in_packet;
+    uint32_t sum_q, packet_sum_q, record_sum_q;
+    bool in_packet, in_record_q;
 };
 
 // Puts the checksum into the top word of a transfer's last beat.
@@ -168,12 +168,13 @@ void sonde_bus_seal_beat(const struct sonde_bus_seal *seal, uint32_t *beat);
 
 // `leaving` is the beat that leaves the stage, and `next` the one that enters. Either may be NULL.
 void sonde_bus_seal_step(struct sonde_bus_seal *seal, uint32_t run_id, const uint32_t *leaving,
-                         const struct sonde_write_request *next);
+                         const struct sonde_write_request *next, bool next_record);
 
 // ---- sonde_bus_write
 
 struct sonde_bus_write {
     struct sonde_burst burst;
+    bool split_records;
     struct sonde_bus_seal seal;
     struct sonde_bus_answer answer;
 
@@ -193,7 +194,7 @@ struct sonde_bus_write {
 
 // False if memory is short.
 bool sonde_bus_write_init(struct sonde_bus_write *bus, struct sonde_burst burst,
-                          unsigned max_outstanding);
+                          unsigned max_outstanding, unsigned longest_record);
 void sonde_bus_write_free(struct sonde_bus_write *bus);
 
 // The client whose write_ready is high, or SONDE_NOBODY.

@@ -1,10 +1,11 @@
 // The running checksum of docs/format.md, for the beat in the first stage of sonde_bus_write. Every
-// transfer is one structure, and gets its checksum in the top word of its last beat. Only a trace
-// packet can be interrupted, by a sync record or the DMA, and never without an empty cycle first.
+// transfer is one structure, and gets its checksum in the top word of its last beat. A transfer may be
+// interrupted, by a sync record or by the other client, but never without an empty cycle first.
 `default_nettype none
 
 module sonde_bus_seal #(
-    parameter integer WIDTH = 64
+    parameter integer WIDTH = 64,
+    parameter integer SPLIT_RECORDS = 0  // 0 if the DMA is never interrupted
 ) (
     input wire clk,
     input wire [31:0] run_id,
@@ -12,6 +13,7 @@ module sonde_bus_seal #(
     input wire next_valid,
     input wire next_first,  // of its transfer
     input wire next_packet,  // it belongs to a trace packet
+    input wire next_record,  // or to one of the DMA's records
     input wire [31:0] next_place,  // what a packet adds to its seed
     input wire valid,
     input wire [WIDTH-1:0] beat,
@@ -28,7 +30,8 @@ module sonde_bus_seal #(
     end
   endfunction
 
-  reg [31:0] sum_q, packet_sum_q, before_top;
+  reg [31:0] sum_q, packet_sum_q, record_sum_q, before_top;
+  reg in_record_q;
 
   integer i;
   always @* begin
@@ -38,14 +41,17 @@ module sonde_bus_seal #(
     if (seal) sealed[WIDTH-32+:32] = before_top;
   end
 
-  wire restart = next_valid && (next_first || next_packet && !in_packet);
+  wire resume_record = SPLIT_RECORDS != 0 && next_record && !in_record_q;
+  wire restart = next_valid && (next_first || next_packet && !in_packet || resume_record);
+  wire [31:0] kept = resume_record ? record_sum_q : packet_sum_q;
   wire [31:0] seed = run_id ^ (next_packet ? next_place : 32'd0);
 
   always @(posedge clk) begin
     if (in_packet) packet_sum_q <= sum_q;
-    if (advance && next_valid) in_packet <= next_packet;
+    if (in_record_q) record_sum_q <= sum_q;
+    if (advance && next_valid) {in_packet, in_record_q} <= {next_packet, next_record};
     if (advance && (valid || restart))
-      sum_q <= !restart ? step(before_top ^ beat[WIDTH-32+:32]) : next_first ? seed : packet_sum_q;
+      sum_q <= !restart ? step(before_top ^ beat[WIDTH-32+:32]) : next_first ? seed : kept;
   end
 
 endmodule

@@ -2,7 +2,8 @@
 //
 // A client sends a transfer beat by beat, each with its address and the number of beats that
 // follow. This module adds the checksum and cuts transfers into legal bursts. The clients take
-// turns: the DMA a record, and the trace a burst.
+// turns, a burst each. Without SPLIT_RECORDS the DMA finishes its record first, which saves keeping
+// its checksum.
 // A burst outside the window is swallowed, and fails in its turn among the responses.
 `default_nettype none
 
@@ -10,7 +11,8 @@ module sonde_bus_write #(
     parameter integer AXI_DATA_WIDTH = 64,
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer AXI_MAX_OUTSTANDING = 32,
-    parameter integer BURST_BITS = 8
+    parameter integer BURST_BITS = 8,
+    parameter integer SPLIT_RECORDS = 0
 ) (
     input wire clk,
     input wire rst,
@@ -70,7 +72,7 @@ module sonde_bus_write #(
   wire advance = !valid_q || !skid_valid_q;
   wire offered = |(open_q & write_valid);
   wire take = advance && offered;
-  wire switching = advance && switch_q && (grant_q ? last_q : final_q);
+  wire switching = advance && switch_q && (grant_q || SPLIT_RECORDS != 0 ? last_q : final_q);
 
   wire [AXI_ADDR_WIDTH-1:0] addr = grant_q ? write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH] : write_addr[0+:AXI_ADDR_WIDTH];
   wire [11:0] more = grant_q ? write_more[23:12] : write_more[11:0];
@@ -97,7 +99,7 @@ module sonde_bus_write #(
       grant_d, final_d, last_d, switch_d, aw_free_d
     };
     served_q <= !switching && (served_q || take);
-    open_q[0] <= !grant_d && (!last_d || aw_free_d && !(switch_d && final_d));
+    open_q[0] <= !grant_d && (!last_d || aw_free_d && !(switch_d && (SPLIT_RECORDS != 0 || final_d)));
     open_q[1] <= grant_d && (!last_d || aw_free_d && !switch_d);
     {begun_q, plan_q} <= {plan_q, take && last_q};
 
@@ -113,7 +115,8 @@ module sonde_bus_write #(
   assign write_settled = !(valid_q && in_packet);
 
   sonde_bus_seal #(
-      .WIDTH(AXI_DATA_WIDTH)
+      .WIDTH(AXI_DATA_WIDTH),
+      .SPLIT_RECORDS(SPLIT_RECORDS)
   ) u_seal (
       .clk(clk),
       .run_id(run_id),
@@ -121,6 +124,7 @@ module sonde_bus_write #(
       .next_valid(offered),
       .next_first(write_first[grant_q]),
       .next_packet(grant_q && write_packet),
+      .next_record(!grant_q),
       .next_place(write_place),
       .valid(valid_q),
       .beat(data_q),
