@@ -48,7 +48,7 @@ void surroundings_calm(void);
 void counters_set_up(void);
 void counters_writer_core(void *unused);
 void counters_reader_core(void *unused);
-void injector_core(void *fifo);
+void injector_core(void *context); // its struct sonde_fifo
 void samplers_core(void *unused);
 
 void trace_set_up(void);

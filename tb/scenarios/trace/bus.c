@@ -2,7 +2,7 @@
 #include "rig.h"
 
 static uint64_t block_address(uint32_t index) {
-    return rig.region.trace_address + (uint64_t)index * RIG_BLOCK;
+    return rig.region.trace_address + index * RIG_BLOCK;
 }
 
 static void write_past(uint64_t position) {
@@ -75,7 +75,7 @@ TRACE_SCENARIO(bus_error_is_latched_and_its_events_are_reported_lost, .verilator
 
         uint32_t next = (uint32_t)(rig_head() / RIG_BLOCK) + 1;
         tb_memory_fail(block_address(next), RIG_BLOCK, TB_WRITES, response, 12);
-        write_past((uint64_t)(next + 1) * RIG_BLOCK);
+        write_past((next + 1) * RIG_BLOCK);
         const struct sonde_capture_summary *summary = rig_finish();
         error = take_error(cause);
         CHECK(error.address == block_address(next) && error.more);
@@ -115,7 +115,7 @@ TRACE_SCENARIO(trace_writes_nothing_through_the_empty_window_of_a_reset, .verila
 // The guard watches the pages on either side.
 TRACE_SCENARIO(trace_skips_the_blocks_outside_a_locked_window, .verilator = TB_EVERY) {
     rig_start(4, RIG_RECORDER);
-    CHECK_OK(sonde_window_set(&rig, block_address(1), (uint64_t)2 * RIG_BLOCK));
+    CHECK_OK(sonde_window_set(&rig, block_address(1), 2 * RIG_BLOCK));
     sonde_window_lock(&rig);
     CHECK_EQ(tb_try_write(SONDE_WINDOW_CONTROL, 0), TB_SLVERR);
     CHECK_EQ(tb_try_write(SONDE_WINDOW_FIRST_LO, 0), TB_SLVERR);
@@ -125,12 +125,12 @@ TRACE_SCENARIO(trace_skips_the_blocks_outside_a_locked_window, .verilator = TB_E
 
     write_past(RIG_BLOCK);
     CHECK_EQ(take_error(SONDE_BUS_WINDOW).address, block_address(0));
-    write_past((uint64_t)4 * RIG_BLOCK);
+    write_past(4 * RIG_BLOCK);
     CHECK_EQ(take_error(SONDE_BUS_WINDOW).address, block_address(3));
     CHECK_OK(sonde_trace_stop(&rig));
     CHECK_OK(sonde_trace_wait(&rig));
     uint64_t bytes = tb_memory_totals()->write_beats * tb_params()->axi_data_width / 8;
-    CHECK(bytes >= (uint64_t)2 * RIG_BLOCK && witness_events() > 0);
+    CHECK(bytes >= 2 * RIG_BLOCK && witness_events() > 0);
 }
 
 // Each of the bounds in turn misses the ring by one bit, from below and from above.
@@ -159,12 +159,12 @@ TRACE_SCENARIO(closing_the_window_stops_the_writes_and_opening_it_resumes_them,
     rig_saturate(1);
     tb_write(SONDE_WINDOW_CONTROL, 0);
     uint64_t bursts = tb_memory_totals()->write_bursts;
-    write_past(rig_head() + (uint64_t)2 * RIG_BLOCK);
+    write_past(rig_head() + 2 * RIG_BLOCK);
     CHECK_RANGE(tb_memory_totals()->write_bursts - bursts, 0, 4);
     take_error(SONDE_BUS_WINDOW);
     tb_write(SONDE_WINDOW_CONTROL, SONDE_WINDOW_CONTROL_ENABLE_MASK);
     uint64_t events = witness_events();
-    write_past(rig_head() + (uint64_t)2 * RIG_BLOCK);
+    write_past(rig_head() + 2 * RIG_BLOCK);
     rig_flush();
     CHECK(witness_events() > events && witness_report(SONDE_CAPTURE_CAUSE_FLUSH) != NULL);
 }

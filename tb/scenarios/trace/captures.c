@@ -41,7 +41,7 @@ TRACE_SCENARIO(recorder_that_wrapped_many_times_keeps_its_oldest_and_newest_pack
     for (uint32_t blocks = 2; blocks <= 3; blocks++) {
         rig_start(blocks, RIG_RECORDER);
         rig_saturate(2);
-        TB_AWAIT(witness_sent() > (uint64_t)(4 * blocks + 1) * RIG_BLOCK, RIG_PATIENCE);
+        TB_AWAIT(witness_sent() > (4 * blocks + 1) * RIG_BLOCK, RIG_PATIENCE);
         tb_drive_traffic(NULL);
         const struct sonde_capture_summary *summary = rig_finish();
         uint64_t oldest_block = (witness_sent() - 1) / RIG_BLOCK + 1 - blocks;
@@ -71,8 +71,8 @@ TRACE_SCENARIO(payload_that_looks_like_the_stream_stays_payload, .verilator = TB
     unsigned length = tb_params()->trace_payload_words;
     rig_start(2, RIG_RECORDER);
     rig_flush();
-    const uint32_t *ring = tb_memory_at(rig.region.trace_address, (uint64_t)2 * RIG_BLOCK);
-    for (unsigned round = 0; witness_sent() < (uint64_t)7 * RIG_BLOCK; round++) {
+    const uint32_t *ring = tb_memory_at(rig.region.trace_address, 2 * RIG_BLOCK);
+    for (unsigned round = 0; witness_sent() < 7 * RIG_BLOCK; round++) {
         for (unsigned n = 0; n < 24; n++) {
             struct tb_event event = rig_event(0, 0, length);
             memcpy(event.payload, &ring[round % 2 * RIG_BLOCK / 4 + n * length],

@@ -114,7 +114,7 @@ TRACE_SCENARIO(capture_alone_accounts_for_every_offered_event, .verilator = TB_E
     tb_drive_traffic(&(struct tb_traffic){
         .per_mille = 1000, .max_length = SONDE_PIN_PAYLOAD_WORDS, .bad_per_mille = 50});
     TB_AWAIT(witness_answered() > 6 * RIG_BLOCK + 200, RIG_PATIENCE);
-    uint64_t next_block = rig.region.trace_address + (uint64_t)3 * RIG_BLOCK;
+    uint64_t next_block = rig.region.trace_address + 3 * RIG_BLOCK;
     tb_memory_fail(next_block + 512, 1024, TB_WRITES, TB_SLVERR, 8);
     TB_AWAIT(witness_answered() > 8 * RIG_BLOCK, RIG_PATIENCE);
     rig_command(RIG_STOP);

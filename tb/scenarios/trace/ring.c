@@ -20,7 +20,7 @@ TRACE_SCENARIO(stream_begins_a_block_only_when_it_has_been_read, .verilator = TB
         for (uint32_t tail = 0; tail < 3; tail++) {
             tb_write(SONDE_TRACE_TAIL, tail);
             rig_settle();
-            CHECK_EQ(rig_head(), (uint64_t)(tail + blocks) * RIG_BLOCK);
+            CHECK_EQ(rig_head(), (tail + blocks) * RIG_BLOCK);
             CHECK_EQ(tb_outputs()->trace_ready, 0);
         }
         abort_run();
@@ -29,7 +29,7 @@ TRACE_SCENARIO(stream_begins_a_block_only_when_it_has_been_read, .verilator = TB
 
 // Aged packets of one event each divide two blocks evenly, at every bus width.
 TRACE_SCENARIO(data_that_fills_the_ring_exactly_causes_no_further_burst, .verilator = TB_NAMED) {
-    unsigned packets = 2 * (RIG_BLOCK - RIG_SYNC) / rig_packet_bytes(4);
+    unsigned packets = (unsigned)(2 * (RIG_BLOCK - RIG_SYNC)) / rig_packet_bytes(4);
     *tb_memory_profile() = tb_memory_fixed(1);
     for (enum rig_mode mode = RIG_STREAM; mode <= RIG_RECORDER; mode++) {
         uint64_t beats = tb_memory_totals()->write_beats;
@@ -168,7 +168,7 @@ TRACE_SCENARIO(ring_may_exceed_4_gib, .verilator = TB_DEFAULT | TB_LARGE,
     enum { FOUR_GIB = 1 << 20, BLOCKS = FOUR_GIB + 77 };
     static const uint32_t first_blocks[] = {FOUR_GIB - 1, BLOCKS - 1};
     for (unsigned i = 0; i < 2; i++) {
-        rig_open_layout((struct sonde_layout){.bytes = (uint64_t)(BLOCKS + 1024) * RIG_BLOCK,
+        rig_open_layout((struct sonde_layout){.bytes = (BLOCKS + 1024) * RIG_BLOCK,
                                               .trace_blocks = BLOCKS,
                                               .trace_first_block = first_blocks[i]});
         struct sonde_drain drain;

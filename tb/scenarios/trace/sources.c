@@ -71,8 +71,11 @@ TRACE_SCENARIO(all_sources_hand_over_in_every_cycle_while_their_queues_have_room
     tb_wait(p->trace_queue_depth);
     CHECK_EQ(tb_events_waiting(), 0);
     CHECK_EQ(rig_finish()->events, p->trace_sources * p->trace_queue_depth);
-    for (unsigned n = 0; n < witness_events(); n++) {
-        CHECK_EQ(witness_event(n)->source, n % p->trace_sources);
+    uint64_t n = 0;
+    for (unsigned cycle = 0; cycle < p->trace_queue_depth; cycle++) {
+        for (unsigned source = 0; source < p->trace_sources; source++) {
+            CHECK_EQ(witness_event(n++)->source, source);
+        }
     }
 }
 
