@@ -131,12 +131,11 @@ static void must(enum sonde_error error) {
         fail(EXIT_ERROR, "the driver failed on the model: %s", sonde_error_text(error));
 }
 
-// At worst each event has a packet to itself. Reports of drops keep 4,096 cycles apart, but a
-// lone drop is reported at once.
+// At worst each event has a packet to itself. Reports of drops keep 4,096 cycles apart.
 static uint32_t ring_blocks(const struct replay *replay) {
     const struct sonde_workload *w = replay->workload;
     uint64_t cycles = w->events[w->count - 1].time - w->events[0].time + w->count;
-    uint64_t reports = 4 + (replay->drop ? cycles / 1024 + w->count / 16 : 0);
+    uint64_t reports = 4 + (replay->drop ? cycles / 4096 : 0);
     uint64_t bytes = w->count * (32 + 4 * (uint64_t)replay->params.trace_payload_words) +
                      reports * (32 + 32 * replay->params.trace_sources);
     return (uint32_t)(bytes / 4080 + 2);
