@@ -38,7 +38,7 @@ void block_compare(const void *rtl) {
     }
 }
 
-static uint32_t access(bool write, uint32_t address, uint32_t data) {
+static uint32_t transact(bool write, uint32_t address, uint32_t data) {
     *port.start = true;
     *port.write = write;
     *port.address = (uint16_t)(address / 4 % (1U << port.address_bits));
@@ -54,9 +54,9 @@ static uint32_t access(bool write, uint32_t address, uint32_t data) {
 }
 
 uint32_t block_read(uint32_t address) {
-    return access(false, address, 0);
+    return transact(false, address, 0);
 }
 
 void block_write(uint32_t address, uint32_t data) {
-    access(true, address, data);
+    transact(true, address, data);
 }

@@ -174,9 +174,10 @@ void tb_stop(bool passed) {
     if (tb_option("BINS") != NULL) {
         tb_write_bins(tb_option("BINS"));
     }
-    if (passed) {
+    if (passed && chosen != NULL) {
         printf("%s passed after %" PRIu64 " cycles\n", chosen->name, now);
-    } else {
+    }
+    if (!passed) {
         atexit(exit_with_failure);
     }
     // The simulator's own last words would only follow ours.

@@ -42,7 +42,7 @@ static void trace_in_spells(uint64_t events) {
     trace(calm, p->trace_buffers, events / 32 + 1);
 }
 
-TB_SCENARIO(main, .verilator = TB_EVERY, .icarus = TB_EVERY) {
+TB_SCENARIO(main, .verilator = TB_EVERY, .icarus = TB_SMALL | TB_DEFAULT) {
     uint64_t events = tb_scaled(6000) + 8;
     uint64_t cycles = 10 * events; // roughly
     run_begin(&run, (struct run_plan){.copies = COPIES, .samples = SAMPLES, .events = events});
