@@ -10,8 +10,8 @@ mkdir -p "${stem%/*}"
 echo "synth $design"
 
 # The baseline's groups are alike, so that mapping one of them is as good and far quicker.
-synth=synth_$family
-[[ $family == ecp5 ]] && synth+=" -abc9 -nowidelut" flatten='flatten;'
+synth=synth_$family flatten='flatten;'
+[[ $family == ecp5 ]] && synth+=" -abc9 -nowidelut"
 [[ $top == sonde_plain_bank ]] && synth+=' -noflatten' flatten=
 
 # PicoRV32 is measured, not judged.
