@@ -101,7 +101,7 @@ static bool take(struct sb_guess *guess, const struct sb_move *move) {
     }
 }
 
-static uint64_t small_fields(const struct sb_guess *g) {
+static inline uint64_t small_fields(const struct sb_guess *g) {
     return (uint64_t)g->behind[0] << 48 | (uint64_t)g->behind[1] << 32 | (uint64_t)g->config << 24 |
            (unsigned)(g->enables << 16 | g->sure_flags << 12 | g->possible_flags << 8 |
                       g->unread_flags << 4 | g->run << 3 | g->new_line << 2 | g->unknown << 1 |
@@ -110,7 +110,7 @@ static uint64_t small_fields(const struct sb_guess *g) {
 
 // Joins guesses that differ only in their edge, through an open-addressed table of their places.
 static void merge(struct sb_guesses *guesses) {
-    unsigned slots = 2 * guesses->capacity;
+    unsigned slots = 4U << (31 - __builtin_clz(guesses->count));
     unsigned *place = sb_allocate(slots, sizeof *place); // counted from 1
     unsigned kept = 0;
     for (unsigned i = 0; i < guesses->count; i++) {
@@ -118,7 +118,7 @@ static void merge(struct sb_guesses *guesses) {
         uint64_t fields = small_fields(guess);
         uint64_t hash = (guess->value ^ fields * 31) * 0x9E3779B97F4A7C15U >> 32;
         for (;; hash++) {
-            unsigned *slot = &place[hash % slots];
+            unsigned *slot = &place[hash & (slots - 1)];
             if (*slot == 0) {
                 guesses->guess[kept] = *guess;
                 *slot = ++kept;
@@ -151,13 +151,17 @@ bool sb_guesses_move(struct sb_guesses *guesses, const struct sb_move *move) {
     make_room(guesses);
     unsigned before = guesses->count;
     for (unsigned i = 0; i < before; i++) {
-        struct sb_guess guess = guesses->guess[i];
-        if (guess.behind[move->lane] == move->behind && take(&guess, move)) {
-            guess.behind[move->lane]--;
+        if (guesses->guess[i].behind[move->lane] != move->behind) {
+            continue;
+        }
+        struct sb_guess *guess = &guesses->guess[guesses->count];
+        *guess = guesses->guess[i];
+        if (take(guess, move)) {
+            guess->behind[move->lane]--;
             if (move->shared) {
-                guess.edge = (struct sb_span){move->cycle, move->cycle};
+                guess->edge = (struct sb_span){move->cycle, move->cycle};
             }
-            guesses->guess[guesses->count++] = guess;
+            guesses->count++;
         }
     }
     bool split = guesses->count > before;
