@@ -12,22 +12,21 @@ module sonde_pnr_harness #(
     output wire [INPUTS-1:0] stimulus,
     input wire [OUTPUTS-1:0] results
 );
-  // A stage registers three outputs and the stage before it in one logic cell. That adds a LUT
-  // to the design's output paths, so it can only lower the clock rate.
-  localparam integer STAGES = OUTPUTS / 3 + 1;
+  // One shift register does both jobs, as `small` leaves few logic cells over: the LUT in front of
+  // each stage folds in up to three outputs. That adds a LUT to the design's output paths, so it
+  // can only lower the clock rate.
+  localparam integer STAGES = INPUTS > OUTPUTS / 3 ? INPUTS : OUTPUTS / 3 + 1;
 
   wire [3*STAGES-1:0] padded = {{3 * STAGES - OUTPUTS{1'b0}}, results};
-  reg [INPUTS-1:0] shift_q;
-  reg [STAGES-1:0] fold_q;
-  wire [STAGES:0] chain = {fold_q, 1'b0};
+  reg [STAGES-1:0] shift_q;
+  wire [STAGES:0] chain = {shift_q, serial_in};
 
   integer i;
-  always @(posedge clk) begin
-    shift_q <= {shift_q[INPUTS-2:0], serial_in};
-    for (i = 0; i < STAGES; i = i + 1) fold_q[i] <= chain[i] ^ (^padded[3*i+:3]);
-  end
+  always @(posedge clk)
+    for (i = 0; i < STAGES; i = i + 1)
+      shift_q[i] <= chain[i] ^ (^padded[3*i+:3]);
 
-  assign stimulus = shift_q;
+  assign stimulus = shift_q[INPUTS-1:0];
   assign serial_out = chain[STAGES];
 endmodule
 

@@ -55,9 +55,10 @@ module sonde_trace_pool #(
 
   wire [PAYLOAD_WIDTH-1:0] payload;
   wire [3:0] source;
-  wire [32*WORDS-1:0] words = {
-    payload_q, header_q, 16'd0, event_time[55:40], 8'hF0, event_time[39:16]
-  };
+  // With one lane the time's RAM reaches the pool in time; with more, it gets a register.
+  reg [55:16] epoch_q;
+  wire [55:16] epoch = LANES == 1 ? event_time[55:16] : epoch_q;
+  wire [32*WORDS-1:0] words = {payload_q, header_q, 16'd0, epoch[55:40], 8'hF0, epoch[39:16]};
 
   wire [WORDS-1:0] untimed = place_event ? ~({WORDS{1'b1}} << 1 << place_length) : {WORDS{1'b0}};
   wire [WORDS-1:0] all = place_event ? {untimed[WORDS-3:0], 2'b11} : {WORDS{1'b0}};
@@ -88,6 +89,7 @@ module sonde_trace_pool #(
     go <= !hold && left_d >> LANES == 0;
     if (go) begin
       payload_q <= payload;
+      epoch_q <= event_time[55:16];
       header_q <= {{4 - LENGTH_BITS{1'b0}}, place_length, source, place_id, event_time[15:0]};
       wanted_q <= all;
       {close_q, closing_reason, closing_buffer} <= {place_close, place_reason, place_buffer};
