@@ -221,7 +221,9 @@ static void hand_over_write(struct scoreboard *sb, const struct request *request
                    "is outside the trace ring",
                    burst.address, burst.word[0]);
     }
-    check_attributes(bus, request, write.master);
+    if (!sb_dma_is_blind(sb)) { // otherwise the master is only a guess
+        check_attributes(bus, request, write.master);
+    }
     *(struct unanswered *)sb_queue_push(&bus->unanswered) = write;
 }
 

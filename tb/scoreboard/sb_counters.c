@@ -299,19 +299,18 @@ void sb_counters_transfer(struct scoreboard *sb, enum sb_action_kind kind, struc
     }
 }
 
-static void change_sight(struct scoreboard *sb, enum sb_action_kind kind, uint64_t earliest) {
-    const struct action *previous = sb_queue_newest(&sb->counters->lane[SB_DMA_LANE]);
-    uint64_t cycle = sb_max(earliest, previous != NULL ? previous->span.first : 0);
-    add(sb->counters, SB_DMA_LANE,
-        (struct action){.kind = kind, .span = {cycle, cycle}, .count = sb->params.counters});
-}
-
+// What goes unseen may follow the DMA's latest known action at once, whichever edge that had.
 void sb_counters_lose_sight(struct scoreboard *sb) {
-    change_sight(sb, SB_LOSE_SIGHT, sb->counters->replayed);
+    struct sb_counters *bank = sb->counters;
+    const struct action *latest = sb_queue_newest(&bank->lane[SB_DMA_LANE]);
+    struct sb_span span = {bank->replayed, latest != NULL ? latest->span.last : bank->replayed};
+    add(bank, SB_DMA_LANE, (struct action){SB_LOSE_SIGHT, span, .count = sb->params.counters});
 }
 
 void sb_counters_regain_sight(struct scoreboard *sb) {
-    change_sight(sb, SB_REGAIN_SIGHT, sb->cycle);
+    struct sb_span now = {sb->cycle, sb->cycle};
+    add(sb->counters, SB_DMA_LANE,
+        (struct action){SB_REGAIN_SIGHT, now, .count = sb->params.counters});
 }
 
 void sb_counters_progress(struct scoreboard *sb, unsigned amount) {

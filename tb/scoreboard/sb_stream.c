@@ -158,8 +158,8 @@ bool sb_stream_expects(const struct scoreboard *sb, uint64_t address) {
     bool in_ring = ((address - stream->base) & sb_address_mask(sb)) / SB_PAGE < stream->blocks;
     bool goes_on = stream->position % SB_PAGE != 0 && address / SB_PAGE == stream->page / SB_PAGE;
     // A block that began unseen may belong to an earlier ring.
-    goes_on |= stream->state.may_have_gaps && address >= stream->rings.first &&
-               address <= stream->rings.last;
+    goes_on |= stream->state.may_have_gaps && address % SB_PAGE != 0 &&
+               address >= stream->rings.first && address <= stream->rings.last;
     return stream->used && (in_ring || goes_on);
 }
 

@@ -75,7 +75,7 @@ TRACE_SCENARIO(payload_that_looks_like_the_stream_stays_payload, .verilator = TB
     for (unsigned round = 0; witness_sent() < 7 * RIG_BLOCK; round++) {
         for (unsigned n = 0; n < 24; n++) {
             struct tb_event event = rig_event(0, 0, length);
-            memcpy(event.payload, &ring[round % 2 * RIG_BLOCK / 4 + n * length],
+            memcpy(event.payload, &ring[round % 2 * RIG_BLOCK / 4 + (size_t)n * length],
                    sizeof(uint32_t) * length);
             tb_offer(&event);
         }
