@@ -140,7 +140,7 @@ module sonde_bus_write #(
 
   wire allowed, whole;
   wire [7:0] length;
-  wire send = valid_q && (plan_q ? allowed : !refused_q);
+  wire send = plan_q ? allowed : valid_q && !refused_q;
   wire w_free = !m_axi_wvalid || m_axi_wready;
 
   sonde_burst #(

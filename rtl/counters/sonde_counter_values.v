@@ -33,6 +33,7 @@ module sonde_counter_values #(
   localparam integer WORDS = COUNTERS * 64 / WORD_WIDTH;
   localparam integer WORD_BITS = $clog2(WORDS);
   localparam integer INDEX_BITS = $clog2(COUNTERS);
+  localparam integer TOP = WORD_WIDTH - 1;
   localparam integer BIT_32 = WORD_WIDTH - 32;  // in the high word
 
   wire [WORD_WIDTH-1:0] read_value, read_not_threshold, value2, not_threshold2;
@@ -40,7 +41,7 @@ module sonde_counter_values #(
   wire [LOW_BITS-1:0] seen1;
   reg [WORD_WIDTH-1:0] distance3_q;
   reg [LOW_BITS-1:0] delta2_q, delta3_q;
-  reg sum_carry3_q, distance_carry3_q, old_bit32_q;
+  reg value_top3_q, not_threshold_top3_q, old_bit32_q;
 
   // What replaces the sum, in order: a clear or load by the DMA, then one by software.
   wire zero3 = wiping || reg_clear3 || clear3 && !reg_load3;
@@ -112,6 +113,10 @@ module sonde_counter_values #(
 
   assign threshold2 = ~not_threshold2;
 
+  // The adders' carries are worked out from their top bits a stage later, off the longest path.
+  wire sum_carry3 = value_top3_q && !sum3[TOP];
+  wire distance_carry3 = value_top3_q == not_threshold_top3_q ? value_top3_q : !distance3_q[TOP];
+
   // The distance is value - threshold. Counting reaches the threshold just when adding the
   // delta to it carries out of bit 63: the low bits carry, and all the others are ones.
   wire [LOW_BITS:0] reach3 = {1'b0, distance3_q[LOW_BITS-1:0]} + {1'b0, delta3_q};
@@ -120,15 +125,14 @@ module sonde_counter_values #(
   always @(posedge clk) begin
     delta2_q <= low[1] ? captured1 - seen1 : {LOW_BITS{1'b0}};
 
-    {sum_carry3_q, sum3} <= {1'b0, value2} + {{WORD_WIDTH + 1 - LOW_BITS{1'b0}}, delta2_q} +
-        {{WORD_WIDTH{1'b0}}, !low[2] && sum_carry3_q};
-    {distance_carry3_q, distance3_q} <= {1'b0, value2} + {1'b0, not_threshold2} +
-        {{WORD_WIDTH{1'b0}}, low[2] || distance_carry3_q};
+    sum3 <= value2 + {{WORD_WIDTH - LOW_BITS{1'b0}}, delta2_q} + {{WORD_WIDTH - 1{1'b0}}, !low[2] && sum_carry3};
+    distance3_q <= value2 + not_threshold2 + {{WORD_WIDTH - 1{1'b0}}, low[2] || distance_carry3};
+    {value_top3_q, not_threshold_top3_q} <= {value2[TOP], not_threshold2[TOP]};
     delta3_q <= delta2_q;
     old_bit32_q <= value2[BIT_32];
 
     crossed4 <= near3 && &distance3_q[WORD_WIDTH-1:LOW_BITS];
-    wrapped4 <= sum_carry3_q;
+    wrapped4 <= sum_carry3;
     upper_changed4 <= sum3[BIT_32] != old_bit32_q || reg_load3 || dma_load3 ||
         zero3 && sum3[BIT_32+:32] != 0;
   end

@@ -115,6 +115,7 @@ module sonde_trace_ring #(
   reg [MORE_BITS-1:0] more_q;
   reg [SYNC_BEATS-1:0] sync_q;  // one-hot: the next beat of the sync record
   reg [47:0] events_q;
+  reg [WORD_BITS-1:0] new_events_q;
   reg between_q, ended_q, body_q, dropping_q, events_carry_q;
 
   wire [AXI_DATA_WIDTH-1:0] sync_beat;
@@ -173,9 +174,10 @@ module sonde_trace_ring #(
       index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
     if (wanted && past_end_q) index <= 0;
 
-    // The carry is added a cycle later, which is still before a sync record can need it.
+    // This takes three cycles, and is still done before a sync record can need it.
+    new_events_q <= consumed ? packet_events : {WORD_BITS{1'b0}};
     {events_carry_q, events_q[15:0]} <= {1'b0, events_q[15:0]} +
-        {{17 - WORD_BITS{1'b0}}, consumed ? packet_events : {WORD_BITS{1'b0}}};
+        {{17 - WORD_BITS{1'b0}}, new_events_q};
     if (events_carry_q) events_q[47:16] <= events_q[47:16] + 1'b1;
 
     dropping_q <= discard && (dropping_q || wanted && !room_q && answered_q);
@@ -184,7 +186,7 @@ module sonde_trace_ring #(
         dropping_q && packet_valid && packet_last && packet_report;
 
     if (rst || clear) begin
-      {body_q, block_q, events_q, events_carry_q, settled_q} <= 0;
+      {body_q, block_q, events_q, new_events_q, events_carry_q, settled_q} <= 0;
       between_q <= 1'b1;
       offset_q <= {12 - BEAT_BITS{1'b1}};
     end
