@@ -99,7 +99,6 @@ module sonde #(
     input wire error_in,
     input wire trigger_in,
     output wire trigger_out,
-
     input wire [55:0] time_in,
     output wire [55:0] time_out,
     output reg idle,
@@ -263,9 +262,8 @@ module sonde #(
   assign m_axi_wstrb = {AXI_DATA_WIDTH / 8{1'b1}};
   assign m_axi_rready = 1'b1;
 
-  wire unused_inputs = |{
-    s_axil_awaddr[1:0], s_axil_araddr[1:0], s_axil_awprot, s_axil_arprot, m_axi_bid, m_axi_rid
-  };
+  wire unused_inputs =
+      |{s_axil_awaddr[1:0], s_axil_araddr[1:0], s_axil_awprot, s_axil_arprot, m_axi_bid, m_axi_rid};
 
   sonde_bus_write #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
@@ -461,7 +459,8 @@ module sonde #(
 
       wire unused_events = |{event_lines, freeze, now};
       wire unused_reads = |{m_axi_arready, m_axi_rdata, m_axi_rresp, m_axi_rlast, m_axi_rvalid};
-      wire unused_writes = |{write_ready[0], answer_valid[0], answer_error, answer_final, answer_tag};
+      wire unused_writes =
+          |{write_ready[0], answer_valid[0], answer_error, answer_final, answer_tag};
     end
 
     if (TRACE_SOURCES > 0) begin : g_trace

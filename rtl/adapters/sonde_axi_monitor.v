@@ -44,8 +44,8 @@ module sonde_axi_monitor #(
     output wire [INC_WIDTH-1:0] b_stalls
 );
   generate
-    if (DATA_WIDTH < 8 || DATA_WIDTH > 1024 || (DATA_WIDTH & (DATA_WIDTH - 1)) != 0)
-    begin : g_bad_data_width
+    if (DATA_WIDTH < 8 || DATA_WIDTH > 1024 ||
+        (DATA_WIDTH & (DATA_WIDTH - 1)) != 0) begin : g_bad_data_width
       DATA_WIDTH_must_be_a_power_of_two_from_8_to_1024 unsupported ();
     end
     if (MAX_OUTSTANDING < 1 || MAX_OUTSTANDING > 256) begin : g_bad_max_outstanding
@@ -74,8 +74,8 @@ module sonde_axi_monitor #(
   // paid out a full beat a cycle. The bus is never faster, so the backlog empties by the last beat.
   wire [BACKLOG_BITS-1:0] beats = {{BACKLOG_BITS - 8{1'b0}}, axi_arlen} + 1'b1;
   wire [BACKLOG_BITS-1:0] requested = read_begins ? beats << axi_arsize : 0;
-  wire [BACKLOG_BITS-1:0] paid = backlog_q < BEAT[BACKLOG_BITS-1:0] ? backlog_q
-                                                                    : BEAT[BACKLOG_BITS-1:0];
+  wire [BACKLOG_BITS-1:0]
+      paid = backlog_q < BEAT[BACKLOG_BITS-1:0] ? backlog_q : BEAT[BACKLOG_BITS-1:0];
 
   function automatic [BEAT_BITS-1:0] ones(input reg [BEAT-1:0] bits);
     integer i;

@@ -89,8 +89,8 @@ module sonde_rvfi_probe #(
   reg [WORDS*32-1:0] payload_q;
 
   // The core cannot wait, so an event is on offer for one cycle only.
-  wire [63:0] payload = rvfi_trap ? {rvfi_insn, rvfi_pc_rdata[31:0]}
-                                  : {rvfi_pc_rdata[31:0], rvfi_pc_wdata[31:0]};
+  wire [63:0] payload = rvfi_trap ?
+      {rvfi_insn, rvfi_pc_rdata[31:0]} : {rvfi_pc_rdata[31:0], rvfi_pc_wdata[31:0]};
   always @(posedge aclk) begin
     valid_q <= aresetn && (trapped || retired && (calls || returns));
     id_q <= rvfi_trap ? TRAP : calls ? CALL : RETURN;

@@ -47,8 +47,8 @@ module sonde_stimulus #(
     if (TRACE_PAYLOAD_WORDS < 1 || TRACE_PAYLOAD_WORDS > 8) begin : g_bad_payload_words
       TRACE_PAYLOAD_WORDS_must_be_1_to_8 unsupported ();
     end
-    if (STACK_WORDS < 8 || STACK_WORDS > 256 || (STACK_WORDS & (STACK_WORDS - 1)) != 0)
-    begin : g_bad_stack_words
+    if (STACK_WORDS < 8 || STACK_WORDS > 256 ||
+        (STACK_WORDS & (STACK_WORDS - 1)) != 0) begin : g_bad_stack_words
       STACK_WORDS_must_be_a_power_of_two_from_8_to_256 unsupported ();
     end
   endgenerate

@@ -1,4 +1,4 @@
-// Plans the burst that starts at `page` and `beat`, for a transfer with `more` beats after its first.
+// Plans the burst that starts at `page` and `beat`, with `more` beats of its transfer to follow.
 `default_nettype none
 
 module sonde_burst #(
@@ -16,13 +16,12 @@ module sonde_burst #(
     output reg [7:0] length  // as AxLEN
 );
 
-
-
   wire starts_inside, ends_outside;
 
   sonde_window #(
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
   ) u_window (
+      .window_enable(window_enable),
       .window_first(window_first),
       .window_last(window_last),
       .first_page(page),
@@ -35,7 +34,7 @@ module sonde_burst #(
   wire [BURST_BITS:0] last_beat = {1'b0, beat} + {1'b0, more[BURST_BITS-1:0]};
   wire unused_beat = |last_beat[BURST_BITS-1:0];
 
-  assign allowed = window_enable && starts_inside && !ends_outside;
+  assign allowed = starts_inside && !ends_outside;
   assign whole = more[11:BURST_BITS] == 0 && !last_beat[BURST_BITS];
 
   always @* begin

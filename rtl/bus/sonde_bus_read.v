@@ -78,7 +78,6 @@ module sonde_bus_read #(
     m_axi_arvalid <= plan_q && allowed || m_axi_arvalid && !m_axi_arready;
     refused_q <= plan_q && !allowed;
 
-
     if (plan_q) cause_q <= allowed ? 2'd0 : OUTSIDE_WINDOW;
     else if (m_axi_rvalid) cause_q <= cause;
     fault <= beat_valid && beat_last ? cause : 2'd0;

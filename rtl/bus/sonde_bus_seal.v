@@ -1,5 +1,5 @@
 // The running checksum of docs/format.md, for the beat in the first stage of sonde_bus_write. Every
-// transfer is one structure, and gets its checksum in the top word of its last beat. A transfer may be
+// transfer is one structure, and gets its checksum in the top word of its last beat. It may be
 // interrupted, by a sync record or by the other client, but never without an empty cycle first.
 `default_nettype none
 

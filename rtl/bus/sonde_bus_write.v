@@ -3,8 +3,7 @@
 // A client sends a transfer beat by beat, each with its address and the number of beats that
 // follow. This module adds the checksum and cuts transfers into legal bursts. The clients take
 // turns, a burst each. Without SPLIT_RECORDS the DMA finishes its record first, which saves keeping
-// its checksum.
-// A burst outside the window is swallowed, and fails in its turn among the responses.
+// its checksum. A burst outside the window is swallowed, and fails in its turn among the responses.
 `default_nettype none
 
 module sonde_bus_write #(
@@ -74,7 +73,8 @@ module sonde_bus_write #(
   wire take = advance && offered;
   wire switching = advance && switch_q && (grant_q || SPLIT_RECORDS != 0 ? last_q : final_q);
 
-  wire [AXI_ADDR_WIDTH-1:0] addr = grant_q ? write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH] : write_addr[0+:AXI_ADDR_WIDTH];
+  wire [AXI_ADDR_WIDTH-1:0]
+      addr = grant_q ? write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH] : write_addr[0+:AXI_ADDR_WIDTH];
   wire [11:0] more = grant_q ? write_more[23:12] : write_more[11:0];
 
   wire grant_d = grant_q ^ switching;
@@ -88,18 +88,21 @@ module sonde_bus_write #(
   always @(posedge clk) begin
     if (advance) begin
       valid_q <= offered;
-      data_q  <= grant_q ? write_data[AXI_DATA_WIDTH+:AXI_DATA_WIDTH] : write_data[0+:AXI_DATA_WIDTH];
+      data_q <= grant_q ? write_data[AXI_DATA_WIDTH+:AXI_DATA_WIDTH] :
+          write_data[0+:AXI_DATA_WIDTH];
     end
     if (aw_free_q) begin
       {m_axi_awaddr, more_q, client_q} <= {addr, more, grant_q};
-      {aw_attributes, tag_q} <= grant_q ? {attributes[21:11], write_tag[9:5]} : {attributes[10:0], write_tag[4:0]};
+      {aw_attributes, tag_q} <= grant_q ?
+          {attributes[21:11], write_tag[9:5]} : {attributes[10:0], write_tag[4:0]};
     end
 
     {grant_q, final_q, last_q, switch_q, aw_free_q} <= {
       grant_d, final_d, last_d, switch_d, aw_free_d
     };
     served_q <= !switching && (served_q || take);
-    open_q[0] <= !grant_d && (!last_d || aw_free_d && !(switch_d && (SPLIT_RECORDS != 0 || final_d)));
+    open_q[0] <= !grant_d &&
+        (!last_d || aw_free_d && !(switch_d && (SPLIT_RECORDS != 0 || final_d)));
     open_q[1] <= grant_d && (!last_d || aw_free_d && !switch_d);
     {begun_q, plan_q} <= {plan_q, take && last_q};
 
@@ -138,16 +141,17 @@ module sonde_bus_write #(
   reg [AXI_DATA_WIDTH-1:0] skid_data_q;
   reg skid_last_q, refused_q, whole_q;
 
-  wire allowed, whole;
+  wire allowed;  // only ever with plan_q
+  wire whole;
   wire [7:0] length;
-  wire send = plan_q ? allowed : valid_q && !refused_q;
+  wire send = allowed || valid_q && !plan_q && !refused_q;
   wire w_free = !m_axi_wvalid || m_axi_wready;
 
   sonde_burst #(
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
       .BURST_BITS(BURST_BITS)
   ) u_burst (
-      .window_enable(window_enable),
+      .window_enable(window_enable && plan_q),
       .window_first(window_first),
       .window_last(window_last),
       .page(m_axi_awaddr[AXI_ADDR_WIDTH-1:12]),
@@ -160,7 +164,7 @@ module sonde_bus_write #(
 
   always @(posedge clk) begin
     if (plan_q) {m_axi_awlen, whole_q, refused_q} <= {length, whole, !allowed};
-    m_axi_awvalid <= plan_q && allowed || m_axi_awvalid && !m_axi_awready;
+    m_axi_awvalid <= allowed || m_axi_awvalid && !m_axi_awready;
 
     if (!skid_valid_q) {skid_data_q, skid_last_q} <= {sealed, last_q};
     if (w_free)

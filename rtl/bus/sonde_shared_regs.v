@@ -36,14 +36,12 @@ module sonde_shared_regs #(
 
   `include "sonde_regs.vh"
 
-
   localparam [15:0] IRQ_BITS = {~(8'hFF << INJECTION_FIFOS), 8'h07};
   localparam [31:0] MAPPED = 1 << SONDE_ID[6:2] | 1 << SONDE_VERSION[6:2] | 1 << SONDE_RUN_ID[6:2] |
-      1 << SONDE_IRQ_STATUS[6:2] | 1 << SONDE_IRQ_ENABLE[6:2] | 3 << SONDE_TIME_LO[6:2] |
-      3 << SONDE_WINDOW_FIRST_LO[6:2] | 3 << SONDE_WINDOW_LAST_LO[6:2] |
-      1 << SONDE_WINDOW_CONTROL[6:2] | 1 << SONDE_DMA_ATTRIBUTES[6:2] |
-      1 << SONDE_TRACE_ATTRIBUTES[6:2] | 1 << SONDE_BUS_ERROR[6:2] |
-      3 << SONDE_BUS_ERROR_ADDRESS_LO[6:2];
+      1 << SONDE_IRQ_STATUS[6:2] | 1 << SONDE_IRQ_ENABLE[6:2] | 3 << SONDE_TIME_LO[6:2] | 3 <<
+      SONDE_WINDOW_FIRST_LO[6:2] | 3 << SONDE_WINDOW_LAST_LO[6:2] | 1 << SONDE_WINDOW_CONTROL[6:2] |
+      1 << SONDE_DMA_ATTRIBUTES[6:2] | 1 << SONDE_TRACE_ATTRIBUTES[6:2] |
+      1 << SONDE_BUS_ERROR[6:2] | 3 << SONDE_BUS_ERROR_ADDRESS_LO[6:2];
 
   reg [AXI_ADDR_WIDTH-1:12] not_first_q, not_last_q;  // inverted for sonde_exceeds
   reg [63:0] fault_addr_q;
@@ -110,7 +108,8 @@ module sonde_shared_regs #(
       .reg_rdata(reg_rdata),
       .at(at),
       .value(value),
-      .refuse   (frozen && |at[SONDE_WINDOW_FIRST_LO[6:2]+:4] || lock_q && at[SONDE_WINDOW_CONTROL[6:2]])
+      .refuse(frozen && |at[SONDE_WINDOW_FIRST_LO[6:2]+:4] ||
+              lock_q && at[SONDE_WINDOW_CONTROL[6:2]])
   );
 
   integer b;

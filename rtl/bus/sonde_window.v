@@ -4,6 +4,7 @@
 module sonde_window #(
     parameter integer AXI_ADDR_WIDTH = 40
 ) (
+    input wire window_enable,
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
     input wire [AXI_ADDR_WIDTH-1:12] window_last,
     input wire [AXI_ADDR_WIDTH-1:12] first_page,
@@ -12,12 +13,13 @@ module sonde_window #(
     output wire ends_outside
 );
 
+  // The enable is the top bit of the comparison, where it costs no LUT after the chain.
   sonde_exceeds #(
-      .WIDTH(AXI_ADDR_WIDTH - 12),
+      .WIDTH(AXI_ADDR_WIDTH - 11),
       .OR_EQUAL(1)
   ) u_first (
-      .a(first_page),
-      .b(window_first),
+      .a({window_enable, first_page}),
+      .b({1'b1, window_first}),
       .exceeds(starts_inside)
   );
 

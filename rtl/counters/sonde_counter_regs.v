@@ -141,8 +141,8 @@ module sonde_counter_regs #(
     read_flags4_q <= finish3 && flags_q && !reg_write;
     wrote4_q <= finish3 && (reg_write || clear_q);
 
-    reg_done <= begin_q && !swept && !config_q || config_step_q[3] ||
-        read_threshold2_q || read_value3_q || read_flags4_q || wrote4_q;
+    reg_done <= begin_q && !swept && !config_q || config_step_q[3] || read_threshold2_q ||
+        read_value3_q || read_flags4_q || wrote4_q;
     reg_error <= begin_q && !(swept || stage || config_q || control_q || alert_q);
 
     reg_rdata <= 0;

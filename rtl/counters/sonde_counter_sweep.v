@@ -30,7 +30,6 @@ module sonde_counter_sweep #(
     output wire shift,
     output wire [$clog2(COUNTERS*HALVES)-1:0] word0,
     output reg [$clog2(COUNTERS*HALVES)-1:0] word1,
-
     output reg [$clog2(COUNTERS*HALVES)-1:0] word3,
     output reg [$clog2(COUNTERS)-1:0] index4,
     output wire valid1,

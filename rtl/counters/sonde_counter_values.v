@@ -125,7 +125,8 @@ module sonde_counter_values #(
   always @(posedge clk) begin
     delta2_q <= low[1] ? captured1 - seen1 : {LOW_BITS{1'b0}};
 
-    sum3 <= value2 + {{WORD_WIDTH - LOW_BITS{1'b0}}, delta2_q} + {{WORD_WIDTH - 1{1'b0}}, !low[2] && sum_carry3};
+    sum3 <= value2 + {{WORD_WIDTH - LOW_BITS{1'b0}}, delta2_q} +
+        {{WORD_WIDTH - 1{1'b0}}, !low[2] && sum_carry3};
     distance3_q <= value2 + not_threshold2 + {{WORD_WIDTH - 1{1'b0}}, low[2] || distance_carry3};
     {value_top3_q, not_threshold_top3_q} <= {value2[TOP], not_threshold2[TOP]};
     delta3_q <= delta2_q;

@@ -20,7 +20,6 @@ module sonde_dma #(
     output wire reg_error,
     output wire [31:0] reg_rdata,
     // Shared settings and time
-
     input wire [55:0] now,
     input wire window_enable,
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
@@ -303,8 +302,9 @@ module sonde_dma #(
   // ---- Running a job
 
   wire [JOB_BITS-1:0] sample_job;
-  assign {job_addr, job_tag, job_first, job_count, job_clear, job_number, job_missed} = job_sample ? sample_job :
-      {packet_addr, packet_tag, packet_first, packet_count, packet_clear, 16'd0, packet_number, 24'd0};
+  assign {job_addr, job_tag, job_first, job_count, job_clear, job_number, job_missed} = job_sample ?
+      sample_job : {packet_addr, packet_tag, packet_first, packet_count, packet_clear, 16'd0,
+                    packet_number, 24'd0};
 
   sonde_select #(
       .COUNT(FIFOS),

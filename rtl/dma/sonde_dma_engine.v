@@ -64,7 +64,8 @@ module sonde_dma_engine #(
   localparam integer FLIGHT_BITS = $clog2(AXI_MAX_OUTSTANDING + 4);
   localparam [2:0] FIFO_MASK = ~(3'h7 << $clog2(INJECTION_FIFOS));
 
-  localparam [2:0] IDLE = 0, SNAP = 1, SWEEP = 2, EMIT = 3, DRAIN = 4, READ = 5, RECEIVE = 6, APPLY = 7;
+  localparam [2:0] IDLE = 0, SNAP = 1, SWEEP = 2, EMIT = 3;  // of a record
+  localparam [2:0] DRAIN = 4, READ = 5, RECEIVE = 6, APPLY = 7;  // of the other packets
 
   reg [2:0] state_q;
   reg [AXI_ADDR_WIDTH-1:BEAT_BITS] addr_q;
@@ -145,7 +146,8 @@ module sonde_dma_engine #(
 
     // Adding `fresh` lets one LUT both load and count a bit.
     if (fresh || written || beat_valid)
-      addr_q <= fresh ? first_byte[AXI_ADDR_WIDTH-1:BEAT_BITS] : addr_q + {{AXI_ADDR_WIDTH - BEAT_BITS - 1{fresh}}, 1'b1};
+      addr_q <= fresh ? first_byte[AXI_ADDR_WIDTH-1:BEAT_BITS] :
+          addr_q + {{AXI_ADDR_WIDTH - BEAT_BITS - 1{fresh}}, 1'b1};
     if (state_q == SWEEP || state_q == DRAIN) more_q <= last_byte[INDEX_BITS+3:BEAT_BITS];
     else if (written || beat_valid) more_q <= more_q - 1'b1;
 

@@ -64,7 +64,8 @@ module sonde_dma_fetch #(
   wire is_sample = packet_operation == SAMPLE;
 
   // The 16-byte units of a record or a load's array, less one.
-  wire [INDEX_BITS:0] twice_units = packet_count + (packet_operation == LOAD ? {INDEX_BITS + 1{1'b1}} : 3);
+  wire [INDEX_BITS:0]
+      twice_units = packet_count + (packet_operation == LOAD ? {INDEX_BITS + 1{1'b1}} : 3);
   wire [INDEX_BITS-1:0] last_unit = twice_units[INDEX_BITS:1];
   wire unused_half = twice_units[0];
 
@@ -94,7 +95,8 @@ module sonde_dma_fetch #(
 
     // The address check is a pipeline, which a narrow bus fills while later beats arrive.
     steps_q <= state_q == MULTIPLY ? steps_q - 1'b1 : last_unit;
-    settle_q <= state_q == CHECK ? settle_q - 1'b1 : state_q == MULTIPLY || BEATS == 2 ? 2'd2 : 2'd0;
+    settle_q <= state_q == CHECK ? settle_q - 1'b1 :
+        state_q == MULTIPLY || BEATS == 2 ? 2'd2 : 2'd0;
 
     if (fetch_valid) beat_q <= 1;
     else if (beat_valid) beat_q <= beat_q << 1;
@@ -148,13 +150,15 @@ module sonde_dma_fetch #(
   reg [AXI_ADDR_WIDTH:12] end_page_q;
   reg bad_range_q, starts_inside_q, ends_inside_q;
 
-  wire [AXI_ADDR_WIDTH:4] end_addr = {1'b0, packet_addr} + {{AXI_ADDR_WIDTH - 3 - SPAN_BITS{1'b0}}, span_q};
+  wire [AXI_ADDR_WIDTH:4]
+      end_addr = {1'b0, packet_addr} + {{AXI_ADDR_WIDTH - 3 - SPAN_BITS{1'b0}}, span_q};
   wire unused_offset = |end_addr[11:4];
   wire starts_inside, ends_outside;
 
   sonde_window #(
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
   ) u_window (
+      .window_enable(window_enable),
       .window_first(window_first),
       .window_last(window_last),
       .first_page(packet_addr[AXI_ADDR_WIDTH-1:12]),
@@ -166,12 +170,13 @@ module sonde_dma_fetch #(
   always @(posedge clk) begin
     // A ring's slots are added once for each unit of its record.
     if (state_q == MULTIPLY || !is_sample)
-      span_q <= is_sample ? span_q + {{SPAN_BITS - 16{1'b0}}, slots} : {{SPAN_BITS - INDEX_BITS{1'b0}}, last_unit};
+      span_q <= is_sample ?
+          span_q + {{SPAN_BITS - 16{1'b0}}, slots} : {{SPAN_BITS - INDEX_BITS{1'b0}}, last_unit};
     if (state_q == RECEIVE && is_sample) span_q <= {SPAN_BITS{1'b1}};
 
     end_page_q <= end_addr[AXI_ADDR_WIDTH:12];
     ends_inside_q <= !end_page_q[AXI_ADDR_WIDTH] && !ends_outside;
-    starts_inside_q <= window_enable && !huge_addr_q && starts_inside;
+    starts_inside_q <= !huge_addr_q && starts_inside;
     bad_range_q <= huge_range_q || packet_count == 0 ||
         {2'd0, packet_first} + {1'b0, packet_count} > COUNTERS[INDEX_BITS+1:0];
 

@@ -8,7 +8,6 @@ module sonde_dma_record #(
 ) (
     input wire clk,
     input wire rst,
-
     input wire [55:0] now,
     input wire fresh,
     input wire [INJECTION_FIFOS-1:0] job_fifo,
@@ -50,7 +49,8 @@ module sonde_dma_record #(
   reg [2*INJECTION_FIFOS-1:0] unseen_load_q;  // by series: samples above copies
   reg after_load_q, timing_q;
 
-  wire [2*INJECTION_FIFOS-1:0] series = {{INJECTION_FIFOS{job_sample}}, {INJECTION_FIFOS{!job_sample}}} & {2{job_fifo}};
+  wire [2*INJECTION_FIFOS-1:0]
+      series = {{INJECTION_FIFOS{job_sample}}, {INJECTION_FIFOS{!job_sample}}} & {2{job_fifo}};
   wire [2*INJECTION_FIFOS-1:0] unseen_load = unseen_load_q | {2 * INJECTION_FIFOS{loaded}};
 
   always @(posedge clk) begin
@@ -63,7 +63,6 @@ module sonde_dma_record #(
     if (timing_q && !snap_taken) time_q <= now;
     unseen_load_q <= unseen_load;
     if (snap_taken) begin
-
       after_load_q <= |(unseen_load & series);
       unseen_load_q <= snap_load ? {2 * INJECTION_FIFOS{1'b1}} : unseen_load & ~series;
     end
@@ -89,7 +88,6 @@ module sonde_dma_record #(
   wire [127:0] trailer = {72'd0, missed_q, number_q};
 
   // ---- The beats
-
 
   reg [UNIT_BEATS-1:0] header_q, trailer_q, values_q;  // one-hot: which beat of which unit is next
   reg [INDEX_BITS:0] left_q;  // values not yet sent
@@ -131,7 +129,6 @@ module sonde_dma_record #(
     end
     if (rst) {write_valid, header_q, values_q, trailer_q} <= 0;
   end
-
 
 endmodule
 

@@ -26,7 +26,8 @@ module sonde_dma_values #(
   // An odd number of values is followed by 64 zero bits.
   reg [1:0] pad_q;
   always @(posedge clk) begin
-    pad_q <= word_valid && !word_next && odd_count && !snap_load ? {WORD_WIDTH == 32, 1'b1} : pad_q >> 1;
+    pad_q <= word_valid && !word_next && odd_count && !snap_load ? {WORD_WIDTH == 32, 1'b1} :
+        pad_q >> 1;
     if (rst) pad_q <= 0;
   end
 

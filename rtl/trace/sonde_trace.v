@@ -26,7 +26,6 @@ module sonde_trace #(
     output wire reg_error,
     output wire [31:0] reg_rdata,
     // Shared settings, and sonde_timebase
-
     input wire [55:0] now,
     input wire new_epoch,
     // As on the top module
@@ -502,7 +501,8 @@ module sonde_trace #(
 
   // A buffer counts as used until its last beat is two stages from `packet_valid`.
   always @(posedge clk)
-    idle <= rst || order_empty && stages_empty && buffers_empty && report_idle && !packet_valid && !write_valid;
+    idle <= rst || order_empty && stages_empty && buffers_empty && report_idle && !packet_valid &&
+        !write_valid;
 
 endmodule
 

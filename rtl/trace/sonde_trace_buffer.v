@@ -31,7 +31,8 @@ module sonde_trace_buffer #(
   reg [2:0] age_q;
 
   // With the reserve counted in, the carry says that the next event might not fit.
-  wire [WORD_BITS:0] new_level = {1'b0, level} + {{WORD_BITS - 3{1'b0}}, needs_time ? timed_words : event_words};
+  wire [WORD_BITS:0]
+      new_level = {1'b0, level} + {{WORD_BITS - 3{1'b0}}, needs_time ? timed_words : event_words};
 
   // The fifth tick comes four to five periods after the assignment.
   assign aged = age_q[2] && age_q[0];

@@ -95,7 +95,8 @@ module sonde_trace_control #(
     error_was_q <= error_in;
     trigger_was_q <= trigger_in;
     error_rose_q <= error_rises;
-    fired_q       <= triggers & {software_trigger, counter_trigger, error_rises, trigger_in && !trigger_was_q};
+    fired_q <= triggers &
+        {software_trigger, counter_trigger, error_rises, trigger_in && !trigger_was_q};
     trigger_out <= fire;
     ageing_q <= age != 0;
 

@@ -66,7 +66,8 @@ module sonde_trace_order #(
   wire [BITS-1:0] time_read_d = time_read_q + {{BITS - 1{1'b0}}, time_popped};
 
   assign head_pop = next_ready ? pick[TOKENS-1:2] : {TRACE_SOURCES{1'b0}};
-  assign empty = queue_empty && !any && read_q == 0 && !next_event && !next_mark && !next_epoch && !any_accepted;
+  assign empty = queue_empty && !any && read_q == 0 && !next_event && !next_mark && !next_epoch &&
+      !any_accepted;
 
   sonde_fifo #(
       .WIDTH(TOKENS),
@@ -120,7 +121,8 @@ module sonde_trace_order #(
     end
 
     if (rst)
-      {left_q, read_q, next_event, next_mark, next_epoch, epoch_unsent_q, time_write_q, time_read_q} <= 0;
+      {left_q, read_q, next_event, next_mark, next_epoch, epoch_unsent_q, time_write_q, time_read_q}
+          <= 0;
   end
 
 endmodule

@@ -181,12 +181,10 @@ module sonde_trace_packer #(
 
   always @(posedge clk) begin
     if (next_ready) begin
-      {event_q, mark_q, epoch_q, waiting_q} <= {
-        next_event, next_mark, next_epoch, next_event || next_mark || next_epoch
-      };
+      {event_q, mark_q, epoch_q} <= {next_event, next_mark, next_epoch};
+      waiting_q <= next_event || next_mark || next_epoch;
       {source_q, last_q} <= {next_source, next_last};
       {category_q, id_q, length_q} <= next_head;
-
       event_words_q <= next_length + 4'd1;
       timed_words_q <= next_length + 4'd3;
     end
@@ -212,7 +210,8 @@ module sonde_trace_packer #(
     end
 
     if (rst) begin
-      {event_q, mark_q, epoch_q, waiting_q, match_q, spare_q, any_spare_q, assigned_q, filled_q} <= 0;
+      {event_q, mark_q, epoch_q, waiting_q} <= 0;
+      {match_q, spare_q, any_spare_q, assigned_q, filled_q} <= 0;
       {payload_popped, time_popped, place_event, closing_q} <= 0;
     end
   end

@@ -133,7 +133,8 @@ module sonde_trace_pool #(
           row_q <= row_q + 1'b1;
         end
 
-        write_q <= held_q ? report_write && (report_addr & LANES[ADDR_BITS-1:0] - 1'b1) == l : |(pick_q & wanted_q);
+        write_q <= held_q ? report_write && (report_addr & LANES[ADDR_BITS-1:0] - 1'b1) == l :
+            |(pick_q & wanted_q);
         write_row_q <= held_q ? report_addr[ADDR_BITS-1:LANE_BITS] : row[ROW_BITS-1:0];
         write_data_q <= held_q ? report_word : word;
       end

@@ -62,7 +62,8 @@ module sonde_trace_regs #(
   `include "sonde_regs.vh"
 
   localparam [63:0] ADDRESS_BITS = ~(~64'd0 << AXI_ADDR_WIDTH);
-  localparam [31:0] MAPPED = (2 << SONDE_TRACE_CLASS_ENABLE[6:2]) - 1 | 32'hFF << SONDE_TRACE_CHANNEL_ENABLE[6:2];
+  localparam [31:0] MAPPED = (2 << SONDE_TRACE_CLASS_ENABLE[6:2]) - 1 |
+      32'hFF << SONDE_TRACE_CHANNEL_ENABLE[6:2];
 
   reg [63:12] base_q;
   reg [BLOCK_BITS-1:0] not_blocks_q, not_watermark_q;  // inverted, as they are only subtracted
@@ -82,7 +83,8 @@ module sonde_trace_regs #(
 
   wire bad_command = command[1:0] != 0 && !at_rest || command[1] && !has_blocks_q;
   wire bad_setting = !at_rest && (at[SONDE_TRACE_MODE[6:2]] || |at[SONDE_TRACE_POST_BYTES[6:2]+:6]);
-  wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] && {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
+  wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] &&
+      {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
 
   assign base = base_q[AXI_ADDR_WIDTH-1:12];
   assign {blocks, watermark, tail} = ~{not_blocks_q, not_watermark_q, not_tail_q};
@@ -147,8 +149,8 @@ module sonde_trace_regs #(
     has_blocks_q <= blocks != 0;
 
     // CLEAR is answered by the tally, and so cannot be combined with another command.
-    {software_trigger, abort, stop, flush, start, clear} <= bad_command ? 6'd0 : command[0] ? 6'd1 :
-        command & {3'b111, has_blocks_q, 2'b11};
+    {software_trigger, abort, stop, flush, start, clear} <= bad_command ? 6'd0 :
+        command[0] ? 6'd1 : command & {3'b111, has_blocks_q, 2'b11};
 
     if (set_up[SONDE_TRACE_MODE[6:2]]) {no_cycle_limit, no_byte_limit, recorder} <= reg_wdata[2:0];
     if (set_up[SONDE_TRACE_POST_BYTES[6:2]]) post_bytes <= reg_wdata[31:4];

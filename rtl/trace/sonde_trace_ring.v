@@ -13,7 +13,6 @@ module sonde_trace_ring #(
     input wire rst,
     input wire clear,
     input wire discard,  // do not wait for room
-
     input wire recorder,
     input wire [AXI_ADDR_WIDTH-1:12] base,
     input wire [BLOCK_BITS-1:0] blocks,
@@ -109,7 +108,6 @@ module sonde_trace_ring #(
 
   // ---- The beats
 
-
   reg [AXI_ADDR_WIDTH-1:12] page_q;
   reg [11:BEAT_BITS] offset_q;  // of the beat in write_data
   reg [MORE_BITS-1:0] more_q;
@@ -119,9 +117,9 @@ module sonde_trace_ring #(
   reg between_q, ended_q, body_q, dropping_q, events_carry_q;
 
   wire [AXI_DATA_WIDTH-1:0] sync_beat;
-
   wire [11:BEAT_BITS] offset_d = offset_q + 1'b1;
-  wire [11:BEAT_BITS] skip = packet_first ? 0 : {{12 - BEAT_BITS - MORE_BITS{1'b0}}, packet_more} + 1'b1;
+  wire [11:BEAT_BITS]
+      skip = packet_first ? 0 : {{12 - BEAT_BITS - MORE_BITS{1'b0}}, packet_more} + 1'b1;
   wire [PAGE_BITS:0] page_index = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
   wire unused_bit = page_index[PAGE_BITS];
 
@@ -147,7 +145,6 @@ module sonde_trace_ring #(
       .element(sync_beat)
   );
 
-
   always @(posedge clk) begin
     if (advance) begin
       write_valid <= in_sync || take;
@@ -158,7 +155,6 @@ module sonde_trace_ring #(
       more_q <= body_q ? packet_more : sync_q[0] ? SYNC_BEATS[MORE_BITS-1:0] - 1'b1 : more_q - 1'b1;
       sync_q <= sync_q << 1;
       sync_q[0] <= begin_block;
-
       body_q <= sync_q[SYNC_BEATS-1] || body_q && !end_block;
       if (in_sync || take) offset_q <= offset_d;
     end

@@ -86,8 +86,8 @@ module sonde_soc_core #(
 
   assign bus_valid = valid && bus_address[31];
   assign ready = to_ram || to_registers && !pausing || stimulus_ready || bus_valid && bus_ready;
-  assign rdata = to_ram ? ram[ram_word] : to_registers ? options
-               : to_stimulus ? stimulus_rdata : bus_rdata;
+  assign rdata = to_ram ? ram[ram_word] :
+      to_registers ? options : to_stimulus ? stimulus_rdata : bus_rdata;
   assign exited = exited_q;
   assign exit_code = exit_code_q;
 
