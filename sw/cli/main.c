@@ -67,12 +67,26 @@ static void tell_losses(const struct job *job, enum command command) {
         add_count(&samples, s->samples_overwritten, "overwritten");
         add_count(&samples, s->samples_lost, "lost");
     }
-    if (command == COMMAND_EVENTS && !s->stream_bytes)
-        warn("%s: note: there is no trace packet of this run", job->input);
     if (*events.text)
         warn("%s: note: events not in the capture: %s", job->input, events.text);
     if (*samples.text)
         warn("%s: note: samples not in the capture: %s", job->input, samples.text);
+}
+
+static void tell_why_empty(const struct job *job, enum command command) {
+    const struct sonde_capture_summary *s = job->summary;
+    if (command == COMMAND_EVENTS && !s->stream_bytes)
+        warn("%s: note: there is no trace packet of this run; was the trace started, and then "
+             "stopped or flushed?",
+             job->input);
+    else if (command == COMMAND_EVENTS && !s->events && s->report.all.filtered)
+        warn("%s: note: %s events were filtered: the trace, or their source, channel or class, was "
+             "off",
+             job->input, grouped(s->report.all.filtered).text);
+    if (command == COMMAND_COUNTERS && !s->copies && !s->samples)
+        warn("%s: note: there is no counter record of this run; only a copy or a sample puts "
+             "counters in a capture",
+             job->input);
 }
 
 static enum exit_code read_capture(struct job *job, enum command command, const char *path) {
@@ -85,6 +99,7 @@ static enum exit_code read_capture(struct job *job, enum command command, const 
     // Before the output, since a reader such as `head` may end the command early.
     tell_findings(job, command);
     tell_losses(job, command);
+    tell_why_empty(job, command);
     progress_begin("decoding");
     (job->option[OPTION_CTF] ? run_ctf : run[command])(job);
     enum exit_code code = job->summary->damaged ? EXIT_DAMAGED : EXIT_OK;

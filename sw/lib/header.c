@@ -83,9 +83,11 @@ bool sondelib_read_header(struct sonde_capture *capture, struct sonde_decode_err
     if (!sondelib_read(capture, 0, bytes, size))
         return false;
     if (memcmp(bytes, CAPTURE_MAGIC, min64(size, 8)) != 0)
-        return sondelib_fail(error, memcmp(bytes + 1, "SONDE", 5) == 0
-                                        ? "not a Sonde capture: it was copied as text, not binary"
-                                        : "not a Sonde capture: it lacks the signature");
+        return sondelib_fail(
+            error, "not a Sonde capture: %s",
+            memcmp(bytes + 1, "SONDE", 5) == 0
+                ? "it was copied as text, not binary"
+                : "it lacks the signature; dump the region from its first byte, as raw binary");
 
     header->format_version = load16(bytes + 8);
     if (header->format_version > FORMAT_VERSION)

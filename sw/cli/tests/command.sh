@@ -141,6 +141,17 @@ test_an_empty_trace_exports_too() {
     all_outputs_agree c
 }
 
+test_an_empty_result_gets_a_note_with_its_cause() {
+    make_capture filtered 1234 c
+    exits 0 events c
+    grep -q '1,234 events were filtered' err
+    exits 0 counters c
+    grep -q 'no counter record' err
+    make_capture records 2 c
+    exits 0 counters c
+    [[ ! -s err ]]
+}
+
 # The RTL wrote these in one run of the first release, from format1/events.csv, while counter 0
 # counted every cycle. They must decode for as long as format 1 is read, so never write them anew.
 test_reads_stored_captures_of_format_1() {

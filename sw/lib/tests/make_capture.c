@@ -13,6 +13,7 @@ static const char usage[] =
     "open\n"
     "  chunks   as tiny, in chunks of at most 64 bytes\n"
     "  lossy    as mixed, with 1,000 drops, a trigger, and counter samples\n"
+    "  filtered EVENTS events that were all filtered\n"
     "  records  EVENTS counter samples, and no trace\n";
 
 static struct writer w = {.run_id = 0x5EED1E55, .beat = 8, .buffers = 16, .buffer_bytes = 256};
@@ -44,6 +45,8 @@ static bool make_run(const char *kind, size_t events) {
             add_sample(i);
         }
         causes |= SONDE_CAPTURE_TRIGGER_SOFTWARE;
+    } else if (strcmp(kind, "filtered") == 0) {
+        w.totals[0].offered = w.totals[0].filtered = events;
     } else if (strcmp(kind, "records") == 0) {
         for (uint32_t i = 0; i < events; i++, w.time += 100)
             add_sample(i);
