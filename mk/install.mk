@@ -16,6 +16,10 @@ INSTALL_SHARED := sonde.core rtl/sonde.f rtl/sonde.rdl $(RTL_SOURCES) $(RTL_HEAD
   $(RTL_ADAPTERS) $(wildcard sw/driver/*.[ch]) tb/package/sonde_smoke_tb.v \
   constraints/sonde.sdc constraints/sonde.xdc
 
+# The manual brings the sources that it links to, so that its links work where it is installed.
+INSTALL_MANUAL = LICENSE README.md $(shell find docs \
+  $$(grep -ohP '\]\x28\.\./\K[^\x29\x23]+' docs/*.md | sort -u) -type f)
+
 $(BUILD)/install/%.o: %.c $(wildcard model/*.h model/*/*.h) sw/driver/sonde_regs.h
 	$(call need,$(firstword $(CC)))
 	@mkdir -p $(@D)
@@ -50,7 +54,7 @@ install: install-build ## Install the command, libraries, driver and RTL under P
 	@$(call install_pkg_config,sonde,Decodes captures of the Sonde counter and trace block)
 	@$(call install_pkg_config,sonde-model,Cycle-accurate model of the Sonde counter and trace block)
 	@$(call install_tree,share/sonde,$(INSTALL_SHARED))
-	@$(call install_tree,share/doc/sonde,LICENSE $(wildcard README.md) $$(find docs -type f))
+	@$(call install_tree,share/doc/sonde,$(INSTALL_MANUAL))
 	@echo "Installed Sonde $(VERSION) in "$(INSTALL_ROOT)
 
 uninstall: ## Remove what `make install` put under PREFIX

@@ -14,6 +14,10 @@
 
 #include "sonde_pins.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct sonde_model;
 struct sonde_block_outputs;
 
@@ -33,4 +37,7 @@ void sonde_model_step(struct sonde_model *model, const struct sonde_inputs *in);
 // The pointer stays the same for the life of the model.
 const struct sonde_block_outputs *sonde_model_blocks(const struct sonde_model *model);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -8,6 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // X(RTL name, field), in the order of the PARAMETER registers.
 #define SONDE_FOR_EACH_PARAM(X)                                                                    \
     X(COUNTERS, counters)                                                                          \
@@ -107,4 +111,7 @@ static inline void sonde_set_line(struct sonde_inputs *in, unsigned inc_width, u
     word[1] ^= (uint32_t)(change >> 32);
 }
 
+#ifdef __cplusplus
+}
+#endif
 #endif

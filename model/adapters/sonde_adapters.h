@@ -9,6 +9,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // What an adapter offers to a trace source. Payload words beyond the parameter are zero.
 struct sonde_source_outputs {
     bool trace_valid;
@@ -131,4 +135,7 @@ void sonde_rvfi_probe_outputs(const struct sonde_rvfi_probe *probe,
 void sonde_rvfi_probe_step(struct sonde_rvfi_probe *probe,
                            const struct sonde_rvfi_probe_inputs *in);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

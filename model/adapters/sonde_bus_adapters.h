@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // ---- sonde_axil_access, which both adapters hold
 
 struct sonde_axil_inputs {
@@ -71,4 +75,7 @@ void sonde_wishbone_outputs(const struct sonde_wishbone *wishbone,
                             struct sonde_wishbone_outputs *out);
 void sonde_wishbone_step(struct sonde_wishbone *wishbone, const struct sonde_wishbone_inputs *in);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -5,6 +5,10 @@
 
 #include "sonde_pins.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct sonde_model_bank;
 
 struct sonde_model_bank_inputs {
@@ -41,4 +45,7 @@ sonde_model_bank_outputs(const struct sonde_model_bank *bank);
 
 void sonde_model_bank_step(struct sonde_model_bank *bank, const struct sonde_model_bank_inputs *in);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

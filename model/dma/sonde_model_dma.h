@@ -4,6 +4,10 @@
 
 #include "sonde_pins.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct sonde_model_dma;
 
 struct sonde_model_dma_inputs {
@@ -59,4 +63,7 @@ const struct sonde_model_dma_outputs *sonde_model_dma_outputs(const struct sonde
 
 void sonde_model_dma_step(struct sonde_model_dma *dma, const struct sonde_model_dma_inputs *in);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -4,6 +4,10 @@
 
 #include "sonde_pins.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct sonde_model_trace;
 
 struct sonde_model_trace_inputs {
@@ -57,4 +61,7 @@ sonde_model_trace_outputs(const struct sonde_model_trace *trace);
 void sonde_model_trace_step(struct sonde_model_trace *trace,
                             const struct sonde_model_trace_inputs *in);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

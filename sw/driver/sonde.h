@@ -10,6 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // ---------------------------------------------------------------- errors
 
 // Values 2 to 11 are also the hardware's completion codes (docs/format.md).
@@ -150,7 +154,7 @@ struct sonde_layout {
     void *memory;            // this core's pointer to it, unless there are memory hooks
     uint64_t timebase_hz;    // or 0 if unknown
     uint32_t entropy;        // mixed into the run id; needed only if memory can outlive its header
-    uint32_t fifo_slots;     // in each injection FIFO: a power of two up to 128, or 0 for no FIFOs
+    uint32_t fifo_slots;     // in each injection FIFO: a power of two up to 128, or 0 for no DMA
     struct sonde_area *areas;
     uint32_t area_count;        // up to 64
     uint32_t trace_blocks;      // 4 KiB each, or 0 for no trace
@@ -179,7 +183,8 @@ enum sonde_mode {
 enum { SONDE_COUNTER_REACHED = 1, SONDE_COUNTER_WRAPPED = 2 }; // a counter's flags
 enum { SONDE_ALERT_IRQ = 4, SONDE_ALERT_TRIGGER = 8 };         // what they cause
 
-// `line` is one of the counter's own. The choice is also noted in the region's header.
+// `line` counts within the counter's own EVENTS_PER_COUNTER lines, from 0. The choice is also noted
+// in the region's header.
 enum sonde_error sonde_counter_configure(const struct sonde *sonde, uint32_t counter, uint32_t line,
                                          enum sonde_mode mode);
 enum sonde_error sonde_counters_start(const struct sonde *sonde);
@@ -363,7 +368,8 @@ struct sonde_source_totals {
     uint64_t offered, dropped, filtered, out_of_range;
 };
 
-// Every source, class and channel on, and no source dropping.
+// Fills in every source, class and channel as on, and no source as dropping. After reset all are
+// off, so nothing is traced until a filter is set.
 void sonde_filter_all(const struct sonde *sonde, struct sonde_filter *filter);
 enum sonde_error sonde_trace_set_filter(const struct sonde *sonde,
                                         const struct sonde_filter *filter);
@@ -378,14 +384,14 @@ enum sonde_error sonde_trace_irq_enable(const struct sonde *sonde, uint32_t flag
 // Returns the trace's flags, and clears those.
 uint32_t sonde_trace_take_flags(const struct sonde *sonde);
 
-// These give the command and return at once.
+// These give the command and return at once. The trigger needs SONDE_BY_SOFTWARE to be enabled.
 enum sonde_error sonde_trace_start(const struct sonde *sonde);
 enum sonde_error sonde_trace_trigger(const struct sonde *sonde);
 enum sonde_error sonde_trace_flush(const struct sonde *sonde);
 enum sonde_error sonde_trace_stop(const struct sonde *sonde);
 enum sonde_error sonde_trace_abort(const struct sonde *sonde);
 // Waits until a flush, stop or abort has reached memory. A full stream ring holds up the first
-// two: use sonde_drain_finish.
+// two: use sonde_drain_finish, or abort.
 enum sonde_error sonde_trace_wait(const struct sonde *sonde);
 
 // Reading the head takes two accesses: cores must take turns with this call and with draining.
@@ -423,4 +429,7 @@ enum sonde_error sonde_drain_slots(struct sonde_drain *drain, const struct sonde
 // Drains the trace until a flush or stop has reached the sink.
 enum sonde_error sonde_drain_finish(struct sonde_drain *drain);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

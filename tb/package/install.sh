@@ -62,6 +62,35 @@ int main(void) {
 END
 }
 
+# Verilator's testbenches are C++, where a declaration without C linkage would name another symbol.
+installed_headers_give_their_functions_C_linkage() {
+    local header
+    for header in "$prefix"/include/sonde/*.h "$prefix/share/sonde/sw/driver/sonde.h"; do
+        c++ -Wall -Werror -fsyntax-only -include "$header" -x c++ /dev/null
+        if grep -q '^[a-z].* \*\?sonde_[a-z_]*(.*[,;]$' "$header"; then
+            grep -q '^extern "C" {$' "$header" || fail "$header lacks it"
+        fi
+    done
+}
+
+anchors_of() {
+    sed -n 's/^#\+ //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd '[:alnum:]_\n-'
+}
+
+installed_manual_has_no_broken_link() {
+    local page link file broken=()
+    cd "$prefix/share/doc/sonde"
+    grep -oP '\]\(\K(?!https?:)[^)]+' README.md docs/*.md >"$scratch/links"
+    while IFS=: read -r page link; do
+        file=$(dirname "$page")/${link%%#*}
+        [[ $link == '#'* ]] && file=$page
+        if [[ ! -e $file ]] || { [[ $link == *'#'* ]] && ! grep -qx -- "${link#*#}" <(anchors_of "$file"); }; then
+            broken+=("$page:$link")
+        fi
+    done <"$scratch/links"
+    ((${#broken[@]} == 0)) || fail "${broken[*]}"
+}
+
 installed_driver_compiles_freestanding() {
     cc -std=c99 -ffreestanding -Wall -Werror -fsyntax-only "$prefix"/share/sonde/sw/driver/*.c
 }
@@ -85,6 +114,8 @@ check installed_command_and_packages_have_one_version
 check installed_headers_each_compile_alone
 check installed_library_links_through_pkg_config
 check installed_model_links_through_pkg_config_and_keeps_time
+check installed_headers_give_their_functions_C_linkage
+check installed_manual_has_no_broken_link
 check installed_driver_compiles_freestanding
 check installed_rtl_simulates_from_its_file_list
 check install_stages_under_DESTDIR_and_uninstall_removes_it_all

@@ -25,7 +25,7 @@ test-ipxact: $(BUILD)/sonde.xml
 
 # The script's own make then finds everything built.
 test-install: install-build
-	$(call need,pkg-config iverilog)
+	$(call need,pkg-config iverilog c++)
 	@tb/package/install.sh $(BUILD) $(VERSION)
 
 test-dist: dist

@@ -216,12 +216,16 @@ static bool step(void) {
     return tb_events_taken() < EXAMPLE_EVENTS;
 }
 
-static void run_examples(const struct sonde_platform *platform) {
+static void begin_example(const struct sonde_platform *platform) {
     uint64_t address = tb_region_address();
     void *memory = tb_memory_map(address, EXAMPLE_BYTES);
     tb_random_fill(memory, EXAMPLE_BYTES);
     CHECK_OK(example_begin(platform, memory, address, EXAMPLE_BYTES));
     sonde_capture_close(decode_region(&example_sonde));
+}
+
+static void run_examples(const struct sonde_platform *platform) {
+    begin_example(platform);
     for (unsigned round = 0; round < 2; round++) {
         uint64_t cycles_high = 0;
         CHECK_OK(example_count(work, &cycles_high));
@@ -253,4 +257,34 @@ TB_SCENARIO(manual_examples_run_through_a_cache_with_barriers, .verilator = TB_S
     CHECK_OK(sonde_fifo_wait(&example_fifo));
     CHECK_OK(sonde_counter_read(&example_sonde, 0, &value));
     CHECK_EQ(value, 0x123456789);
+}
+
+static unsigned events_to_offer;
+
+static void offer_events(void) {
+    tb_drive_traffic(
+        &(struct tb_traffic){.per_mille = 20, .max_length = 8, .events = events_to_offer});
+    TB_AWAIT(tb_events_taken() == events_to_offer, 1000000);
+}
+
+static struct sonde_capture *trace_example(unsigned events) {
+    events_to_offer = events;
+    begin_example(tb_platform());
+    CHECK_OK(example_trace(offer_events));
+    return decode_region(&example_sonde);
+}
+
+TB_SCENARIO(manual_example_leaves_a_whole_trace_to_dump, .verilator = TB_SMALL, BOTH_HALVES) {
+    struct sonde_capture *capture = trace_example(40);
+    const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
+    CHECK(summary->flushed && summary->events > 0);
+    CHECK_EQ(summary->events + summary->report.all.dropped, 40);
+    sonde_capture_close(capture);
+}
+
+TB_SCENARIO(manual_example_ends_although_the_ring_is_full, .verilator = TB_SMALL, BOTH_HALVES) {
+    struct sonde_capture *capture = trace_example(EXAMPLE_EVENTS);
+    const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
+    CHECK(summary->stream_bytes > 3 * (uint64_t)LAB_PAGE && summary->events < EXAMPLE_EVENTS);
+    sonde_capture_close(capture);
 }
