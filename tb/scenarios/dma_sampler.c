@@ -222,7 +222,8 @@ TB_SCENARIO(sampler_heeds_every_bit_of_its_period_and_length, .verilator = TB_SM
         }
         CHECK_OK(sonde_sample_stop(fifo));
         uint64_t before = lab_time();
-        start(1U << bit | (bit % 2 * 2), 1, 0);
+        // Without its upper bit, a long period would be a short one.
+        start(1U << bit | (bit % 2 != 0 || bit > 13 ? 2 : 0), 1, 0);
         if (bit <= 13) {
             await_next();
             CHECK_RANGE(record.head.time - before, 1U << bit, (1U << bit) + lab.patience);
