@@ -27,6 +27,9 @@ verilator)
     # Verilator takes a seed from 1 to 2^31 - 1. The bench refuses one that is no number.
     digits=${SONDE_SEED-1}
     digits=000000000${digits//[^0-9]/}
-    exec "$program" +verilator+rand+reset+2 "+verilator+seed+$((10#${digits: -9} + 1))" "${plusargs[@]}"
+    # The name's length varies the initial state among the scenarios of one seed.
+    name=${SONDE_SCENARIO-}
+    exec "$program" +verilator+rand+reset+2 "+verilator+seed+$((10#${digits: -9} + ${#name} + 1))" \
+        "${plusargs[@]}"
     ;;
 esac
