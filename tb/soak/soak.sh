@@ -7,7 +7,7 @@ set -euo pipefail
 
 folder=$1 seed=$3 sets=$4 seconds=$5
 ledger=$folder/seed-$seed-sources-$2.txt
-readonly MOST_FAILURES=20
+readonly MOST_FAILURES=20 RUNS_PER_SET=100000
 
 for number in "$seed" "$sets" "$seconds"; do
     if [[ ! $number =~ ^[1-9][0-9]{0,8}$ ]]; then
@@ -23,6 +23,11 @@ parameters() {
     "${0%/*}/parameters.sh" "$seed" "$1"
 }
 
+# A set's first run is short, so that a soak soon reaches every set.
+length_of() {
+    echo $(($1 % RUNS_PER_SET == 0 ? 10 : 100))
+}
+
 # Usage: count SET SEED MILLISECONDS CYCLES VERDICT
 count() {
     spent[$1]=$((${spent[$1]-0} + $3))
@@ -30,7 +35,7 @@ count() {
     total_runs=$((total_runs + 1))
     total_cycles=$((total_cycles + $4))
     if [[ $5 != passed ]]; then
-        failures+=("make sim PARAMS=\"$(parameters "$1")\" SCENARIO=random SEED=$2")
+        failures+=("make sim PARAMS=\"$(parameters "$1")\" SCENARIO=random SEED=$2 LENGTH=$(length_of "$2")")
     fi
 }
 
@@ -46,11 +51,12 @@ next_turn() {
 
 run_once() {
     local set=$1 output=$folder/output.txt TIMEFORMAT='%3U %3S' user system cycles=0 verdict=failed
-    local run_seed=$((((seed - 1) * 1000 + set) * 100000 + ${runs[set]-0}))
+    local run_seed=$((((seed - 1) * 1000 + set) * RUNS_PER_SET + ${runs[set]-0}))
     if [[ ! ${command[set]-} ]]; then
         command[set]=$("$MAKE" --silent sim-build CONFIG=default SIM=verilator PARAMS="$(parameters "$set")")
     fi
-    if { time "${command[set]}" SCENARIO=random "SEED=$run_seed" &> "$output"; } 2> "$output.time" &&
+    local settings=(SCENARIO=random "SEED=$run_seed" "LENGTH=$(length_of "$run_seed")")
+    if { time "${command[set]}" "${settings[@]}" &> "$output"; } 2> "$output.time" &&
         [[ $(< "$output") =~ random\ passed\ after\ ([0-9]+) ]]; then
         cycles=${BASH_REMATCH[1]} verdict=passed
     fi
