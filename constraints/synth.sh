@@ -60,12 +60,19 @@ awk '
         exit failed
     }' "$stem.dump" "$stem.log" | sort >"$stem.memories"
 
-# An ECP5 carry cell holds two LUT4, and a LUT RAM cell takes six.
+# An ECP5 carry cell holds two LUT4, and a LUT RAM cell takes six. Later versions of Yosys put the
+# count before the name.
 awk -v design="$design" '
+    $1 ~ /^[0-9]+$/ { $0 = $2 " " $1 }
     $1 ~ /^(SB_)?LUT4$/ { luts += $2 }
     $1 == "CCU2C" { luts += 2 * $2 }
     $1 == "TRELLIS_DPR16X4" { luts += 6 * $2 }
     $1 ~ /^(SB_DFF|TRELLIS_FF)/ { flops += $2 }
     $1 ~ /^(SB_RAM40_4K|DP16KD|PDPW16KD)/ { rams += $2 }
-    END { printf "%-16s %6d LUT4 %6d FF %4d RAM\n", design, luts, flops, rams }
+    END {
+        printf "%-16s %6d LUT4 %6d FF %4d RAM\n", design, luts, flops, rams
+        if (luts + flops + rams > 0) exit
+        print "no cell was found in " FILENAME > "/dev/stderr"
+        exit 1
+    }
 ' "$stem.stat" >"$stem.cells"
