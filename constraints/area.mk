@@ -25,7 +25,8 @@ design_inputs_plain := $(PLAIN_SOURCES)
 
 .SECONDEXPANSION:
 .PRECIOUS: $(SYNTH)/%.cells
-$(SYNTH)/%.cells: $$(design_inputs_$$(call design_kind,$$(*F))) constraints/synth.sh
+$(SYNTH)/%.cells: $$(design_inputs_$$(call design_kind,$$(*F))) constraints/synth.sh \
+    $(BUILD)/versions/yosys
 	$(call need,yosys $(if $(filter picorv32,$(*F)),peakrdl))
 	@constraints/synth.sh $(*D) $(SYNTH)/$* $(call design_$(call design_kind,$(*F)),$(*F))
 

@@ -39,10 +39,12 @@ $(call need,verilator iverilog yosys)
 @touch $@
 endef
 
-$(LINT)/sonde-%.ok: $(RTL_SOURCES) $(RTL_HEADERS) rtl/configs.mk
+LINT_TOOLS := $(addprefix $(BUILD)/versions/,verilator iverilog yosys)
+
+$(LINT)/sonde-%.ok: $(RTL_SOURCES) $(RTL_HEADERS) rtl/configs.mk $(LINT_TOOLS)
 	$(call lint_rtl,sonde,$(LINT_SET_$*),$(RTL_SOURCES))
 
-$(LINT)/adapter-%.ok: $(RTL_ADAPTERS) $(RTL_SOURCES) $(RTL_HEADERS)
+$(LINT)/adapter-%.ok: $(RTL_ADAPTERS) $(RTL_SOURCES) $(RTL_HEADERS) $(LINT_TOOLS)
 	$(call lint_rtl,$*,,$(RTL_ADAPTERS) $(RTL_SOURCES))
 
 lint-verilog-style:

@@ -31,7 +31,7 @@ $(BENCH_DIR)/%.o: %.c
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) -fPIC -fvisibility=hidden $(BENCH_INCLUDES) -MMD -MP -c $< -o $@
 
-$(BENCH_DIR)/$(GLUE)/vpi.o: $(GLUE)/vpi.c
+$(BENCH_DIR)/$(GLUE)/vpi.o: $(GLUE)/vpi.c $(BUILD)/versions/iverilog
 	$(call need,$(firstword $(CC)) iverilog)
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) -fPIC $(BENCH_INCLUDES) $(VPI_INCLUDE) -MMD -MP -c $< -o $@
@@ -60,7 +60,7 @@ verilate = CXX='$(CXX)' CXXFLAGS='$(VERILATED_CXXFLAGS)' LDFLAGS='$(SONDE_LDFLAG
   $(GLUE)/verilate.sh
 
 # Verilator's library is compiled once for all simulations.
-$(BENCH_DIR)/verilated/%.o: $(GLUE)/verilate.sh
+$(BENCH_DIR)/verilated/%.o: $(GLUE)/verilate.sh $(BUILD)/versions/verilator
 	$(call need,verilator $(firstword $(CXX)))
 	@echo "Compiling Verilator's $* library" >&2
 	@$(verilate) library $* $@
@@ -83,7 +83,7 @@ $1/program: $1/design.o $(call verilated_libraries,$6) $(BENCH_DIR)/$2.host
 endef
 
 define icarus_simulation
-$1/program: $1/top.sv $5 $(RTL_HEADERS) | $(BENCH_DIR)/$2.vpi
+$1/program: $1/top.sv $5 $(RTL_HEADERS) $(BUILD)/versions/iverilog | $(BENCH_DIR)/$2.vpi
 	$$(call need,iverilog vvp)
 	@iverilog -g2012 -Irtl -s $(call top_of,$6) $(filter -%,$6) -o $$@ $1/top.sv $5
 endef
