@@ -19,6 +19,8 @@ for setting in "$@"; do
 done
 
 [[ ${SONDE_WAVES-} ]] && plusargs+=("+waves=$SONDE_WAVES")
+# `make coverage` gives the start of a plusarg that ends in a file name.
+[[ ${SONDE_COUNTS-} ]] && plusargs+=("$SONDE_COUNTS$$-$RANDOM$RANDOM.dat")
 
 case $simulator in
 model) exec "$bench.host" run "$parameters" ;;

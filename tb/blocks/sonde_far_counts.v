@@ -68,6 +68,16 @@ module sonde_far_counts;
       .missed(missed)
   );
 
+  wire [55:0] now;
+
+  sonde_timebase u_timebase (
+      .clk(clk),
+      .rst(rst),
+      .now(now)
+  );
+
+  integer carry_into;
+  reg [55:0] wrong_bits = 0;
   reg [31:0] low, high;
   initial begin
     cycles(2);
@@ -103,6 +113,13 @@ module sonde_far_counts;
     u_sampler.missed = 24'hFF_FFF0;
     cycles(100);
     check("missed_ticks_saturate", {40'd0, missed}, 64'hFF_FFFF);
+
+    for (carry_into = 16; carry_into <= 56; carry_into = carry_into + 1) begin
+      u_timebase.time_out = (56'd1 << carry_into) - 56'd4;
+      cycles(8);
+      wrong_bits = wrong_bits | now ^ ((56'd1 << carry_into) + 56'd4);
+    end
+    check("time_carries_through_every_bit", {8'd0, wrong_bits}, 0);
     $finish;
   end
 

@@ -135,6 +135,9 @@ static void drain_with_a_failing_sink(uint32_t blocks) {
                                            .trace_first_block = blocks - 1});
     output.size = output.failures = output.failures_per_100 = 0;
     CHECK_ERROR(sonde_drain_begin(&drain, &sonde, NULL, NULL), SONDE_ERROR_ARGUMENT);
+    output.failures_per_100 = 100;
+    CHECK_ERROR(sonde_drain_begin(&drain, &sonde, append, &output), SONDE_ERROR_SINK);
+    output.size = output.failures = output.failures_per_100 = 0;
     CHECK_OK(sonde_drain_begin(&drain, &sonde, append, &output));
     output.failures_per_100 = 2;
     CHECK_OK(sonde_fifo_open(&fifo, &sonde, 0));

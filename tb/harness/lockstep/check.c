@@ -125,6 +125,10 @@ uint64_t *tb_bin(const char *format, ...) {
 }
 
 void tb_write_bins(const char *path) {
+    // What a planted fault reaches is no evidence.
+    if (expected_failure != NULL) {
+        return;
+    }
     FILE *file = fopen(path, "a");
     CHECK_MSG(file != NULL, "cannot append to %s", path);
     // Whole lines, so that runs can append side by side.

@@ -218,3 +218,9 @@ TRACE_SCENARIO(trigger_in_stream_mode_is_reported_and_stops_nothing, .verilator 
     rig_command(RIG_CLEAR);
     CHECK_EQ(causes_in_status(), 0);
 }
+
+TRACE_SCENARIO(driver_fires_the_software_trigger, .verilator = TB_SMALL) {
+    arm(RIG_RECORDER, SONDE_BY_SOFTWARE, SONDE_NO_LIMIT, 0);
+    CHECK_OK(sonde_trace_trigger(&rig));
+    CHECK_EQ(await_stop()->report.causes >> CAUSE_LSB, SONDE_BY_SOFTWARE);
+}

@@ -74,6 +74,38 @@ TRACE_SCENARIO(packets_and_reports_cross_blocks_and_the_end_of_the_ring, .verila
     CHECK(rig_finish()->overwritten > 0);
 }
 
+// Unloads one partly filled buffer after another, until one has crossed a block in a later lap.
+static void split_a_packet(enum scoreboard_reason reason) {
+    enum { BLOCKS = 2, AGE = 128 };
+    rig_start(BLOCKS, RIG_RECORDER);
+    CHECK_OK(sonde_trace_set_age(&rig, reason == SCOREBOARD_AGED ? AGE : 0));
+    for (uint64_t unloads = 1;; unloads++) {
+        uint64_t n = witness_packets();
+        rig_offer(0, 0, 0, tb_between(1, rig_capacity(0) - 1));
+        tb_wait_events();
+        if (reason == SCOREBOARD_ERROR) {
+            rig_pulse(&tb_inputs()->error_in);
+        } else if (reason == SCOREBOARD_FLUSHED) {
+            rig_flush();
+        }
+        TB_AWAIT(witness_count(reason) == unloads && !rig_flushing(), RIG_PATIENCE);
+        const struct witness_packet *packet = witness_packet(n);
+        CHECK_EQ(packet->reason, reason);
+        uint64_t block = packet->position / RIG_BLOCK;
+        if (block >= BLOCKS && block != (packet->end - 1) / RIG_BLOCK) {
+            break;
+        }
+    }
+    CHECK(rig_finish()->overwritten > 0);
+}
+
+TRACE_SCENARIO(partly_filled_buffers_cross_blocks_of_a_wrapped_recorder, .verilator = TB_SMALL) {
+    *tb_memory_profile() = tb_memory_fixed(2);
+    split_a_packet(SCOREBOARD_AGED);
+    split_a_packet(SCOREBOARD_ERROR);
+    split_a_packet(SCOREBOARD_FLUSHED);
+}
+
 static bool above_watermark(void) {
     bool above = (rig_flags() & SONDE_TRACE_ABOVE_WATERMARK) != 0;
     CHECK_EQ(tb_outputs()->irq, above);

@@ -1,0 +1,36 @@
+# `make coverage` and `make sanitize`. Each runs test suites again, in an instrumented build of its
+# own. Icarus adds nothing to either.
+
+INSTRUMENTED_SUITES := sim-small sim-large sim-uneven adapters-verilator apb-verilator \
+  wishbone-verilator library command
+COVERAGE_SUITES ?= $(INSTRUMENTED_SUITES)
+SANITIZE_SUITES ?= $(INSTRUMENTED_SUITES)
+COVERAGE := $(BUILD)/coverage
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: coverage sanitize test-adapters-verilator
+test-adapters-verilator: $(filter %-verilator-default/run,$(ADAPTER_RUNS))
+	@status=0; for run in $^; do \
+	  $(GLUE)/test.sh $$(basename $${run%/run}) $$run || status=1; \
+	done; exit $$status
+
+# Only a later Verilator has a main program that saves the counts.
+verilator_saves_counts = $(shell grep -l coverageFilename \
+  "$$(verilator --getenv VERILATOR_ROOT)/include/verilated.h")
+COUNTS_PLUSARG = $(if $(verilator_saves_counts),+verilator+coverage+file+,+counts=)
+COUNTS_SAVER = $(if $(verilator_saves_counts),,tb/coverage/tb_save_counts.sv)
+
+coverage: ## Check that the tests reach every RTL line and functional bin, and measure the C
+	$(call need,verilator gcov)
+	@rm -rf $(COVERAGE)/counts && mkdir -p $(COVERAGE)/counts
+	@find $(COVERAGE) -name '*.gcda' -delete
+	@SONDE_COUNTS=$(COUNTS_PLUSARG)$(COVERAGE)/counts/ $(MAKE) test SUITES='$(COVERAGE_SUITES)' \
+	  BUILD=$(COVERAGE) CFLAGS=-Og INSTRUMENT=--coverage BINS=$(COVERAGE)/counts/bins \
+	  VERILATOR_FLAGS='--coverage-line $(COUNTS_SAVER)' | sed -u '/^PASS /d'
+	@tb/coverage/report.sh $(COVERAGE) $(RTL_SOURCES) $(RTL_ADAPTERS)
+
+# No test expects the exit code 99, so a finding cannot pass for a refusal of bad input.
+sanitize: ## Run the tests of the C code under AddressSanitizer and UndefinedBehaviorSanitizer
+	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	  $(MAKE) test SUITES='$(SANITIZE_SUITES)' BUILD=$(BUILD)/sanitize CFLAGS='-Og -g1' \
+	  INSTRUMENT='$(SANITIZERS)' | sed -u '/^PASS /d'
