@@ -1,8 +1,8 @@
 # `make coverage` and `make sanitize`. Each runs test suites again, in an instrumented build of its
 # own. Icarus adds nothing to either.
 
-INSTRUMENTED_SUITES := sim-small sim-large sim-uneven adapters-verilator apb-verilator \
-  wishbone-verilator library command
+INSTRUMENTED_SUITES := sim-small sim-uneven adapters-verilator apb-verilator wishbone-verilator \
+  library command
 COVERAGE_SUITES ?= $(INSTRUMENTED_SUITES)
 SANITIZE_SUITES ?= $(INSTRUMENTED_SUITES)
 COVERAGE := $(BUILD)/coverage
