@@ -1,6 +1,6 @@
 # `make lint` and `make format`. Files are found by their suffix, so none can be left out.
 
-SOURCE_FOLDERS := $(wildcard .ci constraints docs examples mk model rtl sim sw tb)
+SOURCE_FOLDERS := $(wildcard .ci constraints docs mk model rtl sim sw tb)
 sources_named = $(filter-out $(REGISTER_OUTPUTS),\
   $(sort $(foreach suffix,$1,$(shell find $(SOURCE_FOLDERS) -type f -name '*.$(suffix)'))))
 

@@ -1,9 +1,7 @@
 #!/usr/bin/env bash
 # Usage: replay.sh SONDE_COMMAND FOLDER SMALL_RUN DEFAULT_RUN LARGE_RUN ICARUS_SMALL_RUN
 # Tests what a user sees of `make sim`, with and without a workload.
-set -uo pipefail
-# shellcheck source=sim/checks/report.sh
-source "${0%/*}/report.sh"
+source mk/check.sh
 
 sonde=$1 folder=$2 small=$3 default=$4 large=$5 icarus=$6
 mkdir -p "$folder"
@@ -30,7 +28,7 @@ check replay_gives_back_the_workload/large gives_back "$large" sim/workloads/ser
 refuses() {
     printf '%s\n' "${@:2}" > "$folder/bad.csv"
     echo earlier > "$capture"
-    fails_with "bad.csv$1" "$small" SCENARIO=replay "EVENTS=$folder/bad.csv" "CAPTURE=$capture" &&
+    refused "bad.csv$1" "$small" SCENARIO=replay "EVENTS=$folder/bad.csv" "CAPTURE=$capture" &&
         grep -qx earlier "$capture"
 }
 
@@ -41,9 +39,9 @@ check channel_out_of_range_is_refused refuses ':2: .*channel' "$columns" 0,0,4,0
 check class_out_of_range_is_refused refuses ':2: .*class' "$columns" 0,0,0,4,0,
 check long_payload_is_refused refuses ':2: .*payload' "$columns" '0,0,0,0,0,1 2 3'
 check endless_workload_is_refused refuses ': .*too long' "$columns" 0,0,0,0,0, 9999999999,0,0,0,0,
-check missing_workload_is_named fails_with absent.csv "$small" SCENARIO=replay EVENTS=absent.csv
-check unknown_scenario_is_named fails_with 'no scenario named absent' "$small" SCENARIO=absent
-check bad_seed_is_named fails_with 'SEED=one is not' "$small" SCENARIO=main SEED=one
+check missing_workload_is_named refused absent.csv "$small" SCENARIO=replay EVENTS=absent.csv
+check unknown_scenario_is_named refused 'no scenario named absent' "$small" SCENARIO=absent
+check bad_seed_is_named refused 'SEED=one is not' "$small" SCENARIO=main SEED=one
 
 main_unloads_for_every_reason() {
     "$default" SCENARIO=main | grep -E 'Packets +([1-9][0-9]* [a-z]+(, |$)){5}'
@@ -58,5 +56,3 @@ capture_depends_on_seed_alone() {
         cmp "$folder/first.bin" "$folder/same.bin" && ! cmp "$folder/first.bin" "$folder/other.bin"
 }
 check both_simulators_give_the_same_capture_for_a_seed capture_depends_on_seed_alone
-
-finish

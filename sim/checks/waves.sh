@@ -1,9 +1,7 @@
 #!/usr/bin/env bash
 # Usage: waves.sh FOLDER VERILATOR_RUN ICARUS_RUN
 # The prepared view must still find every group, state and block in a real wave file.
-set -uo pipefail
-# shellcheck source=sim/checks/report.sh
-source "${0%/*}/report.sh"
+source mk/check.sh
 
 folder=$1
 shift
@@ -24,5 +22,3 @@ view_is_whole() {
 
 check wave_view_shows_every_block_and_state/verilator view_is_whole "$1"
 check wave_view_shows_every_block_and_state/icarus view_is_whole "$2"
-
-finish

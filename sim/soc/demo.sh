@@ -152,21 +152,17 @@ injection_is_15_times_cheaper_than_a_loop() {
 }
 
 tests() {
-    local name output status=0
+    local name
+    set +e
+    source mk/check.sh
     rm -f "$tested"*.bin "$tested"*.log
     for name in soc_runs_in_lockstep_and_firmware_checks_pass capture_loses_no_event_or_sample \
         samples_equal_rdinstret_and_rdcycle monitor_bytes_equal_the_memorys \
         interrupts_inside_long_events_corrupt_none sampling_costs_core0_no_cycle \
         multiplying_phase_has_the_lowest_ipc crash_dump_shows_the_last_calls \
         lockstep_in_the_soc_finds_a_planted_fault injection_is_15_times_cheaper_than_a_loop; do
-        if output=$("$name" 2>&1); then
-            echo "PASS $name/demo"
-        else
-            echo "FAIL $name/demo: ${output//$'\n'/ }"
-            status=1
-        fi
+        check "$name/demo" "$name"
     done
-    return "$status"
 }
 
 case $2 in

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: dist.sh TARBALL
 # A newcomer's first commands work in the tarball and in a clone, with no Python tool.
-source tb/package/check.sh
+source mk/check.sh
 
 tar -xzf "$1" -C "$scratch" || exit
 cd "$scratch" || exit

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: fusesoc.sh VERSION RTL_FILE...
 # The FuseSoC core lists the right files, and works by itself and as a dependency.
-source tb/package/check.sh
+source mk/check.sh
 version=$1
 files=("${@:2}")
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: install.sh BUILD VERSION
 # What `make install` leaves works from another folder, with nothing of the source tree.
-source tb/package/check.sh
+source mk/check.sh
 build=$1 version=$2
 source_tree=$PWD
 prefix="$scratch/my prefix"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: ipxact.sh FILE.xml
-source tb/package/check.sh
+source mk/check.sh
 
 # Registers and fields, by offset, size and bits.
 layout() { peakrdl dump --fields "$1" | sed -E 's/ sonde[a-z_]*\.(sonde\.)?/ /'; }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: leaks.sh RTL_SOURCE...
 # The RTL, compiled before a user's files, changes nothing for them.
-source tb/package/check.sh
+source mk/check.sh
 sources=("$@")
 
 # Compiles only under the default `default_nettype, and prints the timescale it was left with.

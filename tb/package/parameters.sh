@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: parameters.sh RTL_SOURCE...
 # Every kind of unsupported value stops Verilator, Icarus and Yosys with the parameter's name.
-source tb/package/check.sh
+source mk/check.sh
 sources=("$@")
 
 # The values next to each end of the range, and those inside it that are not allowed.

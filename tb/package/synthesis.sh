@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The checks of `make synth` catch what they are there for.
-source tb/package/check.sh
+source mk/check.sh
 
 # synthesize BODY makes a module of it, and runs that through the flow.
 synthesize() {

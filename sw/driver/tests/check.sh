@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: check.sh FOLDER
 # Builds the driver for bare targets in FOLDER, and checks docs/programming.md against it.
-set -uo pipefail
+source mk/check.sh
 
 out=$1
 page=docs/programming.md
@@ -9,19 +9,6 @@ riscv=riscv64-unknown-elf
 rv32i=(-march=rv32i -mabi=ilp32)
 flags=(-std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -Werror -ffreestanding
   -fno-stack-protector -fno-pic -Isw/driver)
-status=0
-
-# check NAME COMMAND...: the command fails with its reason on its output.
-check() {
-  local name=$1 why
-  shift
-  if why=$("$@" 2>&1); then
-    echo "PASS $name"
-  else
-    echo "FAIL $name: $(head -n 3 <<<"$why" | tr '\n' ' ')"
-    status=1
-  fi
-}
 
 # builds_alone NAME TOOL_PREFIX COMPILER...: sees only the compiler's own headers, and must need no
 # symbol from anywhere and have no writable data.
@@ -82,4 +69,3 @@ check manual_gives_the_rv32i_code_size size_is_documented RV32I rv32i-Os
 check manual_gives_the_rv64_code_size size_is_documented RV64IMAC rv64
 check inject_takes_at_most_27_rv32i_instructions inject_is_short
 check manual_quotes_the_examples_that_run examples_are_quoted
-((status == 0))
