@@ -4,6 +4,7 @@
 #include "tb_cores.h"
 #include "tb_internal.h"
 
+#include <stdlib.h>
 #include <ucontext.h>
 
 enum { MAX_CORES = 16, STACK_BYTES = 4 << 20 };
@@ -53,10 +54,12 @@ struct tb_core *tb_spawn(void (*run)(void *context), void *context) {
     CHECK_MSG(index < MAX_CORES, "more than %d cores", MAX_CORES);
     struct tb_core *core = &cores[index];
     if (index == cores_used) {
-        core->stack = tb_resize(NULL, STACK_BYTES);
         cores_used++;
     }
-    *core = (struct tb_core){.state = LIVE, .run = run, .context = context, .stack = core->stack};
+    // On a used stack, AddressSanitizer would still guard the frames of a core that was ended.
+    free(core->stack);
+    *core = (struct tb_core){
+        .state = LIVE, .run = run, .context = context, .stack = tb_resize(NULL, STACK_BYTES)};
     prepare(&registers[index], core->stack);
     look_again = true;
     return core;
