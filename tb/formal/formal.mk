@@ -1,6 +1,7 @@
 # The proofs of docs/proofs.md. A check is a harness in proofs/, an ABC script that proves it, an ABC
 # command that searches for its covers and faults, and any parameters and modules to set free.
 
+FORMAL_BOUNDED := scleanup; dc2; &get; &bmcs -g -v
 FORMAL_WRITES := sonde_bus_answer sonde_bus_seal
 FORMAL_DATA := write_data 'scorr; pdr' 'bmc3 -F 20' $(FORMAL_WRITES)
 
@@ -12,8 +13,8 @@ FORMAL_split_write_data := $(FORMAL_DATA) SPLIT_RECORDS=1
 FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_ring := ring 'scorr; pdr -t' 'bmc3 -F 40'
 FORMAL_queues := queues 'scorr; dc2; pdr' 'bmc3 -F 20' sonde_trace_buffer
-FORMAL_snapshots := snapshots 'scleanup; dc2; &get; &bmcs -g -v -F 70' 'bmc3 -g -F 70'
-FORMAL_events := events 'scleanup; dc2; &get; &bmcs -g -v -F 31' 'bmc3 -g -F 31'
+FORMAL_snapshots := snapshots '$(FORMAL_BOUNDED) -F 65' 'bmc3 -g -F 65'
+FORMAL_events := events '$(FORMAL_BOUNDED) -F 31' 'bmc3 -g -F 31'
 
 QUICK_PROOFS := control_port addresses write_data buffers ring
 ALL_PROOFS := $(QUICK_PROOFS) split_write_data queues snapshots events

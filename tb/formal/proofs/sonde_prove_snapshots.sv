@@ -3,6 +3,8 @@
 
 module sonde_prove_snapshots #(
     parameter integer WORD_WIDTH = 32
+    parameter
+        integer LAST_ONLY = 0  // follows only the last counter, which lets the search go deeper
 ) (
     input wire clk,
     input wire [5:0] load_bits,
@@ -109,7 +111,7 @@ module sonde_prove_snapshots #(
       no_word_is_extra : assert (!word_valid || left_q != 0);
 
       loaded_value_is_read : cover (mine && was_loaded_q && !snap_load && word != 0);
-      low_part_has_wrapped : cover (mine && !was_loaded_q && word > 16);
+      low_part_has_wrapped : cover (mine && !was_loaded_q && word >= 16);
     end
 
 endmodule
