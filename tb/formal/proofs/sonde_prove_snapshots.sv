@@ -3,8 +3,6 @@
 
 module sonde_prove_snapshots #(
     parameter integer WORD_WIDTH = 32
-    parameter
-        integer LAST_ONLY = 0  // follows only the last counter, which lets the search go deeper
 ) (
     input wire clk,
     input wire [5:0] load_bits,
