@@ -1,9 +1,7 @@
 #!/usr/bin/env bash
 # Usage: faults.sh VERILATOR_RUN ICARUS_RUN
 # Both are built around sonde_faults.v. Each fault must end the run in its cycle, with its signal.
-set -uo pipefail
-# shellcheck source=sim/checks/report.sh
-source "${0%/*}/report.sh"
+source mk/check.sh
 
 # Usage: caught RUN FAULT SIGNAL [PATTERN OF ITS VALUE]
 caught() {
@@ -16,6 +14,16 @@ caught() {
         grep -qE '^Repeat it with: make sim CONFIG=small .*SCENARIO=main SEED=3 WAVES=1$' <<< "$output"
 }
 
+# Usage: starts_at_random RUN
+# Each seed must give a register and a RAM other initial values, and pass.
+starts_at_random() {
+    local output
+    output=$(for seed in 1 2 3; do "$1" SCENARIO=main "SEED=$seed" +power_up || exit; done) || return
+    echo "$output"
+    (($(grep -E '^(register|RAM) [0-9a-f]+$' <<< "$output" | sort -u | wc -l) == 6))
+}
+
+check runs_pass_from_random_registers_and_ram/verilator starts_at_random "$1"
 for simulator in verilator icarus; do
     run=$1
     shift
@@ -25,5 +33,3 @@ for simulator in verilator icarus; do
     check "fault_in_the_trace_is_caught/$simulator" caught "$run" trace g_trace.u_trace.write_data
 done
 check unknown_bit_is_caught/icarus caught "$run" unknown g_trace.u_trace.write_data 'x[0-9a-f]{7}'
-
-finish

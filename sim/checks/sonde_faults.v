@@ -1,5 +1,6 @@
 // Plants a fault in one block of a running simulation: +fault=NAME. From cycle 200 on it waits until
 // an output of that block means something, says in which cycle, and corrupts it.
+// With +power_up, it also shows a register and a word of RAM before the first edge.
 `default_nettype none
 `timescale 1ns / 1ps
 
@@ -13,6 +14,14 @@ module sonde_faults;
   reg planted = 0;
 
   initial if (!$value$plusargs("fault=%s", fault)) fault = 0;
+
+  initial begin
+    #1;
+    if ($test$plusargs("power_up")) begin
+      $display("register %h", tb_top.dut.u_timebase.time_out);
+      $display("RAM %h", tb_top.dut.g_counters.u_bank.u_values.u_values.memory[1]);
+    end
+  end
 
   task automatic announce;
     begin
