@@ -11,6 +11,8 @@ here=$(dirname "$0")
 top=sonde_prove_$proof
 name=formal/$(basename "$folder")
 status=0
+# The RTL is read as for synthesis, but for the RAM, whose simulation model makes collisions x.
+ram=common/sonde_ram.v
 
 parameters='' free=''
 for word in "$@"; do
@@ -42,7 +44,8 @@ elaborate() {
             write_aiger -I -zinit -map $out.map $out.aig; "
     done
     limited yosys -q -e . -p "
-        read_verilog -defer -formal -I$stem.rtl $(sed "s|^|$stem.rtl/|" "$stem.rtl/sonde.f" | xargs)
+        read_verilog -defer -formal $stem.rtl/$ram
+        read_verilog -defer -I$stem.rtl $(grep -vxF $ram "$stem.rtl/sonde.f" | sed "s|^|$stem.rtl/|" | xargs)
         read_verilog -defer -formal -sv -I$stem.rtl $(echo "$here"/rules/*.sv) $here/proofs/$top.sv
         hierarchy -check -top $top $parameters; proc; $free flatten; opt_expr -keepdc; opt_clean
         memory_collect; memory_map; opt_expr -keepdc; opt_clean
