@@ -18,7 +18,7 @@ caught() {
 # Each seed must give a register and a RAM other initial values, and pass.
 starts_at_random() {
     local output
-    output=$(for seed in 1 2 3; do "$1" SCENARIO=main "SEED=$seed" +power_up || exit; done) || return
+    output=$(for seed in 1 2 3; do "$1" SCENARIO=main "SEED=$seed" +fault=power_up || exit; done) || return
     echo "$output"
     (($(grep -E '^(register|RAM) [0-9a-f]+$' <<< "$output" | sort -u | wc -l) == 6))
 }

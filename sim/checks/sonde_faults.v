@@ -17,7 +17,7 @@ module sonde_faults;
 
   initial begin
     #1;
-    if ($test$plusargs("power_up")) begin
+    if (fault == "power_up") begin
       $display("register %h", tb_top.dut.u_timebase.time_out);
       $display("RAM %h", tb_top.dut.g_counters.u_bank.u_values.u_values.memory[1]);
     end
