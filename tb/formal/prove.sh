@@ -5,6 +5,12 @@
 # SEARCH the command for the others. Each MODULE is set free: its outputs take any value.
 set -uo pipefail
 
+# A later Yosys reads assertions as $check cells, which have to be turned into the older kinds.
+lower=
+if [[ $(yosys -h chformal 2>&1) == *-lower* ]]; then
+    lower='async2sync; chformal -lower;'
+fi
+
 folder=$1 proof=$2 engine=$3 search=$4
 shift 4
 here=$(dirname "$0")
@@ -43,11 +49,11 @@ elaborate() {
         outputs+="design -load whole; ${kind#*:}; opt_clean; select -write $out.names t:\$assert
             write_aiger -I -zinit -map $out.map $out.aig; "
     done
-    limited yosys -q -e . -p "
+    limited yosys -q -w 'Treating .*undriven bit' -e . -p "
         read_verilog -defer -formal $stem.rtl/$ram
         read_verilog -defer -I$stem.rtl $(grep -vxF $ram "$stem.rtl/sonde.f" | sed "s|^|$stem.rtl/|" | xargs)
         read_verilog -defer -formal -sv -I$stem.rtl $(echo "$here"/rules/*.sv) $here/proofs/$top.sv
-        hierarchy -check -top $top $parameters; proc; $free flatten; opt_expr -keepdc; opt_clean
+        hierarchy -check -top $top $parameters; proc; $lower $free flatten; opt_expr -keepdc; opt_clean
         memory_collect; memory_map; opt_expr -keepdc; opt_clean
         techmap; opt_expr -keepdc; opt_clean; setundef -undriven -anyseq; dffunmap; aigmap
         design -save whole; $outputs" > "$stem.log" 2>&1 && return
