@@ -32,7 +32,7 @@ $(call need,verilator iverilog yosys)
 @mkdir -p $(@D)
 @echo 'lint $(basename $(@F))'
 @verilator --lint-only -Wall --default-language 1364-2005 -Irtl --top-module $1 \
-  $(call verilator_params,$2) $3
+  $(call verilator_params,$2) $3 > /dev/null
 @iverilog -g2005 -Wall -t null -Irtl -s $1 $(call icarus_params,$1,$2) $3 2>&1 | { ! grep .; }
 @yosys -q -e . -p "read_verilog -defer -Irtl $3; $(call yosys_params,$1,$2) \
   hierarchy -check -top $1; proc; flatten; check -assert"

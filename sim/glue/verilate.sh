@@ -40,10 +40,11 @@ design() {
     local headers=$1/headers.h object=$2 folder=${2%/*}/verilated fast=() slow=() file
     shift 2
     rm -rf "$folder"
-    # Lint belongs to `make lint`. Registers and RAM start from random values.
+    # Lint belongs to `make lint`. Registers and RAM start from random values. Errors go to standard
+    # error, and only statistics to standard output.
     verilator --cc --main --timing -O3 --x-initial unique --x-assign unique --prefix Vtop \
         --timescale 1ns/1ps --max-num-width 262144 -Wno-lint -Wno-style -Wno-fatal -Wno-UNOPTFLAT \
-        --Mdir "$folder" "$@"
+        -Wno-MULTIDRIVEN --Mdir "$folder" "$@" > /dev/null
     for file in "$folder"/*.cpp; do
         if [[ $file == *Slow.cpp || $file == *Syms.cpp ]]; then
             slow+=("${file##*/}")
@@ -63,6 +64,8 @@ design() {
 link() {
     local libraries=(-pthread)
     [[ $* == */waves.o* ]] && libraries+=(-lz)
+    # A later Verilator writes waves with a library that leaves LZ4 to the system.
+    [[ $* == */waves.o* && -d $include/fstcpp ]] && libraries+=(-llz4)
     "${compiler[@]}" "${link_flags[@]}" -o "$@" "${libraries[@]}"
 }
 

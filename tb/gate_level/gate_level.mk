@@ -10,7 +10,7 @@ $(GATE_DIR)/netlist.v: $(SYNTH)/ice40/small.cells tb/gate_level/gate_level.mk
 	@yosys -q -p 'read_rtlil $(<:.cells=.il); rename sonde_pnr_design sonde' \
 	  -p 'read_verilog -lib -nowb +/ice40/cells_sim.v; hierarchy -top sonde' \
 	  -p 'rename -hide w:* c:*; splitnets; opt_clean -purge; write_verilog -noattr $@'
-	@cat "$$(dirname "$$(command -v yosys)")/../share/yosys/ice40/cells_sim.v" >> $@
+	@yosys -q -p 'write_file -a $@ +/ice40/cells_sim.v'
 
 $(eval $(call simulation,$(GATE_DIR),sonde,verilator,$(PARAMS_small),$(GATE_DIR)/netlist.v,\
   netlist small -DNO_ICE40_DEFAULT_ASSIGNMENTS,$(GATE_DIR)/run))
