@@ -4,6 +4,7 @@
 #include "sonde_blocks.h"
 #include "sonde_model_bus.h"
 #include "sonde_regs.h"
+#include "sonde_skip.h"
 
 enum { TIME_BITS = 56, EPOCH_LSB = 16, INCR = 1, PAGE_WORDS = (1 << SONDE_PAGE_BITS) / 4 };
 
@@ -329,4 +330,16 @@ void sonde_model_step(struct sonde_model *model, const struct sonde_inputs *in) 
     }
     step_ports(model, in, starts == SHARED);
     step_timebase(&model->timebase, in, model->params.external_time != 0);
+}
+
+void sonde_model_skip(struct sonde_model *model, enum sonde_count count, uint64_t amount) {
+    if (count == SONDE_COUNT_TIME && model->params.external_time == 0) {
+        model->timebase.time_out = (model->timebase.time_out + amount) & sonde_mask(TIME_BITS);
+    }
+    if (model->dma != NULL) {
+        sonde_model_dma_skip(model->dma, count, amount);
+    }
+    if (model->trace != NULL) {
+        sonde_model_trace_skip(model->trace, count, amount);
+    }
 }

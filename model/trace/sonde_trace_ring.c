@@ -4,7 +4,7 @@
 
 #define SYNC_MAGIC 0x50000000U
 
-enum { SYNC_WORDS = 4, SETTLED = 2, HEAD_BITS = 44 };
+enum { SYNC_WORDS = 4, SETTLED = 2 };
 
 void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
@@ -45,8 +45,8 @@ static void watch_room(trace_model *t, const trace_inputs *in) {
         q->watching_q && q->unread_q <= t->block_mask && q->unread_q >= regs->watermark;
 
     if (in->answer_valid) {
-        d->head =
-            ((uint64_t)head_block * TRACE_BLOCK_BYTES + in->answer_end) & sonde_mask(HEAD_BITS);
+        d->head = ((uint64_t)head_block * TRACE_BLOCK_BYTES + in->answer_end) &
+                  sonde_mask(TRACE_HEAD_BITS);
     }
 }
 

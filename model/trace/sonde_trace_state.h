@@ -10,6 +10,7 @@
 #include "sonde_model_trace.h"
 
 enum { TRACE_MAX_BUFFERS = 32, TRACE_BLOCK_BYTES = 4096, TRACE_DROP_PAUSE = 4096 };
+enum { TRACE_HEAD_BITS = 44 };
 
 enum trace_reason { NO_REASON, FULL, EVICTED, ERROR, AGED, FLUSHED, REPORT = 7 };
 enum trace_fate { OFFERED, DROPPED, FILTERED, OUT_OF_RANGE, FATES };

@@ -7,6 +7,7 @@
 # SIMULATOR is verilator, icarus or model. REPEAT is the command that a failure suggests. OPTIONS:
 #   waves      can write waves, with WAVES=file.fst
 #   netlist    the module has no parameters, and only its ports are compared
+#   cut        that netlist has ports for the registers that the bench skips
 #   passive    generates MODULE_watched, for use in a top of your own; name that with top=NAME
 #   small, default, large   which build this is to `FOLDER/run --list`
 #   -Dname, -ydir           go to the simulator
@@ -39,8 +40,9 @@ $(BENCH_DIR)/$(GLUE)/vpi.o: $(GLUE)/vpi.c $(BUILD)/versions/iverilog
 -include $(if $(wildcard $(BENCH_DIR)),$(shell find $(BENCH_DIR) -name '*.d'))
 
 .PHONY: always
-# A recipe line's end that leaves the target's time alone unless its text changes.
-if_changed = > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+# A recipe line's end that leaves the target's time alone unless its text changes. The shell's
+# number keeps two makes apart, such as a soak and a simulation.
+if_changed = > $@.$$$$ && { cmp -s $@.$$$$ $@ && rm $@.$$$$ || mv $@.$$$$ $@; }
 
 define bench
 BENCH_OBJECTS_$1 := $(call bench_objects,$(sort $2) $(LOCKSTEP_SOURCES))

@@ -1,13 +1,13 @@
-// A bench without a simulator: it writes its Verilog top, lists its scenarios, or runs one on the
-// model alone.
+// A bench without a simulator: it writes its Verilog top, lists its scenarios or the registers that
+// it skips, or runs a scenario on the model alone.
 #include "tb_check.h"
 #include "tb_internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] = "Usage: host top|list|all|run 'NAME=VALUE ...' [icarus] [waves] "
-                            "[netlist] [passive] [small|default|large]";
+static const char usage[] = "Usage: host top|list|all|skips|run 'NAME=VALUE ...' [icarus] [waves] "
+                            "[netlist] [passive] [cut] [small|default|large]";
 
 static unsigned find_words(char **arguments, const char *const *words) {
     unsigned found = 0;
@@ -29,9 +29,18 @@ static void list_scenarios(unsigned build) {
     }
 }
 
+static void list_skips(void) {
+    for (const struct tb_signal *s = tb_signals.signal; s < tb_signals.signal + tb_signals.count;
+         s++) {
+        if (s->skip) {
+            printf("%s.%s\n", s->instance, s->name);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     // In the order of the bits of TB_BUILD_ICARUS and of TB_SMALL on.
-    static const char *const options[] = {"icarus", "waves", "netlist", "passive", NULL};
+    static const char *const options[] = {"icarus", "waves", "netlist", "passive", "cut", NULL};
     static const char *const named[] = {"small", "default", "large", NULL};
     if (argc < 3) {
         tb_fail("%s", usage);
@@ -52,6 +61,8 @@ int main(int argc, char **argv) {
         list_scenarios(build != 0 ? build : TB_CORNERS);
     } else if (strcmp(command, "all") == 0) {
         list_scenarios(0);
+    } else if (strcmp(command, "skips") == 0) {
+        list_skips();
     } else {
         tb_fail("%s", usage);
     }

@@ -18,13 +18,3 @@ test-blocks: $(BLOCKS:%=$(BUILD)/blocks/%/run)
 	@status=0; for block in $(BLOCKS); do \
 	  $(GLUE)/test.sh $$block $(BUILD)/blocks/$$block/run || status=1; \
 	done; exit $$status
-
-$(BUILD)/blocks/far-counts.vvp: tb/blocks/sonde_far_counts.v $(RTL_SOURCES) $(RTL_HEADERS)
-	$(call need,iverilog)
-	@mkdir -p $(@D)
-	@iverilog -g2005 -Irtl -s sonde_far_counts -o $@ $< $(RTL_SOURCES)
-
-TEST_SUITES += far-counts
-.PHONY: test-far-counts
-test-far-counts: $(BUILD)/blocks/far-counts.vvp
-	@vvp -n $< | awk '{ print } /^PASS/ { passed++ } /^FAIL/ { failed++ } END { exit failed || !passed }'

@@ -7,7 +7,14 @@
 #include "tb_parts.h"
 #include "tb_protocol.h"
 
+#include <stdio.h>
+
 enum { MAX_HOOKS = 16 };
+
+struct driven {
+    uint64_t skips[SONDE_COUNTS];
+    struct sonde_inputs pins;
+};
 
 struct compared {
     struct sonde_outputs top;
@@ -24,7 +31,7 @@ struct hooks {
     unsigned used;
 };
 
-static struct sonde_inputs inputs;
+static struct driven driven;
 static struct compared expected;
 static struct sonde_outputs outputs;
 static struct sonde_model *model;
@@ -34,6 +41,13 @@ static struct hooks observers, stimulus_hooks;
 static uint64_t reset_until;
 static bool was_in_reset;
 
+static const char *in_fifo(unsigned fifo, const char *instance) {
+    enum { BYTES = 64 };
+    char *path = tb_resize(NULL, BYTES);
+    snprintf(path, BYTES, "g_counters.u_dma.g_fifo[%u].%s", fifo, instance);
+    return path;
+}
+
 static void describe(void) {
     const struct sonde_model_params *p = tb_params();
     const char *unsupported = sonde_model_check_params(p);
@@ -42,9 +56,9 @@ static void describe(void) {
                 tb_parameter(unsupported));
     }
 #define AT_LEAST_1(count) ((count) > 0 ? (count) : 1)
-#define INPUT(port, bits) TB_INPUT(inputs, port, bits);
+#define INPUT(port, bits) TB_INPUT(driven.pins, port, bits);
 #define ARRAY_INPUT(port, count, bits)                                                             \
-    TB_INPUT(inputs, port, bits, TB_ELEMENTS(inputs.port, count));
+    TB_INPUT(driven.pins, port, bits, TB_ELEMENTS(driven.pins.port, count));
 #define OUTPUT(port, bits) TB_OUTPUT(expected.top, port, bits);
 #define PAYLOAD(port, bits, valid)                                                                 \
     TB_OUTPUT(expected.top, port, bits, TB_WHILE(expected.top.valid));
@@ -55,6 +69,14 @@ static void describe(void) {
     }
 #define BLOCK_PAYLOAD(block, port, bits, valid)                                                    \
     BLOCK_OUTPUT(block, port, bits, TB_WHILE(expected.blocks.valid))
+#define SKIP(count, block, register, bits)                                                         \
+    tb_declare(&(struct tb_signal){.instance = (block),                                            \
+                                   .name = #register,                                              \
+                                   .field = &driven.skips[SONDE_COUNT_##count],                    \
+                                   .field_bytes = sizeof driven.skips[0],                          \
+                                   .width = (bits),                                                \
+                                   .input = true,                                                  \
+                                   .skip = true});
 #include "signals.def"
 }
 
@@ -77,15 +99,17 @@ static void finish(void) {
 
 static void check(const void *simulated) {
     const struct compared *rtl = simulated;
+    memset(driven.skips, 0, sizeof driven.skips);
     if (tb_comparing() || rtl == NULL) {
         sonde_model_outputs(model, &expected.top);
-        sonde_model_step(model, &inputs);
+        sonde_model_step(model, &driven.pins);
         expected.blocks = *sonde_model_blocks(model);
         tb_compare(rtl);
     }
     outputs = rtl != NULL ? rtl->top : expected.top;
-    const struct tb_pins pins = {tb_now(), &inputs, &outputs};
-    const char *violation = tb_checking() ? tb_protocol_check(&protocol, &inputs, &outputs) : NULL;
+    const struct tb_pins pins = {tb_now(), &driven.pins, &outputs};
+    const char *violation =
+        tb_checking() ? tb_protocol_check(&protocol, &driven.pins, &outputs) : NULL;
     if (violation != NULL) {
         tb_fail("protocol violation: %s", violation);
     }
@@ -97,45 +121,45 @@ static void check(const void *simulated) {
     if (tb_passive()) {
         return;
     }
-    was_in_reset = !inputs.aresetn;
+    was_in_reset = !driven.pins.aresetn;
     if (!was_in_reset) {
         tb_control_see(&pins);
         tb_writes_see(&pins);
         tb_reads_see(&pins);
         tb_sources_see(&pins);
     }
-    inputs.time_in = was_in_reset ? 0 : (inputs.time_in + 1) & (((uint64_t)1 << 56) - 1);
+    driven.pins.time_in = was_in_reset ? 0 : (driven.pins.time_in + 1) & (((uint64_t)1 << 56) - 1);
 }
 
 static void drive(void) {
-    inputs.aresetn = tb_now() >= reset_until;
-    if (inputs.aresetn) {
+    driven.pins.aresetn = tb_now() >= reset_until;
+    if (driven.pins.aresetn) {
         // AXI allows no request before an edge has seen the reset high.
         if (!was_in_reset) {
-            tb_control_drive(&inputs);
+            tb_control_drive(&driven.pins);
         }
         unsigned stalls = tb_memory_stalls();
-        tb_writes_drive(&inputs, stalls);
-        tb_reads_drive(&inputs, stalls);
-        tb_sources_drive(&inputs);
+        tb_writes_drive(&driven.pins, stalls);
+        tb_reads_drive(&driven.pins, stalls);
+        tb_sources_drive(&driven.pins);
     } else {
-        tb_control_reset(&inputs);
-        tb_writes_reset(&inputs);
-        tb_reads_reset(&inputs);
-        tb_sources_reset(&inputs);
+        tb_control_reset(&driven.pins);
+        tb_writes_reset(&driven.pins);
+        tb_reads_reset(&driven.pins);
+        tb_sources_reset(&driven.pins);
     }
-    tb_lines_drive(&inputs);
+    tb_lines_drive(&driven.pins);
     const struct hooks *all = &stimulus_hooks;
     for (const struct hook *h = all->hook; h < all->hook + all->used; h++) {
         if (h->function != NULL) {
-            ((tb_hook *)h->function)(h->context, &inputs);
+            ((tb_hook *)h->function)(h->context, &driven.pins);
         }
     }
 }
 
 const struct tb_bench tb_bench = {.module = "sonde",
                                   .clock = "aclk",
-                                  .inputs = &inputs,
+                                  .inputs = &driven,
                                   .expected = &expected,
                                   .expected_bytes = sizeof expected,
                                   .describe = describe,
@@ -145,7 +169,7 @@ const struct tb_bench tb_bench = {.module = "sonde",
                                   .finish = finish};
 
 struct sonde_inputs *tb_inputs(void) {
-    return &inputs;
+    return &driven.pins;
 }
 
 const struct sonde_outputs *tb_outputs(void) {
@@ -157,6 +181,19 @@ void tb_reset(unsigned cycles) {
     tb_end_other_cores();
     reset_until = tb_now() + cycles;
     tb_wait(cycles);
+}
+
+void tb_skip(enum sonde_count count, uint64_t amount) {
+    CHECK_MSG(tb_can_skip(), "a scenario that skips must say that it needs TB_SKIPS");
+    driven.skips[count] += amount;
+    sonde_model_skip(model, count, amount);
+    if (scoreboard != NULL && count == SONDE_COUNT_TIME) {
+        scoreboard_skip_time(scoreboard, amount);
+    } else if (scoreboard != NULL) {
+        tb_unobserve(scoreboard_observe, scoreboard);
+        scoreboard_close(scoreboard);
+        scoreboard = NULL;
+    }
 }
 
 // Hooks run in the order in which they were added, and may remove themselves.

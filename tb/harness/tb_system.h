@@ -1,8 +1,9 @@
-// The pins of `sonde`, and its reset.
+// The pins of `sonde`, its reset, and a way past the time that its counts take to fill.
 #ifndef TB_SYSTEM_H
 #define TB_SYSTEM_H
 
 #include "sonde_pins.h"
+#include "sonde_skip.h"
 
 // The top's pins in one cycle. A handshake is valid and ready both high here.
 struct tb_pins {
@@ -23,5 +24,9 @@ void tb_unobserve(tb_observer *observer, void *context);
 // a real system, the other cores end and all transfers and queued events vanish. Memory, hooks,
 // observers and profiles stay. Only the first core may call it.
 void tb_reset(unsigned cycles);
+
+// Adds to a count of the RTL and of the model, as of cycle tb_now(). One count must not be skipped
+// in two cycles in a row. The scoreboard follows the time; any other skip ends its checks.
+void tb_skip(enum sonde_count count, uint64_t amount);
 
 #endif

@@ -4,6 +4,8 @@
 #   mutants.txt   see describe.awk
 #   mutated.il    the netlist, with the switches as inputs
 #   mutated.v     the same for a simulator, where +mutant_N_ turns mutant N on
+# In the last, each register of FOLDER/skips.txt is cut from its readers. The two ends are ports,
+# between which the bench adds its skips.
 set -euo pipefail
 
 folder=$1 seed=$2 count=$3 files=$4 chparam=$5
@@ -25,8 +27,8 @@ awk -v count="$count" '!/ -port (CLK|clk) / && ++n <= count { print $0, "-ctrl m
     END { exit n < count }' "$folder/drawn.ys" > "$folder/plant.ys"
 
 yosys -q -p "
-    read_rtlil $folder/plain.il; script $folder/plant.ys; opt_clean
-    write_rtlil $folder/mutated.il
+    read_rtlil $folder/plain.il; script $folder/plant.ys; write_rtlil $folder/mutated.il
+    expose -cut $(sed 's/[][]/?/g; s/^/w:/' "$folder/skips.txt" | xargs); opt_clean
     delete -port w:mutant_*; write_verilog -noattr $folder/netlist.v"
 
 # shellcheck disable=SC2016

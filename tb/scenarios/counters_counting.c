@@ -122,6 +122,19 @@ TB_SCENARIO(changing_the_line_counts_no_false_edge, ON_NAMED) {
     check_all_are(0);
 }
 
+// The line in use cannot be read, but shows in what a first setting takes for the last level.
+TB_SCENARIO(first_setting_after_reset_counts_no_false_edge, ON_NAMED) {
+    lab_begin();
+    for (unsigned c = 0; c < lab.counters; c++) {
+        tb_set_line(c * tb_params()->events_per_counter, 1);
+    }
+    CHECK_OK(sonde_counters_start(&lab.sonde));
+    for (unsigned c = 0; c < lab.counters; c++) {
+        CHECK_OK(sonde_counter_configure(&lab.sonde, c, 0, SONDE_MODE_RISE));
+    }
+    check_all_are(0);
+}
+
 TB_SCENARIO(rewriting_a_setting_loses_no_event, ON_NAMED) {
     lab_begin();
     truth_begin(TRUTH_ANY_MODE, TB_LINES_RANDOM);

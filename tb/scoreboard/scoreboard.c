@@ -141,6 +141,10 @@ struct scoreboard *scoreboard_main(void) {
     return first_opened;
 }
 
+void scoreboard_skip_time(struct scoreboard *scoreboard, uint64_t cycles) {
+    scoreboard->time += cycles;
+}
+
 void scoreboard_listen(struct scoreboard *scoreboard, struct scoreboard_listener listener) {
     scoreboard->listener = listener;
 }

@@ -47,6 +47,9 @@ struct scoreboard_packet {
     unsigned events;
 };
 
+// The internal time goes on so many cycles later.
+void scoreboard_skip_time(struct scoreboard *scoreboard, uint64_t cycles);
+
 // For scenarios that compare memory, or a decoded capture, with what went there. Any may be NULL.
 struct scoreboard_listener {
     void (*packet)(const struct scoreboard_packet *packet);

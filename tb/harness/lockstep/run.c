@@ -44,6 +44,9 @@ const char *tb_obstacle(const struct tb_scenario *scenario) {
     if ((scenario->needs & TB_TRACE) && params.trace_sources == 0) {
         return "it needs the trace";
     }
+    if ((scenario->needs & TB_SKIPS) && !tb_can_skip()) {
+        return "it needs to reach registers, which a netlist hides";
+    }
     if (scenario->applies != NULL && !scenario->applies(&params)) {
         return "it needs other parameters";
     }
@@ -87,6 +90,10 @@ bool tb_built_with(unsigned option) {
 
 bool tb_passive(void) {
     return tb_built_with(TB_BUILD_PASSIVE);
+}
+
+bool tb_can_skip(void) {
+    return !tb_passive() && (!tb_built_with(TB_BUILD_NETLIST) || tb_built_with(TB_BUILD_CUT));
 }
 
 bool tb_checking(void) {

@@ -58,7 +58,9 @@ static void plan(const struct tb_signal *signal) {
 
 void tb_declare(const struct tb_signal *declared) {
     struct tb_signal signal = *declared;
-    if (signal.width == 0 || (signal.group != NULL && tb_built_with(TB_BUILD_NETLIST))) {
+    bool hidden =
+        signal.skip ? !tb_can_skip() : signal.group != NULL && tb_built_with(TB_BUILD_NETLIST);
+    if (signal.width == 0 || hidden) {
         return;
     }
     if (signal.element_bytes == 0) {

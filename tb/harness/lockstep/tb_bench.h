@@ -40,6 +40,9 @@ struct tb_signal {
     const void *valid; // a field of `expected`: the signal is compared while that is not zero
     size_t valid_bytes;
     bool input;
+    // An input that is no port. In a cycle in which it is not zero, it is added to the register
+    // `name` of `instance`. Two such cycles must not follow each other.
+    bool skip;
 };
 
 void tb_declare(const struct tb_signal *declared);

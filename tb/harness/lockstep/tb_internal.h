@@ -13,7 +13,8 @@ enum {
     TB_BUILD_WAVES = 1 << 1,
     TB_BUILD_NETLIST = 1 << 2, // the module has no parameters, and only its ports are compared
     TB_BUILD_PASSIVE = 1 << 3,
-    TB_BUILD_MODEL = 1 << 4,
+    TB_BUILD_CUT = 1 << 4, // the netlist has two ports for each skip; see tb/mutate/plant.sh
+    TB_BUILD_MODEL = 1 << 5,
 };
 
 // run.c. The generated top calls tb_sim_*, whose vectors are the bench's structs, bit for bit.

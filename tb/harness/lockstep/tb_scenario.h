@@ -14,13 +14,13 @@ enum {
     TB_EVERY = TB_NAMED | TB_CORNERS,
 };
 
-enum { TB_COUNTERS = 1 << 0, TB_TRACE = 1 << 1 };
+enum { TB_COUNTERS = 1 << 0, TB_TRACE = 1 << 1, TB_SKIPS = 1 << 2 };
 
 struct tb_scenario {
     const char *name;
     void (*run)(void);
     unsigned verilator, icarus; // builds; with neither, it runs only when asked for by name
-    unsigned needs;             // halves that the build must have
+    unsigned needs;             // halves that the build must have, and tb_skip
     bool (*applies)(const struct sonde_model_params *params); // any further condition
     uint64_t max_cycles;                                      // the watchdog; 0 means 2,000,000
     struct tb_scenario *next;
@@ -55,6 +55,9 @@ uint64_t tb_now(void);
 // A setting of this run, such as "EVENTS", or NULL if it is absent or empty.
 const char *tb_option(const char *name);
 uint64_t tb_number_option(const char *name, uint64_t otherwise);
+
+// False where the bench cannot reach the registers: in most netlists, and in a larger design.
+bool tb_can_skip(void);
 
 // False with CHECKS=0, which times a run without model, protocol checkers and scoreboard.
 bool tb_checking(void);

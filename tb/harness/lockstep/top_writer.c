@@ -10,6 +10,10 @@ static const struct tb_signal *signals_end(void) {
 
 static FILE *out;
 
+static bool is_port(const struct tb_signal *signal) {
+    return signal->group == NULL && !signal->skip;
+}
+
 // The range of its declaration. A single bit has none, so that viewers show its plain name.
 static const char *range_of(const struct tb_signal *signal) {
     static char text[24];
@@ -54,8 +58,13 @@ static void write_instance(const char *parameters) {
     fprintf(out, "%sdut (\n    .%s(%s)", *separator == ',' ? "\n  ) " : "", tb_bench.clock,
             tb_bench.clock);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
-        if (s->group == NULL) {
+        if (is_port(s)) {
             fprintf(out, ",\n    .%s(%s)", s->name, s->name);
+        } else if (s->skip && tb_built_with(TB_BUILD_NETLIST)) {
+            ptrdiff_t n = s - tb_signals.signal;
+            fprintf(out, ",\n    .\\%s.%s (tb_count_%td)", s->instance, s->name, n);
+            fprintf(out, ",\n    .\\%s.%s.i (tb_count_%td + tb_skip_%td)", s->instance, s->name, n,
+                    n);
         }
     }
     fputs("\n  );\n", out);
@@ -106,7 +115,7 @@ static void write_exchange(const char *edge, const char *clock) {
 static void write_wrapper(const char *parameters) {
     fprintf(out, "module %s_watched (\n  input wire %s", tb_bench.module, tb_bench.clock);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
-        if (s->group == NULL) {
+        if (is_port(s)) {
             fprintf(out, ",\n  %s wire %s%s", s->input ? "input" : "output", range_of(s), s->name);
         }
     }
@@ -142,21 +151,38 @@ static void write_waves(void) {
             tb_bench.clock);
 }
 
+// The amount arrives with the edge's own assignments, so it is added after them.
+static void write_skip(const struct tb_signal *skip) {
+    ptrdiff_t n = skip - tb_signals.signal;
+    fprintf(out, "  reg %stb_skip_%td = 0;\n", range_of(skip), n);
+    fprintf(out, "  always @(posedge %s) tb_skip_%td <= ", tb_bench.clock, n);
+    write_gather(skip, "tb_inputs");
+    if (tb_built_with(TB_BUILD_NETLIST)) {
+        fprintf(out, "  wire %stb_count_%td;\n", range_of(skip), n);
+    } else {
+        fprintf(out, "  always @(posedge (tb_skip_%td != 0))\n", n);
+        fprintf(out, "    dut.%s.%s <= dut.%s.%s + tb_skip_%td;\n", skip->instance, skip->name,
+                skip->instance, skip->name, n);
+    }
+}
+
 static void write_top(const char *parameters) {
     const char *clock = tb_bench.clock;
     fprintf(out, "module tb_top;\n  reg %s = 0;\n", clock);
+    write_vectors(parameters);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
-        if (s->group == NULL) {
+        if (s->skip) {
+            write_skip(s);
+        } else if (is_port(s)) {
             const char *initial = *(const uint8_t *)s->field != 0 ? " = 1" : " = 0";
             fprintf(out, "  %s %s%s%s;\n", s->input ? "reg" : "wire", range_of(s), s->name,
                     s->input ? initial : "");
         }
     }
     write_instance(parameters);
-    write_vectors(parameters);
     fprintf(out, "  always @(posedge %s) begin\n", clock);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
-        if (s->input) {
+        if (s->input && !s->skip) {
             fprintf(out, "    %s <= ", s->name);
             write_gather(s, "tb_inputs");
         }

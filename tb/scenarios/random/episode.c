@@ -51,8 +51,22 @@ static void lay_out(void) {
     witness_begin();
 }
 
-static void set_up(void) {
+// Time goes on to where a carry into one of its upper bits is due within so many cycles.
+static void skip_time(uint64_t cycles) {
+    uint64_t now = tb_outputs()->time_out + 1;
+    uint64_t later = now + cycles + tb_random() % (UINT64_C(1) << tb_between(16, 52));
+    later = (later | ((UINT64_C(1) << tb_between(16, 52)) - 1)) - tb_between(8, cycles + 8);
+    if (later > now && later < UINT64_C(1) << 55 && (uint16_t)(now + 4) > 8 &&
+        (uint16_t)(later + 4) > 8) {
+        tb_skip(SONDE_COUNT_TIME, later - now);
+    }
+}
+
+static void set_up(uint64_t cycles) {
     lay_out();
+    if (tb_can_skip() && !tb_params()->external_time && tb_chance(1, 2)) {
+        skip_time(cycles);
+    }
     tb_write(SONDE_BUS_ERROR, SONDE_BUS_ERROR_VALID_MASK);
     tb_write(SONDE_IRQ_ENABLE, (uint32_t)tb_random());
     tb_write(SONDE_DMA_ATTRIBUTES, (uint32_t)tb_random());
@@ -129,7 +143,7 @@ static void run_episode(enum ending ending, uint64_t cycles, uint64_t stall) {
     episode.nonsense = ending == NONSENSE;
     episode.bus_errors = tb_chance(1, 3);
     surroundings_calm();
-    set_up();
+    set_up(cycles);
     episode.end = tb_now() + cycles + stall;
     struct tb_core *core[MAX_CORES];
     unsigned cores = spawn_cores(core);

@@ -43,6 +43,19 @@ TRACE_SCENARIO(drop_is_marked_with_its_time_without_a_later_event, .verilator = 
     CHECK_EQ(rig_finish()->report.all.dropped, dropped);
 }
 
+// The second drop comes too soon after the first one's report, and buffers age out meanwhile.
+TRACE_SCENARIO(idle_is_low_while_a_drop_waits_for_its_report, .verilator = TB_EVERY) {
+    rig_start(RIG_ROOMY, RIG_STREAM);
+    CHECK_OK(sonde_trace_set_age(&rig, 64));
+    for (uint64_t dropped = 1; dropped <= 2; dropped++) {
+        rig_jam();
+        drop_events(1);
+        rig_release();
+        TB_AWAIT(tb_outputs()->idle, RIG_PATIENCE);
+        CHECK_EQ(witness_count(SCOREBOARD_REPORT), dropped);
+    }
+}
+
 // The sources overload the trace from before START until after STOP.
 TRACE_SCENARIO(drops_at_the_very_start_and_end_of_a_run_are_counted, .verilator = TB_EVERY) {
     rig_open(RIG_ROOMY, RIG_STREAM);

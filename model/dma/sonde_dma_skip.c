@@ -1,0 +1,31 @@
+// The DMA's counts of sonde_skip.h.
+#include "sonde_model_dma_parts.h"
+#include "sonde_skip.h"
+
+enum { MISSED_BITS = 24 };
+
+void sonde_model_dma_skip(struct sonde_model_dma *dma, enum sonde_count count, uint64_t amount) {
+    dma->quiet_cycles = 0;
+    for (unsigned f = 0; f < dma->fifos; f++) {
+        struct sonde_dma_sampler *sampler = &dma->sampler[f];
+        switch (count) {
+        case SONDE_COUNT_FETCHED:
+            dma->fifo[f].fetched += amount;
+            break;
+        case SONDE_COUNT_DONE:
+            dma->fifo[f].done_q += amount;
+            break;
+        case SONDE_COUNT_RECORD_NUMBER:
+            sampler->job.number += amount;
+            break;
+        case SONDE_COUNT_SAMPLE_HEAD:
+            sampler->sample_head += amount;
+            break;
+        case SONDE_COUNT_MISSED:
+            sampler->job.missed = (sampler->job.missed + amount) & sonde_mask(MISSED_BITS);
+            break;
+        default:
+            break;
+        }
+    }
+}

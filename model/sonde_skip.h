@@ -1,0 +1,43 @@
+// For tests: adds to a count that no simulation is long enough to fill. A test adds the same amount
+// to the RTL's register between the same two edges.
+#ifndef SONDE_SKIP_H
+#define SONDE_SKIP_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum sonde_count {
+    SONDE_COUNT_TIME, // while the trace is stopped, and not within two cycles of a carry from bit
+                      // 15
+    // Of the trace.
+    SONDE_COUNT_HEAD,
+    SONDE_COUNT_BLOCK,
+    SONDE_COUNT_EVENTS,
+    SONDE_COUNT_TOTAL_WORD, // the one that the sweep holds: a multiple of 256 that does not carry
+                            // out
+    // Of every injection FIFO.
+    SONDE_COUNT_FETCHED,
+    SONDE_COUNT_DONE,
+    SONDE_COUNT_RECORD_NUMBER,
+    SONDE_COUNT_SAMPLE_HEAD,
+    SONDE_COUNT_MISSED,
+    SONDE_COUNTS
+};
+
+struct sonde_model;
+struct sonde_model_dma;
+struct sonde_model_trace;
+
+// Each ignores a count that it does not have.
+void sonde_model_skip(struct sonde_model *model, enum sonde_count count, uint64_t amount);
+void sonde_model_dma_skip(struct sonde_model_dma *dma, enum sonde_count count, uint64_t amount);
+void sonde_model_trace_skip(struct sonde_model_trace *trace, enum sonde_count count,
+                            uint64_t amount);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
