@@ -27,9 +27,10 @@ awk -v count="$count" '!/ -port (CLK|clk) / && ++n <= count { print $0, "-ctrl m
     END { exit n < count }' "$folder/drawn.ys" > "$folder/plant.ys"
 
 yosys -q -p "
-    read_rtlil $folder/plain.il; script $folder/plant.ys; write_rtlil $folder/mutated.il
-    expose -cut $(sed 's/[][]/?/g; s/^/w:/' "$folder/skips.txt" | xargs); opt_clean
-    delete -port w:mutant_*; write_verilog -noattr $folder/netlist.v"
+    read_rtlil $folder/plain.il; design -save plain
+    script $folder/plant.ys; opt_clean; write_rtlil $folder/mutated.il
+    design -load plain; expose -cut $(sed 's/[][]/?/g; s/^/w:/' "$folder/skips.txt" | xargs)
+    script $folder/plant.ys; opt_clean; delete -port w:mutant_*; write_verilog -noattr $folder/netlist.v"
 
 # shellcheck disable=SC2016
 sed -E 's/^  wire (mutant_[0-9]+_);/  reg \1; initial \1 = $test$plusargs("\1");/' \

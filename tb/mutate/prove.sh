@@ -12,7 +12,7 @@ touch "$folder/proofs.txt"
 # ports, and may answer anything.
 if [[ ! $folder/mutated.blif -nt $folder/mutated.il ]]; then
     yosys -q -e 'undriven' -p "
-        read_rtlil $folder/mutated.il; opt_clean; read_verilog -overwrite rtl/common/sonde_ram.v
+        read_rtlil $folder/mutated.il; read_verilog -overwrite rtl/common/sonde_ram.v
         hierarchy -top sonde; expose -evert sonde/t:*sonde_ram*; hierarchy -top sonde
         techmap; aigmap; setundef -zero
         write_aiger -zinit -map $folder/mutated.map $folder/mutated.aig"
