@@ -64,8 +64,13 @@ static uint64_t next_slot(const struct sb_sampler *sampler) {
            (uint64_t)(sampler->written % packet->slots) * 4 * sb_record_words(packet->count);
 }
 
+// The address alone must tell, as a burst of the trace may begin with any word.
 bool sb_sampler_expects(const struct sb_sampler *sampler, uint64_t address) {
-    bool expected = sampler->started && (address == next_slot(sampler) || sampler->ambiguous);
+    uint64_t offset = address - sampler->packet.address;
+    uint64_t bytes = 4 * (uint64_t)sb_record_words(sampler->packet.count);
+    bool in_ring = offset % bytes == 0 && offset / bytes < sampler->most_slots;
+    bool expected =
+        sampler->started && (sampler->ambiguous ? in_ring : address == next_slot(sampler));
     for (uint64_t n = sampler->packets.head; n != sampler->packets.tail && !expected; n++) {
         expected = packet_at(sampler, n)->address == address;
     }
@@ -85,10 +90,15 @@ static void start(struct sb_sampler *sampler, uint64_t address, const uint32_t *
     SB_REQUIRE(!sampler->started || sampler->answered == sampler->written,
                "a sampler was armed again before its records were answered");
     unsigned matches = 0;
+    sampler->most_slots = 0;
     for (uint64_t n = sampler->packets.head; n != sampler->packets.tail; n++) {
         const struct sb_packet *packet = packet_at(sampler, n);
-        if (packet->address == address && ((packet->command ^ word[0]) & compared) == 0 &&
-            (packet->first | packet->count << 16) == word[1] && matches++ == 0) {
+        if (packet->address != address || ((packet->command ^ word[0]) & compared) != 0 ||
+            (packet->first | packet->count << 16) != word[1]) {
+            continue;
+        }
+        sampler->most_slots = (uint32_t)sb_max(sampler->most_slots, packet->slots);
+        if (matches++ == 0) {
             sampler->packet = *packet;
             sampler->packets.head = n + 1;
         }

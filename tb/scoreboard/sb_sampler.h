@@ -12,6 +12,7 @@ struct sb_sampler {
     bool started;   // a record has shown that `packet` armed it
     bool ambiguous; // or another that looks the same
     struct sb_packet packet;
+    uint32_t most_slots; // of all that look the same
     uint32_t written, answered;
     uint64_t ticks, previous;      // accounted for; the cycle of the latest snapshot
     int64_t phase_low, phase_high; // bounds on the cycle of a snapshot for tick 0
