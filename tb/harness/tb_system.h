@@ -25,8 +25,8 @@ void tb_unobserve(tb_observer *observer, void *context);
 // observers and profiles stay. Only the first core may call it.
 void tb_reset(unsigned cycles);
 
-// Adds to a count of the RTL and of the model, as of cycle tb_now(). One count must not be skipped
-// in two cycles in a row. The scoreboard follows the time; any other skip ends its checks.
+// Adds to a count of the RTL and of the model, as of cycle tb_now(). The scoreboard follows the
+// time; any other skip ends its checks.
 void tb_skip(enum sonde_count count, uint64_t amount);
 
 #endif

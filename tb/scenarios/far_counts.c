@@ -125,7 +125,7 @@ TB_SCENARIO(totals_carry_into_every_bit, FAR(TB_TRACE)) {
         tb_wait(8 * sources + 8);
         for (unsigned word = 0; word < 8 * sources; word++) {
             tb_skip(SONDE_COUNT_TOTAL_WORD, half);
-            tb_wait(8 * sources + 1);
+            tb_wait(1);
         }
         unsigned source = tb_below(sources);
         rig_offer(source, 0, 0, EVENTS);

@@ -40,8 +40,8 @@ struct tb_signal {
     const void *valid; // a field of `expected`: the signal is compared while that is not zero
     size_t valid_bytes;
     bool input;
-    // An input that is no port. In a cycle in which it is not zero, it is added to the register
-    // `name` of `instance`. Two such cycles must not follow each other.
+    // An input that is no port: at the start of each cycle it is added to the register `name` of
+    // `instance`.
     bool skip;
 };
 

@@ -151,19 +151,32 @@ static void write_waves(void) {
             tb_bench.clock);
 }
 
-// The amount arrives with the edge's own assignments, so it is added after them.
-static void write_skip(const struct tb_signal *skip) {
+static void declare_skip(const struct tb_signal *skip) {
     ptrdiff_t n = skip - tb_signals.signal;
     fprintf(out, "  reg %stb_skip_%td = 0;\n", range_of(skip), n);
-    fprintf(out, "  always @(posedge %s) tb_skip_%td <= ", tb_bench.clock, n);
-    write_gather(skip, "tb_inputs");
     if (tb_built_with(TB_BUILD_NETLIST)) {
         fprintf(out, "  wire %stb_count_%td;\n", range_of(skip), n);
-    } else {
-        fprintf(out, "  always @(posedge (tb_skip_%td != 0))\n", n);
-        fprintf(out, "    dut.%s.%s <= dut.%s.%s + tb_skip_%td;\n", skip->instance, skip->name,
-                skip->instance, skip->name, n);
     }
+}
+
+// One event follows the edge's own assignments. An event for each register would slow Verilator.
+static void write_skips(void) {
+    fprintf(out, "  reg tb_skipped = 0;\n  always @(posedge %s) if (0", tb_bench.clock);
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
+        if (s->skip) {
+            fprintf(out, "\n    || tb_inputs[%zu +: %u] != 0", 8 * tb_signal_offset(s), s->width);
+        }
+    }
+    fputs(") tb_skipped <= !tb_skipped;\n  always @(posedge tb_skipped or negedge tb_skipped) "
+          "begin\n",
+          out);
+    for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
+        if (s->skip) {
+            fprintf(out, "    dut.%s.%s <= dut.%s.%s + tb_skip_%td;\n", s->instance, s->name,
+                    s->instance, s->name, s - tb_signals.signal);
+        }
+    }
+    fputs("  end\n", out);
 }
 
 static void write_top(const char *parameters) {
@@ -172,7 +185,7 @@ static void write_top(const char *parameters) {
     write_vectors(parameters);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
         if (s->skip) {
-            write_skip(s);
+            declare_skip(s);
         } else if (is_port(s)) {
             const char *initial = *(const uint8_t *)s->field != 0 ? " = 1" : " = 0";
             fprintf(out, "  %s %s%s%s;\n", s->input ? "reg" : "wire", range_of(s), s->name,
@@ -182,12 +195,20 @@ static void write_top(const char *parameters) {
     write_instance(parameters);
     fprintf(out, "  always @(posedge %s) begin\n", clock);
     for (const struct tb_signal *s = tb_signals.signal; s < signals_end(); s++) {
-        if (s->input && !s->skip) {
+        if (s->skip) {
+            fprintf(out, "    tb_skip_%td <= ", s - tb_signals.signal);
+        } else if (s->input) {
             fprintf(out, "    %s <= ", s->name);
+        }
+        if (s->input) {
             write_gather(s, "tb_inputs");
         }
     }
-    fputs("  end\n  reg tb_middle = 0;\n", out);
+    fputs("  end\n", out);
+    if (!tb_built_with(TB_BUILD_NETLIST)) {
+        write_skips();
+    }
+    fputs("  reg tb_middle = 0;\n", out);
     fprintf(out, "  initial forever begin\n    #5 %s = 0;\n    tb_middle = 1;\n", clock);
     fprintf(out, "    #5 %s = 1;\n    tb_middle = 0;\n  end\n", clock);
     if (tb_built_with(TB_BUILD_WAVES)) {
