@@ -31,6 +31,27 @@ TB_SCENARIO(read_gives_a_value_held_during_the_read, ON_EVERY, .icarus = TB_SMAL
     }
 }
 
+// A snapshot cuts short the sweep that a read waits for, or keeps it from starting.
+TB_SCENARIO(read_outlasts_a_snapshot_at_every_sweep_position, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS) {
+    lab_begin();
+    *tb_memory_profile() = tb_memory_fixed(0);
+    truth_begin(SONDE_MODE_SUM, TB_LINES_MAX);
+    struct sonde_area ring = lab_ring(lab.scratch, 1, 3);
+    for (unsigned offset = 0; offset < lab.sweep; offset++) {
+        struct sonde_sampling sampling = {
+            .area = &ring, .period = 2 * lab.sweep + offset, .records = 3};
+        CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
+        for (uint64_t end = tb_now() + 3 * (uint64_t)sampling.period; tb_now() < end;) {
+            struct tb_access read = lab_access(false, COUNTER_REG(0, VALUE_LO), 0);
+            CHECK_RANGE(read.data, truth_at(0, lab_time_of(read.requested)),
+                        truth_at(0, lab_time_of(read.answered)));
+            CHECK_RANGE(read.answered - read.requested, 1, lab.patience);
+        }
+        CHECK_OK(sonde_sample_wait(&lab.fifo[0]));
+    }
+}
+
 static void read_against_the_truth(void *context) {
     unsigned c = *(unsigned *)context;
     uint64_t value;

@@ -178,9 +178,9 @@ TB_SCENARIO(record_numbers_carry_into_every_bit, FAR(TB_COUNTERS)) {
     for (unsigned trial = 0; trial < NUMBER_BITS * lab.fifos; trial += stride()) {
         unsigned f = trial / NUMBER_BITS;
         uint32_t first = short_of(1 + trial % NUMBER_BITS, NUMBER_BITS, 1);
-        struct sonde_area ring = lab_ring(lab.scratch, tb_between(1, 4), 2);
+        struct sonde_area ring = lab_ring(lab.scratch, tb_between(1, 4), 3);
         struct sonde_sampling sampling = {
-            .area = &ring, .period = 100, .records = 2, .options = SONDE_WITH_OVERWRITE};
+            .area = &ring, .period = 100, .records = 3, .options = SONDE_WITH_OVERWRITE};
         CHECK_OK(sonde_sample_start(&lab.fifo[f], &sampling));
         CHECK_OK(sonde_fifo_wait(&lab.fifo[f]));
         tb_skip(SONDE_COUNT_RECORD_NUMBER, first);
@@ -188,8 +188,8 @@ TB_SCENARIO(record_numbers_carry_into_every_bit, FAR(TB_COUNTERS)) {
         tb_wait(1);
         CHECK_EQ(tb_read(FIFO_REG(f, SAMPLE_HEAD)), first);
         CHECK_OK(sonde_sample_wait(&lab.fifo[f]));
-        CHECK_EQ(tb_read(FIFO_REG(f, SAMPLE_HEAD)), (uint32_t)(first + 2));
-        for (unsigned slot = 0; slot < 2; slot++) {
+        CHECK_EQ(tb_read(FIFO_REG(f, SAMPLE_HEAD)), (uint32_t)(first + 3));
+        for (unsigned slot = 0; slot < 3; slot++) {
             lab_read(sonde_area_slot(&ring, slot), &record);
             CHECK_EQ(record.head.sequence, (uint32_t)(first + slot));
         }
@@ -209,9 +209,9 @@ TB_SCENARIO(missed_ticks_carry_into_every_bit_and_saturate, FAR(TB_COUNTERS)) {
         struct sonde_area ring = lab_ring(lab.scratch, 1, 1);
         CHECK_OK(sonde_sample_start(
             fifo, &(struct sonde_sampling){.area = &ring, .period = 2, .records = 2}));
-        TB_AWAIT(tb_read(FIFO_REG(fifo->index, SAMPLE_HEAD)) == 1, 4 * lab.patience);
+        TB_AWAIT(tb_read(FIFO_REG(fifo->index, SAMPLE_HEAD)) == 1, 4 * (uint64_t)lab.patience);
         tb_skip(SONDE_COUNT_MISSED, carried - lab.patience);
-        tb_wait(2 * lab.patience);
+        tb_wait(2 * (uint64_t)lab.patience);
         CHECK_OK(sonde_sample_read(fifo, &record.head, record.value, 1));
         uint64_t first_time = record.head.time;
         CHECK_OK(sonde_sample_wait(fifo));

@@ -204,12 +204,15 @@ TB_SCENARIO(doorbell_holds_every_bit, ON_SMALL_AND_DEFAULT) {
     }
 }
 
-TB_SCENARIO(sample_head_counts_past_two_thousand, .verilator = TB_SMALL, .needs = TB_COUNTERS) {
-    enum { RECORDS = 2100 };
+TB_SCENARIO(sampler_wraps_a_ring_of_two_thousand_slots, .verilator = TB_SMALL,
+            .needs = TB_COUNTERS) {
+    enum { SLOTS = 2050, RECORDS = 2100 };
+    static struct lab_record record;
     lab_begin();
     make_haste();
-    struct sonde_area ring = lab_ring(lab.scratch, 1, RECORDS);
-    struct sonde_sampling sampling = {.area = &ring, .period = 2, .records = RECORDS};
+    struct sonde_area ring = lab_ring(lab.scratch, 1, SLOTS);
+    struct sonde_sampling sampling = {
+        .area = &ring, .period = 2, .records = RECORDS, .options = SONDE_WITH_OVERWRITE};
     CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
     for (uint32_t head = 0; head < RECORDS; tb_wait(500)) {
         uint32_t later = tb_read(FIFO_REG(0, SAMPLE_HEAD));
@@ -217,4 +220,6 @@ TB_SCENARIO(sample_head_counts_past_two_thousand, .verilator = TB_SMALL, .needs 
         head = later;
     }
     CHECK_OK(sonde_sample_wait(&lab.fifo[0]));
+    lab_read(sonde_area_slot(&ring, 0), &record);
+    CHECK_EQ(record.head.sequence, SLOTS);
 }

@@ -127,6 +127,22 @@ TRACE_SCENARIO(abort_ends_a_stop_or_flush_that_waits_for_room, .verilator = TB_E
     CHECK_EQ(rig_finish()->events, 10);
 }
 
+// The ring is full, and memory has not answered the end of its one block.
+TRACE_SCENARIO(abort_waits_for_the_answers_that_are_due, .verilator = TB_EVERY) {
+    rig_start(1, RIG_STREAM);
+    rig_saturate(1);
+    TB_AWAIT(witness_sent() + tb_params()->trace_buffer_bytes >= RIG_BLOCK, RIG_PATIENCE);
+    tb_memory_stall(TB_B, UINT32_MAX);
+    rig_settle();
+    tb_drive_traffic(NULL);
+    rig_command(RIG_ABORT);
+    tb_wait(3000);
+    CHECK(rig_phase() == SONDE_PHASE_STOPPING && rig_head() < RIG_BLOCK);
+    rig_release();
+    CHECK_OK(sonde_trace_wait(&rig));
+    CHECK_EQ(rig_head(), RIG_BLOCK);
+}
+
 static void check_interrupt(uint32_t flag) {
     tb_write(SONDE_TRACE_IRQ_ENABLE, ~flag & ~rig_flags());
     CHECK(sonde_irq_pending(&rig) == 0 && !tb_outputs()->irq);
