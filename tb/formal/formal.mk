@@ -1,36 +1,38 @@
-# The proofs of docs/proofs.md. A check is a harness in proofs/, an ABC script that proves it, an ABC
+# The proofs of docs/proofs.md. A check is a harness in proofs/, the engine that proves it, an ABC
 # command that searches for its covers and faults, and any parameters and modules to set free.
 
-FORMAL_BOUNDED := scleanup; dc2; &get; &bmcs -g -v
-FORMAL_WRITES := sonde_bus_answer sonde_bus_seal
-FORMAL_DATA := write_data 'scorr; pdr' 'bmc3 -F 20' $(FORMAL_WRITES)
+FORMAL_DATA := write_data 'induction 2 3' 'bmc3 -g -F 40' sonde_bus_seal
+FORMAL_RECORDS := records 'induction 2 4' 'bmc3 -g -F 70' sonde_ram
+FORMAL_SNAPSHOTS := snapshots 'induction 28 8' 'bmc3 -g -F 80'
+FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 250 -W 16 -R 1 -S 0 -B 8'
 
 FORMAL_control_port := control_port 'scorr; pdr' 'bmc3 -F 20'
+FORMAL_top := top 'scleanup; scorr; pdr' 'bmc3 -F 20' sonde_ram
 # PDR cannot learn the window's comparators, which `scorr` settles by induction.
-FORMAL_addresses := addresses 'scorr -F 3 -C 10000; pdr' 'bmc3 -F 20' $(FORMAL_WRITES)
-FORMAL_write_data := $(FORMAL_DATA) SPLIT_RECORDS=0
-FORMAL_split_write_data := $(FORMAL_DATA) SPLIT_RECORDS=1
+FORMAL_addresses := addresses 'scorr -F 3 -C 10000; pdr' 'bmc3 -F 20' sonde_bus_answer sonde_bus_seal
+FORMAL_write_data := $(FORMAL_DATA)
+FORMAL_wide_write_data := $(FORMAL_DATA) AXI_DATA_WIDTH=128 SPLIT_RECORDS=1
+FORMAL_records := $(FORMAL_RECORDS)
+FORMAL_wide_records := $(FORMAL_RECORDS) AXI_DATA_WIDTH=128
 FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_ring := ring 'scorr; pdr -t' 'bmc3 -F 40'
-FORMAL_queues := queues 'scorr; dc2; pdr' 'bmc3 -F 20' sonde_trace_buffer
-FORMAL_snapshots := snapshots '$(FORMAL_BOUNDED) -F 65' 'bmc3 -g -F 65'
-FORMAL_events := events '$(FORMAL_BOUNDED) -F 31' 'bmc3 -g -F 31'
+FORMAL_timer := timer 'induction 1 1' 'bmc3 -F 20'
+FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
+FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
+FORMAL_events := $(FORMAL_EVENTS)
+FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
 
-QUICK_PROOFS := control_port addresses write_data buffers ring
-ALL_PROOFS := $(QUICK_PROOFS) split_write_data queues snapshots events
+QUICK_PROOFS := control_port addresses write_data buffers ring timer
+ALL_PROOFS := $(QUICK_PROOFS) top wide_write_data $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 
-# $(call prove,CHECK...) runs them one after the other, and goes on after a failure.
-define prove
-$(foreach p,$1,$(if $(filter $p,$(ALL_PROOFS)),,$(error PROOFS: $p is not one of: $(ALL_PROOFS))))
-$(call need,yosys yosys-abc)
-@status=0; $(foreach p,$1,tb/formal/prove.sh $(BUILD)/$@/$p $(FORMAL_$p) || status=1;) exit $$status
-endef
+$(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))
 
 TEST_SUITES += formal
-.PHONY: formal test-formal
-formal: ## Run the formal proofs, or those of PROOFS="name ..."
-	$(call prove,$(PROOFS))
+.PHONY: formal test-formal $(ALL_PROOFS:%=prove-%)
+formal: $(PROOFS:%=prove-%) ## Run the formal proofs, or those of PROOFS="name ..."; takes -j and -k
+test-formal: $(QUICK_PROOFS:%=prove-%)
 
-test-formal:
-	$(call prove,$(QUICK_PROOFS))
+$(ALL_PROOFS:%=prove-%): prove-%:
+	$(call need,yosys yosys-abc)
+	@tb/formal/prove.sh $(BUILD)/formal/$* $(FORMAL_$*)

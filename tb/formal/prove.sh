@@ -3,6 +3,12 @@
 # Checks proofs/sonde_prove_PROOF.sv: its assertions hold, its covers are reached, and each of its
 # faults in edits.txt breaks the assertion named there. ENGINE is the ABC script for the first, and
 # SEARCH the command for the others. Each MODULE is set free: its outputs take any value.
+#
+# ENGINE may also be "induction FROM DEPTH". It proves the assertions together with the invariants,
+# which are claimed from cycle FROM on: that all hold in the first DEPTH cycles from there, and that
+# they hold in any cycle that follows DEPTH such cycles.
+#
+# A harness may have an input `guided`, to steer the search. It is high there, and free in the proof.
 set -uo pipefail
 
 # A later Yosys reads assertions as $check cells, which have to be turned into the older kinds.
@@ -19,6 +25,8 @@ name=formal/$(basename "$folder")
 status=0
 # The RTL is read as for synthesis, but for the RAM, whose simulation model makes collisions x.
 ram=common/sonde_ram.v
+parts=$(echo "$here"/{rules,invariants}/*.sv)
+bounded='scleanup; bmc3 -g'
 
 parameters='' free=''
 for word in "$@"; do
@@ -37,25 +45,29 @@ fail() {
 }
 
 # The limit is on CPU time, so that a busy machine does not change the result.
-limited() { (ulimit -t "${FORMAL_SECONDS:-60}" && exec "$@"); }
+limited() { (ulimit -t "${FORMAL_SECONDS:-600}" && exec "$@"); }
 
 # elaborate TEST STEM KIND:COMMANDS... turns the RTL in STEM.rtl into STEM.KIND.aig for each KIND,
 # with the names of its outputs. Registers and RAMs start with any value, and an x is any value.
+# Those become ports, which a replay can drive.
 elaborate() {
     local test=$1 stem=$2 kind out outputs=''
     shift 2
     for kind in "$@"; do
         out=$stem.${kind%%:*}
-        outputs+="design -load whole; ${kind#*:}; opt_clean; select -write $out.names t:\$assert
+        outputs+="design -load whole; ${kind#*:}; select -write $out.names t:\$assert
             write_aiger -I -zinit -map $out.map $out.aig; "
     done
     limited yosys -q -w 'Treating .*undriven bit' -e . -p "
         read_verilog -defer -formal $stem.rtl/$ram
         read_verilog -defer -I$stem.rtl $(grep -vxF $ram "$stem.rtl/sonde.f" | sed "s|^|$stem.rtl/|" | xargs)
-        read_verilog -defer -formal -sv -I$stem.rtl $(echo "$here"/rules/*.sv) $here/proofs/$top.sv
-        hierarchy -check -top $top $parameters; proc; $lower $free flatten; opt_expr -keepdc; opt_clean
-        memory_collect; memory_map; opt_expr -keepdc; opt_clean
-        techmap; opt_expr -keepdc; opt_clean; setundef -undriven -anyseq; dffunmap; aigmap
+        read_verilog -defer -formal -sv -I$stem.rtl -I$here/proofs $parts $here/proofs/$top.sv
+        hierarchy -check -top $top $parameters; proc; $lower $free flatten; memory_collect; memory_map
+        dump -o $stem.wires w:* w:\$* %d
+        exec -expect-return 0 -- awk -v script=$stem.ys -f $here/peek.awk $stem.wires
+        script $stem.ys; opt_expr -keepdc; wreduce -keepdc; opt_clean
+        techmap; opt_clean; opt_expr -keepdc; opt_clean; setundef -undriven -anyseq; dffunmap; aigmap
+        rename -enumerate -pattern any_% t:\$anyseq; expose -evert t:\$anyseq
         design -save whole; $outputs" > "$stem.log" 2>&1 && return
     fail "$test" "Yosys failed: $(head -1 "$stem.log")"
     return 1
@@ -89,24 +101,18 @@ edit() {
     printf '%s\n' "${text/"$4"/"$5"}" > "$2.rtl/$3"
 }
 
-check_assertions() {
-    local stem=$design.assert test=holds verdict='^Property proved' label
-    while read -r label; do
-        grep -q "/$label$" "$design".*.names || fail "$label" 'Yosys dropped it'
-    done < <(grep -oP '^ *\K\w+(?= :( |$))' "$here/proofs/$top.sv")
-
-    if [[ $engine =~ bmc.*-F\ ([0-9]+) ]]; then
-        test=holds_for_${BASH_REMATCH[1]}_cycles
-        verdict="^ *$((BASH_REMATCH[1] - 1)) + :"  # the line that ends the last frame
-    fi
-    solve "$stem" "$engine"
+# check TEST KIND SCRIPT
+check() {
+    local test=$1 stem=$design.$2 verdict='^Property proved' label
+    [[ $3 =~ bmc.*-F\ ([0-9]+) ]] && verdict="^No output asserted in ${BASH_REMATCH[1]} frames"
+    solve "$stem" "$3"
     label=$(reached "$stem")
     if [[ $label ]]; then
         # The engine may have merged registers, so find the waves again on the design as it was.
-        solve "$stem" "bmc3; write_cex -a $stem.aiw"
-        limited yosys -q -p "read_rtlil $design.il
+        solve "$stem" "bmc3 -g; write_cex -a $stem.aiw"
+        limited yosys -q -p "read_rtlil $stem.il
             sim -clock clk -r $stem.aiw -map $stem.map -vcd $stem.vcd" > "$stem.replay.log" 2>&1
-        fail "$test" "$label is broken; see $stem.vcd"
+        fail "$test" "$(reached "$stem") is broken; see $stem.vcd"
     elif grep -q "$verdict" "$stem.log"; then
         pass "$test"
     else
@@ -114,9 +120,16 @@ check_assertions() {
     fi
 }
 
+check_labels() {
+    local label
+    while read -r label; do
+        grep -q "/$label$" "$design".*.names || fail "$label" 'Yosys dropped it'
+    done < <(grep -oP '^ *\K\w+(?= :( |$))' "$here/proofs/$top.sv")
+}
+
 check_covers() {
     local stem=$design.cover found label
-    solve "$stem" "$search -a"
+    solve "$stem" "scleanup; $search -a"
     found=$(reached "$stem")
     [[ -s $stem.names ]] || fail reaches 'the proof has no cover'
     while IFS=/ read -r _ label; do
@@ -133,12 +146,16 @@ check_fault() {
     local test=catches_$1 stem=$folder/$1
     cp -r "$design.rtl" "$stem.rtl"
     edit "$test" "$stem" "$3" "$4" "$5" || return
-    elaborate "$test" "$stem" "assert:delete t:\$cover t:\$assert c:*$2 %d" || return
-    solve "$stem.assert" "$search"
-    if [[ $(reached "$stem.assert") == *"$2" ]]; then
-        pass "$test"
-    else
+    elaborate "$test" "$stem" "assert:$searching; delete t:\$cover t:\$assert c:*$2 %d" \
+        ${step:+"step:$step"} || return
+    solve "$stem.assert" "scleanup; $search"
+    [[ $step ]] && solve "$stem.step" "$bounded -F $((depth + 1))"
+    if [[ $(reached "$stem.assert") != *"$2" ]]; then
         fail "$test" "$2 was not broken; see $stem.assert.log"
+    elif [[ $step && ! $(reached "$stem.step") ]]; then
+        fail "$test" "the induction did not notice; see $stem.step.log"
+    else
+        pass "$test"
     fi
 }
 
@@ -150,9 +167,22 @@ while IFS=$'\t' read -r _ _ file old new; do
     edit holds "$design" "$file" "$old" "$new" || exit 1
 done < <(edits | grep '^reduction')
 
-elaborate holds "$design" "assert:delete t:\$cover; write_rtlil $design.il" \
-    "cover:delete t:\$assert; techmap -map $here/cover_as_assert.v" || exit 1
-check_assertions
+proving="delete t:\$cover" searching='delete -port w:guided; setundef -undriven -one' step=
+covers="cover:$searching; delete t:\$assert; techmap -map $here/cover_as_assert.v"
+if [[ $engine =~ ^induction\ ([0-9]+)\ ([0-9]+)$ ]]; then
+    from=${BASH_REMATCH[1]} depth=${BASH_REMATCH[2]}
+    later="techmap -max_iter 1 -map $here/assert_later.v" gates='techmap; aigmap'
+    step="$proving; setattr -unset init; $later -D CYCLES=$depth -D ASSUME; $gates"
+    elaborate holds "$design" "$covers" \
+        "base:$proving; $later -D CYCLES=$from c:*invariants.*; $gates; write_rtlil $design.base.il" \
+        "step:$step; write_rtlil $design.step.il" || exit 1
+    check "holds_for_$((from + depth))_cycles" base "$bounded -F $((from + depth))"
+    check holds_by_induction step "$bounded -F $((depth + 1))"
+else
+    elaborate holds "$design" "$covers" "assert:$proving; write_rtlil $design.assert.il" || exit 1
+    check holds assert "$engine"
+fi
+check_labels
 check_covers
 
 faults=$(edits | grep -v '^reduction') || fail catches "the proof has no fault in $here/edits.txt"

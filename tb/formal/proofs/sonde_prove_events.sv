@@ -1,204 +1,176 @@
-// Any accepted event leaves exactly once, from a source's queue to the unloader's packets.
+// Any accepted event leaves the trace exactly once, whatever the sources, software and memory do,
+// and the trace's writes are what sonde_bus_write needs.
 //
-// No decision depends on ids or payloads, so one event of the solver's choice is dyed: it alone has
-// a certain bit set in its id, and another in its payload. All other words are clear in those bits.
+// One event of the solver's choice is dyed: it alone has a certain bit set in its id, and another in
+// any of its payload words. No decision depends on those bits.
 `default_nettype none
 
 module sonde_prove_events #(
-    parameter integer TRACE_SOURCES = 2,
-    parameter integer OFFER_CYCLES = 3
+    parameter integer AXI_DATA_WIDTH = 32
 ) (
     input wire clk,
-    input wire [2*TRACE_SOURCES-1:0] channels,
-    input wire [TRACE_SOURCES-1:0] offers,
-    input wire [TRACE_SOURCES-1:0] lengths,
-    input wire [TRACE_SOURCES-1:0] drop,
-    input wire [TRACE_SOURCES-1:0] wants_dye,
-    input wire wants_mark,
-    input wire wants_flush,
-    input wire wants_epoch
+    input wire guided
 );
 
-  `include "sonde_reason.vh"
+  `include "sonde_trace_sizes.vh"
 
-  localparam integer SOURCES = TRACE_SOURCES, BUFFERS = 2, DEPTH = 2, WORD_BITS = 4;
-  localparam integer HEAD_BITS = 12, AXI_DATA_WIDTH = 32, LANES = 1;
-  localparam integer POOL_WORDS = (BUFFERS << WORD_BITS) + 8 + 8 * SOURCES;
-  localparam integer MORE_BITS = $clog2((8 + 8 * SOURCES) * 32 / AXI_DATA_WIDTH);
-  localparam integer ID_DYE = 23, PAYLOAD_DYE = 22, CHANNEL = 16;  // bits of a packet's words
+  (* anyseq *) wire [32*PAYLOAD_WORDS*SOURCES-1:0] payloads;
+  (* anyseq *) wire [8*SOURCES-1:0] ids;
+  (* anyseq *) wire [55:0] now;
+  (* anyseq *) wire [12:0] answer_end;
+  (* anyseq *) wire wants_dye;
 
-  // ---- The stimulus is free in its first cycles. Stalls follow a pattern, to keep the search small.
+  wire [8*SOURCES-1:0] trace_channel;
+  wire [4*SOURCES-1:0] trace_class, trace_length;
+  wire [SOURCES-1:0] trace_valid;
+  wire [31:0] reg_wdata;
+  wire [11:2] reg_addr;
+  wire reg_start, reg_write, new_epoch, error_in, trigger_in, counter_trigger;
+  wire write_ready, write_settled, answer_valid, answer_final, answer_report;
 
-  (* anyconst *) reg slow_bus, busy_pool;
-
-  reg [5:0] cycle_q = 0;
-  always @(posedge clk) cycle_q <= cycle_q + 1'b1;
-
-  wire offering = cycle_q <= OFFER_CYCLES;
-  wire [SOURCES-1:0] trace_valid = offering ? offers : 0;
-  wire new_epoch = offering && wants_epoch;
-  wire packet_ready = !(slow_bus && cycle_q[1:0] == 0);
-  wire hold = busy_pool && cycle_q[2:0] == 2;
-  wire age_tick = 1'b0;
-
-  // ---- The datapath, wired as in sonde_trace
-
-  wire [SOURCES*32-1:0] payloads;
-  wire [SOURCES*HEAD_BITS-1:0] heads;
-  wire [SOURCES-1:0] accepted, crowded, head_pop, payload_read, payload_popped, next_source,
-      place_source;
-  wire [SOURCES-1:0] dye, dye_kept;
-  wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row;
-  wire [32*LANES-1:0] pool_data;
-  wire [AXI_DATA_WIDTH-1:0] packet_data;
-  wire [HEAD_BITS-1:0] next_head;
-  wire [WORD_BITS-1:0] place_word, closed_words, closed_events;
-  wire [BUFFERS-1:0] unloaded;
-  wire [55:0] event_time;
-  wire [7:0] place_id;
-  wire [2:0] closed_category, place_reason, closing_reason;
-  wire rst, next_ready, next_event, next_mark, next_epoch, next_last, time_read, time_popped,
-      backlog;
-  wire go, place_event, place_timed, place_close, place_buffer, place_length;
-  wire closing, closing_buffer, closed_buffer, pool_read;
-  wire packet_valid, packet_first, packet_last, packet_report;
-
-  reg [1:0] channel_q = 0;
-  reg offered_q = 1'b0, length_q = 1'b0;  // of the dyed event
-  reg marked_q = 1'b0, flush_q = 1'b0;  // of the report under way
-
-  wire mark = !rst && wants_mark && !marked_q && cycle_q <= OFFER_CYCLES + 2;
+  wire [32*PAYLOAD_WORDS*SOURCES-1:0] trace_payload;
+  wire [8*SOURCES-1:0] trace_id;
+  wire [SOURCES-1:0] trace_ready;
+  wire [AXI_DATA_WIDTH-1:0] write_data;
+  wire [31:0] reg_rdata, write_addr, write_place;
+  wire [11:0] write_more;
+  wire rst, reg_done, reg_error, accessing, request_legal, transfer_legal, trigger_out, irq, idle;
+  wire write_valid, write_report, write_first, write_packet;
 
   sonde_first_cycle u_reset (.*);
+  sonde_trace #(
+      .TRACE_SOURCES(SOURCES),
+      .TRACE_CHANNELS(1 << CHANNEL_BITS),
+      .TRACE_CLASSES(1),
+      .TRACE_PAYLOAD_WORDS(PAYLOAD_WORDS),
+      .TRACE_QUEUE_DEPTH(DEPTH),
+      .TRACE_BUFFERS(BUFFERS),
+      .TRACE_BUFFER_BYTES(4 * BUFFER_WORDS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .AXI_ADDR_WIDTH(32)
+  ) u_trace (
+      .*
+  );
+  sonde_register_rules u_registers (
+      .reg_addr(15'(reg_addr)),
+      .answer_legal(),
+      .*
+  );
+  sonde_transfer_rules #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_transfers (
+      .valid(write_valid),
+      .ready(write_ready),
+      .addr(write_addr),
+      .more(write_more),
+      .tag(5'(write_report)),
+      .legal(transfer_legal),
+      .*
+  );
+
+  // What software sees of fates and flushes, and the packets on their way into the ring.
+  (* peek = "u_trace.*" *) wire [AXI_DATA_WIDTH-1:0] packet_data;
+  (* peek = "u_trace.*" *) wire [4*SOURCES-1:0] fates;
+  (* peek = "u_trace.*" *) wire [4:1] request;
+  (* peek = "u_trace.*" *)
+  wire flushing, discard, packet_valid, packet_ready, packet_first, packet_report;
+
+  // ---- The dyed event goes in
+
+  (* anyconst *) reg [$clog2(SOURCES)-1:0] dyed_source;
+  (* anyconst *) reg [PAYLOAD_WORDS-1:0] dye_pattern;
+
+  reg [7:0] dyed_channel = 0, dyed_words = 0;
+  reg [3:0] dyed_length = 0;
+  reg offered_q = 1'b0, fate_due_q = 1'b0, accepted_q = 1'b0, owed_q = 1'b0;
+
+  wire
+      dye = !rst && wants_dye && !offered_q && trace_valid[dyed_source] && trace_ready[dyed_source];
+  wire [3:0] length = trace_length[4*dyed_source+:4];
+  // Its fate is to be offered, and not dropped, filtered or out of range.
+  wire accepted = accepted_q || fate_due_q && fates[4*dyed_source+:4] == 4'b0001;
 
   for (genvar s = 0; s < SOURCES; s++) begin : g_source
-    wire [3:0] fates;
-    wire ready;
+    wire dyed = dye && dyed_source == s;
 
-    assign dye[s] = !rst && !offered_q && trace_valid[s] && ready && wants_dye == 1 << s;
-    assign dye_kept[s] = fates == 4'b0001;  // offered, and nothing else
-
-    sonde_trace_source #(
-        .TRACE_CHANNELS(3),
-        .TRACE_CLASSES(1),
-        .TRACE_PAYLOAD_WORDS(1),
-        .TRACE_QUEUE_DEPTH(DEPTH),
-        .CHANNEL_BITS(2),
-        .CLASS_BITS(1),
-        .LENGTH_BITS(1)
-    ) u_source (
-        .clk,
-        .rst,
-        .on(1'b1),
-        .drop(drop[s]),
-        .channel_enable(3'b111),
-        .class_enable(1'b1),
-        .trace_valid(trace_valid[s]),
-        .trace_ready(ready),
-        .trace_channel(8'(channels[2*s+:2])),
-        .trace_class(4'd0),
-        .trace_id({dye[s], 7'd0}),
-        .trace_length(4'(lengths[s])),
-        .trace_payload(32'(dye[s]) << PAYLOAD_DYE),
-        .accepted(accepted[s]),
-        .fates,
-        .crowded(crowded[s]),
-        .head_pop(head_pop[s]),
-        .head(heads[HEAD_BITS*s+:HEAD_BITS]),
-        .payload_read(payload_read[s]),
-        .payload_popped(payload_popped[s]),
-        .payload(payloads[32*s+:32])
-    );
+    assign trace_id[8*s+:8] = {dyed, ids[8*s+:7]};
+    for (genvar w = 0; w < PAYLOAD_WORDS; w++) begin : g_word
+      localparam integer AT = 32 * (PAYLOAD_WORDS * s + w);
+      assign trace_payload[AT+:32] = payloads[AT+:32] & ~(1 << ID_DYE | 1 << PAYLOAD_DYE) |
+          32'(dyed && dye_pattern[w]) << PAYLOAD_DYE;
+    end
   end
-
-  sonde_trace_order #(
-      .TRACE_SOURCES(SOURCES),
-      .TRACE_QUEUE_DEPTH(DEPTH),
-      .HEAD_BITS(HEAD_BITS)
-  ) u_order (
-      .now(56'd0),
-      .empty(),
-      .*
-  );
-  sonde_trace_packer #(
-      .TRACE_SOURCES(SOURCES),
-      .TRACE_PAYLOAD_WORDS(1),
-      .TRACE_BUFFERS(BUFFERS),
-      .CATEGORY_BITS(3),
-      .LENGTH_BITS(1),
-      .WORD_BITS(WORD_BITS)
-  ) u_packer (
-      .crowded(crowded != 0),
-      .mark_reason(flush_q ? FLUSHED : 3'd0),
-      .stages_empty(),
-      .buffers_empty(),
-      .*
-  );
-  sonde_trace_pool #(
-      .TRACE_SOURCES(SOURCES),
-      .TRACE_PAYLOAD_WORDS(1),
-      .TRACE_BUFFERS(BUFFERS),
-      .LENGTH_BITS(1),
-      .WORD_BITS(WORD_BITS),
-      .LANES(LANES),
-      .POOL_WORDS(POOL_WORDS)
-  ) u_pool (
-      .report_write(1'b0),
-      .report_addr({$clog2(POOL_WORDS) {1'b0}}),
-      .report_word(32'd0),
-      .*
-  );
-  sonde_trace_unloader #(
-      .TRACE_SOURCES(SOURCES),
-      .TRACE_BUFFERS(BUFFERS),
-      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-      .CHANNEL_BITS(2),
-      .CLASS_BITS(1),
-      .WORD_BITS(WORD_BITS),
-      .LANES(LANES),
-      .POOL_WORDS(POOL_WORDS),
-      .MORE_BITS(MORE_BITS)
-  ) u_unloader (
-      .packet_more(),
-      .packet_events(),
-      .*
-  );
-
-  // ---- The dyed event
-
-  reg [SOURCES-1:0] dye_q = 0;
-  reg [1:0] packet_channel_q = 0;
-  reg kept_q = 1'b0, owed_q = 1'b0, left_q = 1'b0, payload_due_q = 1'b0;
-
-  wire beat = !rst && packet_valid && packet_ready;
-  wire data = beat && !packet_report;
-  wire leaves = data && packet_data[ID_DYE];
 
   always @(posedge clk)
     if (!rst) begin
-      dye_q <= dye;
-      for (int s = 0; s < SOURCES; s++)
-      if (dye[s]) {offered_q, channel_q, length_q} <= {1'b1, channels[2*s+:2], lengths[s]};
-      if ((dye_q & dye_kept) != 0) kept_q <= 1'b1;
+      if (dye) begin
+        {offered_q, dyed_channel, dyed_length} <= {1'b1, trace_channel[8*dyed_source+:8], length};
+        dyed_words <= dye_pattern & ~(8'hFF << length);
+      end
+      {fate_due_q, accepted_q} <= {dye, accepted};
+      if (accepted && {request[4], request[2:1]} != 0) owed_q <= 1'b1;  // stop, error, flush
+    end
 
-      if (mark) {marked_q, flush_q, owed_q} <= {1'b1, wants_flush, wants_flush && kept_q};
-      if (beat && packet_report && packet_last) marked_q <= 1'b0;
+  // ---- and comes out
 
-      if (beat && packet_first) packet_channel_q <= packet_data[CHANNEL+:2];
-      if (beat) payload_due_q <= leaves && length_q;
-      if (leaves) left_q <= 1'b1;
+  localparam [AXI_DATA_WIDTH-1:0] DYES = {BEAT_WORDS{32'd1 << ID_DYE | 32'd1 << PAYLOAD_DYE}};
+
+  reg [AXI_DATA_WIDTH-1:0] beat_q = 0;
+  reg [7:0] channel_q = 0, due_q = 0;
+  reg left_q = 1'b0, beat_due_q = 1'b0, discarded_q = 1'b0, unanswered_q = 1'b0;
+
+  wire [7:0] next_channel, next_due;
+  wire [2:0] dyed_headers;
+  wire payload_is_right;
+  wire taken = packet_valid && packet_ready;
+  wire report_answered = answer_valid && answer_final && answer_report;
+
+  (* peek = "u_trace.u_ring.*" *) wire dropping_q;
+
+  sonde_packet_reader #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_reader (
+      .valid(packet_valid && !packet_report),
+      .first(packet_first),
+      .data(packet_data),
+      .channel(channel_q),
+      .due(due_q),
+      .*
+  );
+
+  always @(posedge clk)
+    if (!rst) begin
+      if (taken)
+        {channel_q, due_q, left_q} <= {next_channel, next_due, left_q || dyed_headers != 0};
+      if (taken && !dropping_q) beat_q <= packet_data;
+      beat_due_q <= taken && !dropping_q || beat_due_q && !write_ready;
+      discarded_q <= discard;
+      unanswered_q <= write_valid && write_ready && write_report && write_more == 0 ||
+          unanswered_q && !report_answered;
     end
 
   always @*
     if (!rst) begin
-      leaves_at_most_once : assert (!leaves || kept_q && !left_q);
-      leaves_before_the_report_of_a_flush : assert (!(beat && packet_report && owed_q) || left_q);
-      leaves_with_its_payload : assert (!data || packet_data[PAYLOAD_DYE] == payload_due_q);
-      leaves_in_its_category : assert (!leaves || packet_channel_q == channel_q);
+      assume (request_legal);
+      assume (!report_answered || unanswered_q);
 
-      flushed_event_and_its_report : cover (beat && packet_report && owed_q);
-      evicted_event_with_payload : cover (data && payload_due_q && !marked_q && !flush_q);
+      leaves_at_most_once : assert (dyed_headers <= (accepted && !left_q));
+      has_left_when_its_flush_is_done : assert (!owed_q || flushing || left_q && due_q == 0);
+      leaves_with_its_payload : assert (payload_is_right);
+      leaves_in_its_category : assert (dyed_headers == 0 || next_channel == dyed_channel);
+      each_beat_is_written_once :
+      assert ((write_valid && write_packet) == beat_due_q &&
+              (!beat_due_q || ((write_data ^ beat_q) & DYES) == 0));
+      only_an_abort_discards : assert (!dropping_q || discarded_q);
+      transfers_are_legal : assert (transfer_legal);
+
+      flushed_event : cover (owed_q && !flushing && dyed_words == 2);
+      event_leaves_without_a_flush : cover (dyed_headers != 0 && !flushing && !owed_q);
+      dropped_event : cover (fate_due_q && fates[4*dyed_source+1]);
     end
+
+  sonde_trace_inputs u_inputs (.*);
+  sonde_trace_invariants #(.AXI_DATA_WIDTH(AXI_DATA_WIDTH)) u_invariants (.*);
 
 endmodule
 

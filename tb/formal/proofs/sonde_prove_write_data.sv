@@ -1,10 +1,12 @@
 // The W channel obeys AXI4: each address gets exactly its beats, in order, the last one marked.
+// Bursts keep to their limit, and a transfer is answered once, after its last beat.
 `default_nettype none
 
 module sonde_prove_write_data #(
     parameter integer AXI_DATA_WIDTH = 32,
     parameter integer AXI_ADDR_WIDTH = 32,
-    parameter integer BURST_BITS = 2,
+    parameter integer AXI_MAX_OUTSTANDING = 4,
+    parameter integer BURST_BITS = 4,
     parameter integer SPLIT_RECORDS = 0
 ) (
     input wire clk,
@@ -43,6 +45,7 @@ module sonde_prove_write_data #(
   sonde_bus_write #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
       .BURST_BITS(BURST_BITS),
       .SPLIT_RECORDS(SPLIT_RECORDS)
   ) u_write (
@@ -72,12 +75,13 @@ module sonde_prove_write_data #(
   for (genvar c = 0; c < 2; c++) begin : g_client
     sonde_transfer_rules #(
         .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-        .BURST_BITS(BURST_BITS)
+        .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
     ) u_rules (
         .valid(write_valid[c]),
         .ready(write_ready[c]),
-        .offset(write_addr[c*AXI_ADDR_WIDTH+:12]),
+        .addr(write_addr[c*AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH]),
         .more(write_more[c*12+:12]),
+        .tag(write_tag[c*5+:5]),
         .legal(client_legal[c]),
         .*
     );
@@ -101,22 +105,50 @@ module sonde_prove_write_data #(
       starved_q <= due[0] && &write_valid && !m_axi_wvalid ? starved_q + 1'b1 : 2'd0;
     end
 
+  // Without a response or answer yet: addresses, whole bursts of data, and the trace's reports.
+  reg [7:0] addresses_q = 0, bursts_q = 0, reports_q = 0;
+
+  wire responds = m_axi_bvalid && m_axi_bready;
+  wire report_ends = write_valid[1] && write_ready[1] && write_tag[5] && write_more[23:12] == 0;
+  wire report_answered = answer_valid[1] && answer_final && answer_tag[0];
+
+  always @(posedge clk)
+    if (!rst) begin
+      addresses_q <= addresses_q + (m_axi_awvalid && m_axi_awready) - responds;
+      bursts_q <= bursts_q + (w_taken && m_axi_wlast) - responds;
+      reports_q <= reports_q + report_ends - report_answered;
+    end
+
   always @*
     if (!rst) begin
       assume (&client_legal);
+      assume (!m_axi_bvalid || addresses_q != 0 && bursts_q != 0);
 
       data_stands_until_taken : assert (w_legal);
       data_has_an_address : assert (!m_axi_wvalid || due[0]);
       last_beat_matches_the_length : assert (!m_axi_wvalid || m_axi_wlast == ends[0]);
       every_beat_is_tracked : assert (!aw_begins || new_end != 0);
       data_waits_for_no_ready : assert (starved_q != 3);
+      outstanding_bursts_keep_their_limit :
+      assert (addresses_q + m_axi_awvalid <= AXI_MAX_OUTSTANDING);
+      answer_follows_its_transfer : assert (!report_answered || reports_q != 0);
 
       burst_ends_before_its_address_is_taken :
       cover (w_taken && m_axi_wlast && m_axi_awvalid && !aw_begins);
       longest_burst_behind_another : cover (aw_begins && due_q[1] && &m_axi_awlen[BURST_BITS-1:0]);
       bursts_back_to_back : cover (w_taken && m_axi_wlast && due[1] && write_ready[1]);
-
+      most_bursts_outstanding : cover (addresses_q == AXI_MAX_OUTSTANDING);
+      refused_report_is_answered : cover (report_answered && fault == 1);
     end
+
+  sonde_write_invariants #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
+      .BURST_BITS(BURST_BITS)
+  ) u_invariants (
+      .*
+  );
 
 endmodule
 

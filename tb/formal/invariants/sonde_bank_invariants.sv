@@ -1,0 +1,129 @@
+// What makes sonde_prove_snapshots inductive. The count is always the word in RAM, plus what the
+// low part has gained since the last visit, and that gain is too small to have wrapped.
+`default_nettype none
+
+module sonde_bank_invariants #(
+    parameter integer COUNTERS = 4,
+    parameter integer INC_WIDTH = 2,
+    parameter integer WORD_WIDTH = 32
+) (
+    input wire clk,
+    input wire [63:0] count_q,
+    input wire [63:0] snapshot_q,
+    input wire [63:0] replacement,
+    input wire [$clog2(COUNTERS)+2:0] since_q,
+    input wire [$clog2(COUNTERS)+2:0] first_cycle,
+    input wire [$clog2(COUNTERS)+2:0] end_cycle,
+    input wire [$clog2(COUNTERS)-1:0] watched,
+    input wire [2:0] mode,
+    input wire line,
+    input wire rst,
+    input wire running,
+    input wire accessing,
+    input wire forbidden,
+    input wire reg_done,
+    input wire snap_taken,
+    input wire asked_q,
+    input wire draining,
+    input wire replaces
+);
+
+  localparam integer HALVES = 64 / WORD_WIDTH, INDEX_BITS = $clog2(COUNTERS);
+  localparam integer WORD_BITS = $clog2(COUNTERS * HALVES), SLOTS = 1 << WORD_BITS;
+  localparam integer MOST = (1 << INC_WIDTH) - 1, LOW_BITS = $clog2((2 * SLOTS - 1) * MOST + 1);
+
+  (* peek = "u_bank.u_values.u_values.memory[]" *) wire [64*COUNTERS-1:0] values;
+  (* peek = "u_bank.u_values.u_seen.memory[]" *) wire [LOW_BITS*COUNTERS-1:0] seens;
+  (* peek = "u_bank.u_chain.g_link[].*" *) wire [LOW_BITS*COUNTERS-1:0] low_q, link_q;
+  (* peek = "u_bank.g_counter[].u_input.*" *)
+  wire [COUNTERS-1:0] line_q, sum_q, on_change_q, if_low_q, if_high_q;
+  (* peek = "u_bank.u_sweep.*" *) wire [WORD_BITS-1:0] slot_q, word2_q, word3;
+  (* peek = "u_bank.u_sweep.*" *) wire [INDEX_BITS:0] left_q;
+  (* peek = "u_bank.u_sweep.*" *) wire [4:1] valid_q;
+  (* peek = "u_bank.u_sweep.*" *) wire [3:1] accessed;
+  (* peek = "u_bank.u_sweep.*" *) wire [2:0] lead_q;
+  (* peek = "u_bank.u_sweep.*" *) wire [3:2] snapped;
+  (* peek = "u_bank.u_sweep.*" *) wire wiping, capture, sweeping_q, seeking_q, armed_q, served_q;
+  (* peek = "u_bank.u_sweep.snapshot_q" *) wire in_snapshot;
+  (* peek = "u_bank.u_regs.*" *) wire [3:0] config_step_q;
+  (* peek = "u_bank.u_regs.*" *) wire run, waiting_q, begin_q, access, swept;
+  (* peek = "u_bank.u_regs.*" *) wire read_threshold2_q, read_value3_q, read_flags4_q, wrote4_q;
+
+  // ---- As of the last capture: the low part, and the count before and after a clear or load.
+
+  reg [63:0] before_q, after_q;
+  reg [LOW_BITS-1:0] captured_q;
+  reg [WORD_BITS:0] age_q;
+  reg was_snapshot_q;
+
+  wire [LOW_BITS-1:0] low = low_q >> LOW_BITS * watched;
+
+  always @(posedge clk) begin
+    age_q <= capture ? 1 : age_q + 1'b1;
+    if (capture) begin
+      {before_q, captured_q, was_snapshot_q} <= {count_q, low, snap_taken};
+      after_q <= snap_taken && replaces ? replacement : count_q;
+    end
+  end
+
+  wire [63:0] stored = values >> 64 * watched;
+  wire [LOW_BITS-1:0] seen = seens >> LOW_BITS * watched;
+  wire [LOW_BITS-1:0] gained_before = captured_q - seen, gained_since = low - captured_q;
+  wire [INDEX_BITS-1:0] link = watched - (age_q + HALVES - 2 >> HALVES - 1);
+  wire visited = age_q > HALVES * watched + 1;
+  wire passing = valid_q[2] && word2_q >> HALVES - 1 == watched ||
+      valid_q[3] && word3 >> HALVES - 1 == watched;
+  wire sought = access && !served_q;
+  wire [3:0] answering = {read_threshold2_q, read_value3_q, read_flags4_q, wrote4_q};
+  wire [10:0] access_places = {begin_q, config_step_q, sought, answering, reg_done};
+  wire [INDEX_BITS+3:0] next = since_q + 1'b1;
+  wire none_yet = &since_q && !asked_q;
+  wire [3:0] wanted_rule = 32'h00_65_21_90 >> 4 * mode;  // a digit for each mode
+  wire [4:0] rule = {
+    line_q[watched], sum_q[watched], on_change_q[watched], if_low_q[watched], if_high_q[watched]
+  };
+
+  always @* begin
+    bank_runs : assert (!rst && running && run && !wiping && !waiting_q);
+    counter_keeps_its_mode : assert (rule == {line, wanted_rule});
+
+    access_is_allowed : assert (!(accessing && forbidden));
+    access_is_in_one_place : assert ($countones(access_places) <= accessing);
+    sought_access_is_swept : assert ((!sought || swept) && (!armed_q || sought));
+    served_access_is_on_its_way : assert ((accessed != 0) == (access && served_q));
+
+    captures_keep_their_distance : assert (age_q <= SLOTS + 3 && {capture, lead_q} >> age_q == 0);
+    age_begins_at_one : assert (age_q != 0);
+    if (capture) begin
+      capture_begins_a_sweep : assert (sweeping_q && slot_q == 0 && lead_q == 0);
+    end else begin
+      sweep_goes_on : assert (sweeping_q ? slot_q == age_q : lead_q != 0 && age_q >= SLOTS);
+      snapshot_runs_to_its_end : assert (in_snapshot == (was_snapshot_q && sweeping_q));
+      snapshot_is_the_latest : assert (!in_snapshot || !asked_q && since_q == age_q);
+    end
+    snapshot_is_asked_for : assert ($countones({lead_q, snap_taken}) == asked_q);
+
+    range_is_in_the_bank : assert (none_yet || first_cycle < end_cycle && end_cycle <= SLOTS + 3);
+    words_follow_the_edge : assert (!draining || since_q != 0 && (since_q >= SLOTS || in_snapshot));
+    range_is_sought : assert (seeking_q == (draining && since_q + 2 <= first_cycle));
+    range_is_found : assert (snapped[2] == (draining && next >= first_cycle && next < end_cycle));
+    range_is_counted :
+    assert (!snapped[2] || left_q == end_cycle - next + HALVES - 1 >> HALVES - 1);
+
+    count_follows_the_low_part : assert (count_q == after_q + gained_since);
+    low_part_has_not_wrapped : assert (gained_since <= age_q * MOST);
+    if (visited) begin
+      visit_has_stored_the_count : assert (seen == captured_q && (passing || stored == after_q));
+    end else begin
+      visit_will_find_the_count : assert (passing || stored + gained_before == before_q);
+      chain_holds_the_low_part : assert (link_q[LOW_BITS*link+:LOW_BITS] == captured_q);
+      only_a_snapshot_is_late : assert (was_snapshot_q || gained_before <= SLOTS * MOST);
+      snapshot_is_of_the_capture : assert (!was_snapshot_q || snapshot_q == before_q);
+      only_a_snapshot_replaces :
+      assert (after_q == (was_snapshot_q && replaces ? replacement : before_q));
+    end
+  end
+
+endmodule
+
+`resetall

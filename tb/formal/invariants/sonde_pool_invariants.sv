@@ -1,0 +1,121 @@
+// The pool: once the writes under way are done, the dye is in its place and in no other word in use.
+// A map has a bit for each word of the buffers.
+`default_nettype none
+
+module sonde_pool_invariants #(
+    parameter integer AXI_DATA_WIDTH = 32
+) (
+    input wire clk,
+    input wire dye_pooled,
+    input wire [7:0] dyed_buffer,
+    input wire [7:0] dyed_word,
+    input wire [7:0] dyed_words,
+    input wire [7:0] dyed_channel,
+    input wire [3:0] dyed_length,
+    input wire [31:0] writable
+);
+
+  `include "sonde_trace_sizes.vh"
+
+  localparam integer WORDS = PAYLOAD_WORDS + 3, RESERVE = WORDS, MAP = REPORT_ADDR;
+  localparam integer LANE_BITS = $clog2(LANES);
+  localparam integer ROWS = POOL_WORDS / LANES, ROW_BITS = $clog2(ROWS);
+
+  (* peek = "u_trace.u_pool.g_lane[].u_ram.memory[]" *) wire [32*POOL_WORDS-1:0] rams;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*32-1:0] write_data_q;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*ROW_BITS-1:0] write_row_q;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*(WORD_BITS-LANE_BITS)-1:0] row_q;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*WORDS-1:0] pick_q;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES-1:0] write_q;
+  (* peek = "u_trace.u_pool.*" *) wire [32*WORDS-1:0] words;
+  (* peek = "u_trace.u_pool.*" *) wire [32*PAYLOAD_WORDS-1:0] payload;
+  (* peek = "u_trace.u_pool.*" *) wire [WORDS-1:0] wanted_q, left_q, untimed, all;
+  (* peek = "u_trace.u_pool.*" *) wire [BUFFER_BITS-1:0] place_buffer, closing_buffer;
+  (* peek = "u_trace.u_pool.*" *) wire [WORD_BITS-1:0] place_word;
+  (* peek = "u_trace.u_pool.*" *) wire [LENGTH_BITS-1:0] place_length;
+  (* peek = "u_trace.u_pool.*" *) wire [7:0] place_id;
+  (* peek = "u_trace.u_pool.*" *) wire go, held_q, place_event, place_timed;
+  (* peek = "u_trace.u_packer.g_buffer[].u_buffer.*" *)
+  wire [BUFFERS*(CHANNEL_BITS+1)-1:0] category;
+  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS*WORD_BITS-1:0] levels;
+  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, unloaded;
+
+  // The next of `words` that the pool writes, and its place in the buffer.
+  reg [3:0] index_q;
+  reg [WORD_BITS-1:0] word_q;
+
+  always @(posedge clk)
+    if (go) {index_q, word_q} <= {place_timed ? 4'd0 : 4'd2, place_word};
+    else if (!held_q) {index_q, word_q} <= {index_q + 4'(LANES), word_q + WORD_BITS'(LANES)};
+
+  wire [LANES-1:0] lane_right;
+
+  for (genvar l = 0; l < LANES; l++) begin : g_lane
+    localparam integer BITS = WORD_BITS - LANE_BITS;
+    wire [WORD_BITS-1:0] distance = l - word_q & LANES - 1, word = word_q + distance;
+    assign lane_right[l] = pick_q[l*WORDS+:WORDS] == WORDS'(1 << index_q + distance) &&
+        row_q[l*BITS+:BITS] == word >> LANE_BITS;
+  end
+
+  wire [WORDS-1:0] placed = place_timed ? all : untimed;
+  wire [MAP-1:0] pool_map = left_q << {closing_buffer, word_q};
+  wire [MAP-1:0] place_map = placed << {place_buffer, place_word};
+  wire [MAP-1:0] in_use;
+  wire [1:0] dye_right;
+
+  for (genvar b = 0; b < BUFFERS; b++) begin : g_buffer
+    wire [WORD_BITS-1:0] length = levels[b*WORD_BITS+:WORD_BITS] - RESERVE;
+    assign in_use[b*BUFFER_WORDS+:BUFFER_WORDS] = used[b] && !unloaded[b] ? ~('1 << length | 1) : 0;
+  end
+
+  // Dye 0 is that of the id, and dye 1 that of the payload.
+  function automatic [1:0] dyes(input reg [31:0] word);
+    dyes = {word[PAYLOAD_DYE], word[ID_DYE] && !word[31]};
+  endfunction
+
+  for (genvar d = 0; d < 2; d++) begin : g_dye
+    wire [MAP-1:0] written;
+    wire [WORDS-1:0] in_pool;
+    wire [PAYLOAD_WORDS:0] in_place;
+
+    for (genvar a = 0; a < MAP; a++) begin : g_word
+      localparam integer L = a % LANES, ROW = a / LANES;
+      wire writing = write_q[L] && write_row_q[L*ROW_BITS+:ROW_BITS] == ROW;
+      assign written[a] = dyes(writing ? write_data_q[32*L+:32] : rams[32*(L*ROWS+ROW)+:32]) >> d;
+    end
+    for (genvar w = 0; w < WORDS; w++) begin : g_in_pool
+      assign in_pool[w] = dyes(words[32*w+:32]) >> d;
+    end
+    assign in_place[0] = d == 0 && place_id[7];
+    for (genvar w = 0; w < PAYLOAD_WORDS; w++) begin : g_in_place
+      assign in_place[w+1] = dyes(payload[32*w+:32]) >> d;
+    end
+
+    wire [MAP-1:0] from_pool = MAP'(in_pool >> index_q) << {closing_buffer, word_q};
+    wire [MAP-1:0] from_place = MAP'(in_place) << {place_timed, 1'b0} << {place_buffer, place_word};
+    wire [MAP-1:0] after_pool = written & ~pool_map | from_pool & pool_map;
+    wire [MAP-1:0] after_place = after_pool & ~place_map | from_place & place_map;
+    wire [MAP-1:0] wanted = MAP'(d == 0 ? 9'd1 : {dyed_words, 1'b0}) <<
+        {dyed_buffer[BUFFER_BITS-1:0], dyed_word[WORD_BITS-1:0]};
+
+    assign dye_right[d] = (after_place & in_use) == (dye_pooled ? wanted : 0);
+  end
+
+  wire [CHANNEL_BITS:0] dyed_category = category >> (CHANNEL_BITS + 1) * dyed_buffer;
+  wire [WORD_BITS-1:0] dyed_end = levels[WORD_BITS*dyed_buffer+:WORD_BITS] - RESERVE;
+
+  always @* begin
+    lanes_follow_the_event : assert (&lane_right && index_q < WORDS + LANES);
+    words_are_written_in_order : assert (left_q == wanted_q >> index_q);
+    no_write_wraps :
+    assert ((32'(left_q) << word_q | 32'(placed) << place_word) >> BUFFER_WORDS == 0);
+    no_write_is_late : assert (left_q == 0 || writable[closing_buffer]);
+    no_event_is_too_long : assert (!place_event || place_length <= PAYLOAD_WORDS);
+    dye_is_in_its_place : assert (&dye_right);
+    dye_is_inside_its_packet : assert (!dye_pooled || dyed_word + dyed_length < dyed_end);
+    dye_is_in_its_category : assert (!dye_pooled || dyed_category == dyed_channel);
+  end
+
+endmodule
+
+`resetall

@@ -1,0 +1,159 @@
+// What makes sonde_prove_events inductive. The parts say where events and reports are. Here the dye
+// is in one place, one report is under way, and nothing that a flush covers is behind its report.
+`default_nettype none
+
+module sonde_trace_invariants #(
+    parameter integer AXI_DATA_WIDTH = 32
+) (
+    input wire clk,
+    input wire rst,
+    input wire [7:0] dyed_channel,
+    input wire [7:0] dyed_words,
+    input wire [3:0] dyed_length,
+    input wire [7:0] next_channel,
+    input wire [7:0] next_due,
+    input wire [7:0] due_q,
+    input wire [2:0] dyed_headers,
+    input wire dyed_source,
+    input wire dye,
+    input wire offered_q,
+    input wire fate_due_q,
+    input wire accepted_q,
+    input wire accepted,
+    input wire owed_q,
+    input wire left_q,
+    input wire unanswered_q
+);
+
+  `include "sonde_reason.vh"
+  `include "sonde_trace_sizes.vh"
+
+  localparam integer TOTAL_WORDS = 8 * SOURCES, TOTAL_BITS = $clog2(TOTAL_WORDS);
+  localparam [1:0] STOPPED = 0, STOPPING = 3;
+
+  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, target, needs_time;
+  (* peek = "u_trace.u_packer.*" *) wire [BUFFER_BITS-1:0] buffer;
+  (* peek = "u_trace.u_packer.*" *) wire [WORD_BITS-1:0] level;
+  (* peek = "u_trace.u_packer.*" *) wire [7:0] id_q;
+  (* peek = "u_trace.u_packer.*" *) wire turn, hit;
+  (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer1_q;
+  (* peek = "u_trace.u_unloader.*" *) wire advance, valid1_q, last1_q, report1_q;
+  (* peek = "u_trace.u_report.*" *) wire [9:0] step_q;
+  (* peek = "u_trace.u_report.*" *) wire [ADDR_BITS-1:0] report_addr;
+  (* peek = "u_trace.u_report.*" *) wire [4:1] pending_q, causes_q;
+  (* peek = "u_trace.u_report.*" *) wire [2:0] mark_reason;
+  (* peek = "u_trace.u_report.*" *) wire busy_q, dropped_q, hold, report_done;
+  (* peek = "u_trace.u_tally.*" *) wire [TOTAL_BITS-1:0] word0_q;
+  (* peek = "u_trace.u_tally.*" *) wire [2:0] ending_q, last_q;
+  (* peek = "u_trace.*" *) wire [1:0] state;
+  (* peek = "u_trace.*" *) wire soon, write_valid, flushing;
+  (* peek = "u_trace.u_regs.*" *) wire [31:0] at;
+  (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest;
+  (* peek = "u_registers.*" *) wire [1:0] answered_q;
+  (* peek = "u_registers.*" *) wire accessing;
+
+  // ---- The dye
+
+  reg [WORD_BITS-1:0] word_q;
+  reg [BUFFER_BITS-1:0] buffer_q;
+  reg placed_q = 1'b0, dye_pooled = 1'b0;
+
+  wire [7:0] dyed_word = word_q, dyed_buffer = buffer_q;
+  wire dye_queued = accepted && !placed_q;
+
+  always @(posedge clk)
+    if (!rst) begin
+      if (advance && valid1_q && last1_q && !report1_q && buffer1_q == buffer_q) dye_pooled <= 1'b0;
+      if (turn && hit && id_q[7]) begin
+        {placed_q, dye_pooled, buffer_q} <= {2'b11, buffer};
+        word_q <= level - (PAYLOAD_WORDS + 3) + {|(target & needs_time), 1'b0};
+      end
+    end
+
+  wire [31:0] writable;
+  wire [7:0] due;
+  wire [4:0] marks;
+  wire [3:0] closed_reports;
+  wire [2:0] dyes_unread, beats, sent_reports;
+  wire events_queued, event_behind_mark, dye_behind_mark, buffer_behind_report, dye_behind_report;
+
+  sonde_queue_invariants #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_queue (
+      .dyed_source(4'(dyed_source)),
+      .*
+  );
+  sonde_buffer_invariants #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_buffer (
+      .reports(closed_reports),
+      .*
+  );
+  sonde_pool_invariants #(.AXI_DATA_WIDTH(AXI_DATA_WIDTH)) u_pool (.*);
+  sonde_unload_invariants #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+  ) u_unload (
+      .reports(sent_reports),
+      .*
+  );
+
+  // ---- The report
+
+  wire [TOTAL_BITS-1:0] sweep = word0_q + 4;  // 0 with `soon`
+  wire [TOTAL_BITS-1:0] total = word0_q - 3;
+  wire [7:0] report_word = step_q[6] ? 4 + total :
+      step_q[9:7] != 0 ? 4 + TOTAL_WORDS + step_q[9:8] : step_q[5] ? 4 : 1 + step_q[4:3];
+  wire commanded = clear || start || flush;
+  wire unmarked = step_q[3:0] != 0;
+  wire answered = unanswered_q || report_done;
+
+  wire flush_pending = {pending_q[4], pending_q[2:1]} != 0;
+  wire stop_reported = busy_q && causes_q[4];
+  wire [2:0] reason = causes_q[2] ? ERROR : causes_q[1] || causes_q[4] ? FLUSHED : 3'd0;
+  wire [5:0] late_reports = $countones({sent_reports, unanswered_q, report_done});
+
+  // The report has passed the packer, stage 1 of the unloader, its stage 2, or its stage 3.
+  wire past_packer = marks == 0;
+  wire past_1 = sent_reports != 0 || answered;
+  wire past_2 = sent_reports[2:1] != 0 || answered;
+  wire past_3 = sent_reports[2] || answered;
+  wire event_behind = event_behind_mark || past_packer && events_queued || buffer_behind_report ||
+      past_1 && used != 0 || past_2 && beats[0] || past_3 && beats[1] || answered && write_valid;
+  wire dye_behind = dye_behind_mark || past_packer && dye_queued || dye_behind_report ||
+      past_1 && (dye_pooled || due != 0) || past_2 && (dyes_unread != 0 || next_due != 0) ||
+      past_3 && (dyed_headers != 0 || due_q != 0);
+  wire covered = busy_q && mark_reason != 0 && (unmarked || !dye_behind);
+
+  always @* begin
+    reset_is_over : assert (!rst);
+    dye_is_offered_first : assert (2'(fate_due_q) + accepted_q <= offered_q);
+    dye_is_accepted_next :
+    assert ((accepted_q || !placed_q && !owed_q) && (placed_q || !dye_pooled));
+    dye_is_in_the_payload : assert (dyed_words >> dyed_length == 0);
+    dye_is_in_one_place : assert (4'(dyes_unread) + dyed_headers + left_q == placed_q);
+
+    tally_sweeps : assert ({last_q, ending_q, soon} == 7'(1 << sweep));
+    report_takes_one_step : assert ($onehot0(step_q) && hold == |step_q[8:1]);
+    report_follows_the_tally : assert (step_q[5:0] == 0 || {step_q[5:0], 1'b0} == 1 << sweep);
+    report_stays_in_its_room :
+    assert (step_q[9:1] == 0 || report_addr == REPORT_ADDR + report_word);
+    mark_waits_for_its_report : assert (step_q[9:4] == 0 || marks == 1);
+    report_is_in_one_place : assert (unmarked + marks + closed_reports + late_reports == busy_q);
+    report_has_a_reason : assert (!busy_q || mark_reason == reason);
+
+    access_precedes_its_command : assert (at == 0 || accessing && !commanded);
+    command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
+    rest_is_real :
+    assert (!(clear || start || at != 0 && at_rest) || state == STOPPED && !flushing);
+    stop_waits_for_its_report : assert (2'(pending_q[4]) + stop_reported == (state == STOPPING));
+    nothing_follows_a_stop : assert (!stop_reported || unmarked || !event_behind && !dropped_q);
+    if (state == STOPPED) begin
+      stopped_trace_is_empty : assert (!events_queued && used == 0 && beats == 0 && !dropped_q);
+      stopped_trace_writes_only_reports : assert (!write_valid || busy_q && !answered);
+    end
+    flush_covers_the_dye : assert (!owed_q || left_q && due_q == 0 || flush_pending || covered);
+  end
+
+endmodule
+
+`resetall
