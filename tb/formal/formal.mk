@@ -4,6 +4,7 @@
 FORMAL_DATA := write_data 'induction 2 3' 'bmc3 -g -F 40' sonde_bus_seal
 FORMAL_RECORDS := records 'induction 2 4' 'bmc3 -g -F 70' sonde_ram
 FORMAL_SNAPSHOTS := snapshots 'induction 28 8' 'bmc3 -g -F 80'
+FORMAL_TIMER := timer 'induction 1 1' 'bmc3 -F 20'
 FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 250 -W 16 -R 1 -S 0 -B 8'
 
 FORMAL_control_port := control_port 'scorr; pdr' 'bmc3 -F 20'
@@ -16,13 +17,14 @@ FORMAL_records := $(FORMAL_RECORDS)
 FORMAL_wide_records := $(FORMAL_RECORDS) AXI_DATA_WIDTH=128
 FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_ring := ring 'scorr; pdr -t' 'bmc3 -F 40'
-FORMAL_timer := timer 'induction 1 1' 'bmc3 -F 20'
+FORMAL_timer := $(FORMAL_TIMER)
+FORMAL_wide_timer := $(FORMAL_TIMER) WIDTH=34 LAST=0
 FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
 FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)
 FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
 
-QUICK_PROOFS := control_port addresses write_data buffers ring timer
+QUICK_PROOFS := control_port addresses write_data buffers ring timer wide_timer
 ALL_PROOFS := $(QUICK_PROOFS) top wide_write_data $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 

@@ -22,6 +22,7 @@ module sonde_trace_invariants #(
     input wire accepted,
     input wire owed_q,
     input wire left_q,
+    input wire aborted_q,
     input wire unanswered_q
 );
 
@@ -46,7 +47,7 @@ module sonde_trace_invariants #(
   (* peek = "u_trace.u_tally.*" *) wire [TOTAL_BITS-1:0] word0_q;
   (* peek = "u_trace.u_tally.*" *) wire [2:0] ending_q, last_q;
   (* peek = "u_trace.*" *) wire [1:0] state;
-  (* peek = "u_trace.*" *) wire soon, write_valid, flushing;
+  (* peek = "u_trace.*" *) wire soon, write_valid, flushing, discard;
   (* peek = "u_trace.u_regs.*" *) wire [31:0] at;
   (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest;
   (* peek = "u_registers.*" *) wire [1:0] answered_q;
@@ -145,6 +146,7 @@ module sonde_trace_invariants #(
     command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
     rest_is_real :
     assert (!(clear || start || at != 0 && at_rest) || state == STOPPED && !flushing);
+    discarding_follows_an_abort : assert (!discard || aborted_q);
     stop_waits_for_its_report : assert (2'(pending_q[4]) + stop_reported == (state == STOPPING));
     nothing_follows_a_stop : assert (!stop_reported || unmarked || !event_behind && !dropped_q);
     if (state == STOPPED) begin

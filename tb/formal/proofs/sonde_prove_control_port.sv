@@ -32,12 +32,15 @@ module sonde_prove_control_port (
   wire serving = pending_q || s_axil_bvalid || s_axil_rvalid;
 
   reg [47:0] access_q = 0;
+  reg [31:0] rdata_q = 0;
   reg [1:0] ignored_q = 0;  // cycles for which a request has met an idle port
-  reg pending_q = 1'b0;
+  reg pending_q = 1'b0, error_q = 1'b0;
 
   always @(posedge clk)
     if (!rst) begin
       access_q <= access;
+      if (reg_done) {error_q, rdata_q} <= {reg_error, reg_rdata};
+      if (s_axil_awready && !(&s_axil_wstrb)) error_q <= 1'b1;
       pending_q <= reg_start || pending_q && !reg_done;
       ignored_q <= asked && !serving ? ignored_q + 1'b1 : 2'd0;
     end
@@ -51,6 +54,11 @@ module sonde_prove_control_port (
       assert (!reg_start ||
               (reg_write ? s_axil_awready && &s_axil_wstrb && access ==
                {1'b1, s_axil_awaddr, s_axil_wdata} : s_axil_arready && reg_addr == s_axil_araddr));
+      whole_request_becomes_an_access :
+      assert (reg_start == (s_axil_arready || s_axil_awready && &s_axil_wstrb));
+      write_response_is_the_answer : assert (!s_axil_bvalid || s_axil_bresp[1] == error_q);
+      read_response_is_the_answer :
+      assert (!s_axil_rvalid || {s_axil_rresp[1], s_axil_rdata} == {error_q, rdata_q});
       idle_port_takes_a_request : assert (ignored_q != 3);
     end
 

@@ -12,6 +12,7 @@ module sonde_prove_events #(
     input wire guided
 );
 
+  `include "sonde_regs.vh"
   `include "sonde_trace_sizes.vh"
 
   (* anyseq *) wire [32*PAYLOAD_WORDS*SOURCES-1:0] payloads;
@@ -71,9 +72,10 @@ module sonde_prove_events #(
   // What software sees of fates and flushes, and the packets on their way into the ring.
   (* peek = "u_trace.*" *) wire [AXI_DATA_WIDTH-1:0] packet_data;
   (* peek = "u_trace.*" *) wire [4*SOURCES-1:0] fates;
+  (* peek = "u_trace.*" *) wire [SOURCES-1:0] source_drop;
   (* peek = "u_trace.*" *) wire [4:1] request;
   (* peek = "u_trace.*" *)
-  wire flushing, discard, packet_valid, packet_ready, packet_first, packet_report;
+  wire flushing, packet_valid, packet_ready, packet_first, packet_report;
 
   // ---- The dyed event goes in
 
@@ -82,13 +84,14 @@ module sonde_prove_events #(
 
   reg [7:0] dyed_channel = 0, dyed_words = 0;
   reg [3:0] dyed_length = 0;
-  reg offered_q = 1'b0, fate_due_q = 1'b0, accepted_q = 1'b0, owed_q = 1'b0;
+  reg may_drop_q = 1'b0, offered_q = 1'b0, fate_due_q = 1'b0, accepted_q = 1'b0, owed_q = 1'b0;
 
   wire
       dye = !rst && wants_dye && !offered_q && trace_valid[dyed_source] && trace_ready[dyed_source];
   wire [3:0] length = trace_length[4*dyed_source+:4];
+  wire [3:0] fate = fates[4*dyed_source+:4];
   // Its fate is to be offered, and not dropped, filtered or out of range.
-  wire accepted = accepted_q || fate_due_q && fates[4*dyed_source+:4] == 4'b0001;
+  wire accepted = accepted_q || fate_due_q && fate == 4'b0001;
 
   for (genvar s = 0; s < SOURCES; s++) begin : g_source
     wire dyed = dye && dyed_source == s;
@@ -107,7 +110,7 @@ module sonde_prove_events #(
         {offered_q, dyed_channel, dyed_length} <= {1'b1, trace_channel[8*dyed_source+:8], length};
         dyed_words <= dye_pattern & ~(8'hFF << length);
       end
-      {fate_due_q, accepted_q} <= {dye, accepted};
+      {fate_due_q, accepted_q, may_drop_q} <= {dye, accepted, source_drop[dyed_source]};
       if (accepted && {request[4], request[2:1]} != 0) owed_q <= 1'b1;  // stop, error, flush
     end
 
@@ -117,12 +120,14 @@ module sonde_prove_events #(
 
   reg [AXI_DATA_WIDTH-1:0] beat_q = 0;
   reg [7:0] channel_q = 0, due_q = 0;
-  reg left_q = 1'b0, beat_due_q = 1'b0, discarded_q = 1'b0, unanswered_q = 1'b0;
+  reg left_q = 1'b0, beat_due_q = 1'b0, aborted_q = 1'b0, unanswered_q = 1'b0;
 
   wire [7:0] next_channel, next_due;
   wire [2:0] dyed_headers;
   wire payload_is_right;
   wire taken = packet_valid && packet_ready;
+  wire aborts = reg_start && reg_write && reg_addr == SONDE_TRACE_COMMAND[11:2] &&
+      reg_wdata[SONDE_TRACE_COMMAND_ABORT_LSB];
   wire report_answered = answer_valid && answer_final && answer_report;
 
   (* peek = "u_trace.u_ring.*" *) wire dropping_q;
@@ -144,7 +149,7 @@ module sonde_prove_events #(
         {channel_q, due_q, left_q} <= {next_channel, next_due, left_q || dyed_headers != 0};
       if (taken && !dropping_q) beat_q <= packet_data;
       beat_due_q <= taken && !dropping_q || beat_due_q && !write_ready;
-      discarded_q <= discard;
+      if (aborts) aborted_q <= 1'b1;
       unanswered_q <= write_valid && write_ready && write_report && write_more == 0 ||
           unanswered_q && !report_answered;
     end
@@ -154,6 +159,8 @@ module sonde_prove_events #(
       assume (request_legal);
       assume (!report_answered || unanswered_q);
 
+      meets_one_fate : assert (!fate_due_q || fate[0] && $onehot0(fate[3:1]));
+      stalling_source_drops_nothing : assert (!(fate_due_q && fate[1]) || may_drop_q);
       leaves_at_most_once : assert (dyed_headers <= (accepted && !left_q));
       has_left_when_its_flush_is_done : assert (!owed_q || flushing || left_q && due_q == 0);
       leaves_with_its_payload : assert (payload_is_right);
@@ -161,12 +168,12 @@ module sonde_prove_events #(
       each_beat_is_written_once :
       assert ((write_valid && write_packet) == beat_due_q &&
               (!beat_due_q || ((write_data ^ beat_q) & DYES) == 0));
-      only_an_abort_discards : assert (!dropping_q || discarded_q);
+      only_an_abort_discards : assert (!dropping_q || aborted_q);
       transfers_are_legal : assert (transfer_legal);
 
       flushed_event : cover (owed_q && !flushing && dyed_words == 2);
       event_leaves_without_a_flush : cover (dyed_headers != 0 && !flushing && !owed_q);
-      dropped_event : cover (fate_due_q && fates[4*dyed_source+1]);
+      dropped_event : cover (fate_due_q && fate[1]);
     end
 
   sonde_trace_inputs u_inputs (.*);

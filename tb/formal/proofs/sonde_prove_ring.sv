@@ -38,8 +38,9 @@ module sonde_prove_ring #(
   reg [BLOCK_BITS:0] unread_q = 0;  // whole blocks written and not read
   reg [BLOCK_BITS:0] newer_q = 0;  // whole blocks written since the one in the watched page
   reg [11:BEAT_BITS] beat_q = 0;
+  reg [BLOCK_BITS-1:0] next_q = 0;  // the page after the last one filled, once there is one
   reg [1:0] quiet_q = 0;
-  reg used_q = 1'b0, fresh_q = 1'b1, stalled_q = 1'b0;
+  reg begun_q = 1'b0, used_q = 1'b0, fresh_q = 1'b1, stalled_q = 1'b0;
   reg [1:0] set_up_q = 0;
 
   wire [127:0] write_data;
@@ -71,6 +72,7 @@ module sonde_prove_ring #(
   );
 
   wire [31:12] page = write_addr[31:12];
+  wire [BLOCK_BITS-1:0] place = page - BASE;
   wire written = write_valid && write_ready;
   wire here = page == BASE + watched;
   wire filled = written && &write_addr[11:BEAT_BITS];
@@ -87,7 +89,9 @@ module sonde_prove_ring #(
       if (written) beat_q <= write_addr[11:BEAT_BITS] + 1'b1;
       if (filled)
         {used_q, newer_q} <= here ? {1'b1, {BLOCK_BITS + 1{1'b0}}} : {used_q, newer_q + used_q};
-      if (clear) {tail, unread_q, newer_q, beat_q, used_q} <= 0;
+      if (filled)
+        {begun_q, next_q} <= {1'b1, place + 1'b1 == blocks ? BLOCK_BITS'(0) : place + 1'b1};
+      if (clear) {tail, unread_q, newer_q, beat_q, used_q, begun_q} <= 0;
     end
 
   always @*
@@ -96,6 +100,7 @@ module sonde_prove_ring #(
       assert (!(write_valid && here && used_q) || unread_q <= newer_q);
       block_is_written_in_order :
       assert (!write_valid || write_addr[11:0] == {beat_q, {BEAT_BITS{1'b0}}});
+      blocks_follow_each_other : assert (!write_valid || !begun_q || place == next_q);
       write_is_in_the_ring : assert (!write_valid || page >= BASE && page < BASE + blocks);
 
       read_page_is_used_again : cover (written && here && used_q && unread_q != 0);

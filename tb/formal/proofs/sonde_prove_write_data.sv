@@ -92,7 +92,10 @@ module sonde_prove_write_data #(
   localparam integer BEATS = (1 << BURST_BITS) + 3;
 
   reg [BEATS-1:0] due_q = 0, ends_q = 0;
-  reg [1:0] starved_q = 0;
+  reg [1:0]
+      starved_q = 0;  // cycles for which a due beat is offered by its client, but not on the bus
+
+  (* peek = "u_write.*" *) wire grant_q;
 
   wire [BEATS-1:0] new_end = (~due_q & {due_q, 1'b1}) << m_axi_awlen;
   wire [BEATS-1:0] due = aw_begins ? ~(~{due_q, 1'b1} << m_axi_awlen) : due_q;
@@ -102,7 +105,7 @@ module sonde_prove_write_data #(
     if (!rst) begin
       due_q <= due >> w_taken;
       ends_q <= ends >> w_taken;
-      starved_q <= due[0] && &write_valid && !m_axi_wvalid ? starved_q + 1'b1 : 2'd0;
+      starved_q <= due[0] && write_valid[grant_q] && !m_axi_wvalid ? starved_q + 1'b1 : 2'd0;
     end
 
   // Without a response or answer yet: addresses, whole bursts of data, and the trace's reports.
