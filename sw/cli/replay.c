@@ -138,7 +138,7 @@ static uint32_t ring_blocks(const struct replay *replay) {
     uint64_t reports = 4 + (replay->drop ? cycles / 4096 : 0);
     uint64_t bytes = w->count * (32 + 4 * (uint64_t)replay->params.trace_payload_words) +
                      reports * (32 + 32 * replay->params.trace_sources);
-    return (uint32_t)(bytes / 4080 + 2);
+    return (uint32_t)(bytes / 4080 + 2 + 7); // the driver may leave out 7
 }
 
 static void start_trace(struct machine *m, struct sonde *sonde) {

@@ -156,8 +156,10 @@ struct sonde_layout {
     uint32_t entropy;        // mixed into the run id; needed only if memory can outlive its header
     uint32_t fifo_slots;     // in each injection FIFO: a power of two up to 128, or 0 for no DMA
     struct sonde_area *areas;
-    uint32_t area_count;        // up to 64
-    uint32_t trace_blocks;      // 4 KiB each, or 0 for no trace
+    uint32_t area_count; // up to 64
+    // 4 KiB each, or 0 for no trace. A ring within 3 blocks of a multiple of 16 MiB is made up to 7
+    // blocks shorter; `region.trace_blocks` tells.
+    uint32_t trace_blocks;
     uint32_t trace_first_block; // the ring index at which the stream begins
     bool recorder;              // flight recorder instead of stream
 };

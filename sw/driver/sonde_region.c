@@ -13,7 +13,7 @@ enum {
 // Offsets from the start of the region.
 struct plan {
     uint64_t fifos, areas, trace, end;
-    uint32_t header_bytes;
+    uint32_t header_bytes, blocks, first_block;
 };
 
 struct header_writer {
@@ -77,6 +77,13 @@ static enum sonde_error check_layout(const struct sonde *sonde, const struct son
     return error;
 }
 
+// Block numbers that are a lap apart must differ in bits 11:2, or a packet's header could undo the
+// difference in its checksum. docs/format.md has the reason.
+static uint32_t safe_ring_blocks(uint32_t blocks) {
+    uint32_t excess = (blocks + 4) % 4096;
+    return blocks > 4 && excess < 8 ? blocks - excess : blocks;
+}
+
 static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_layout *layout,
                                   struct plan *plan) {
     uint32_t spacing = sonde_io_fifo_spacing(layout->fifo_slots);
@@ -91,9 +98,11 @@ static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_
         plan->end += area_bytes(&layout->areas[i]);
     }
     plan->trace = 0;
+    plan->blocks = safe_ring_blocks(layout->trace_blocks);
+    plan->first_block = layout->trace_first_block < plan->blocks ? layout->trace_first_block : 0;
     if (layout->trace_blocks != 0) {
         plan->trace = round_up(plan->end, PAGE_BYTES);
-        plan->end = plan->trace + ((uint64_t)layout->trace_blocks << PAGE_SHIFT);
+        plan->end = plan->trace + ((uint64_t)plan->blocks << PAGE_SHIFT);
     }
     bool beyond_pointers = sonde->platform.memory_read == NULL && (size_t)plan->end != plan->end;
     if (plan->end > layout->bytes || beyond_pointers) {
@@ -164,9 +173,9 @@ static void write_header(const struct sonde *sonde, const struct sonde_layout *l
         uint32_t next = i + 1 < SONDE_PARAMS ? sonde->parameter[i + 1] : layout->area_count;
         put(&writer, sonde->parameter[i] | (next << 16));
     }
-    put(&writer, layout->trace_blocks);
+    put(&writer, plan->blocks);
     put_wide(&writer, plan->trace);
-    put(&writer, layout->trace_first_block);
+    put(&writer, plan->first_block);
     while (writer.offset < AREAS_OFFSET) {
         put(&writer, 0);
     }
@@ -223,8 +232,8 @@ static void adopt(struct sonde_region *region, const struct sonde_layout *layout
     region->memory = layout->memory;
     region->header_bytes = plan->header_bytes;
     region->fifo_slots = layout->fifo_slots;
-    region->trace_blocks = layout->trace_blocks;
-    region->trace_first_block = layout->trace_first_block;
+    region->trace_blocks = plan->blocks;
+    region->trace_first_block = plan->first_block;
     region->recorder = layout->recorder;
 
     uint64_t address = layout->address + plan->areas;

@@ -61,12 +61,25 @@ static void parse_report(const struct raw_packet *raw, struct sonde_capture_repo
     }
 }
 
+// The header of one lap before the body of another can pass the checksum if the two differ in
+// `words` alone; see docs/format.md. The padding then holds data, or an event lies in the padding.
+static bool padding_is_zero(const struct raw_packet *raw) {
+    for (size_t at = 4 * (size_t)raw->words; at + 4 < raw->bytes; at += 4)
+        if (load32(raw->data + at))
+            return false;
+    return true;
+}
+
+static bool is_padding(const struct entries *entries, uint64_t previous_time) {
+    return entries->time < previous_time && load32(entries->at) == 0;
+}
+
 bool sondelib_check_packet(const struct sonde_capture *capture, const struct raw_packet *raw,
                            struct sonde_decode_packet *packet,
                            struct sonde_capture_report *report) {
     uint32_t seed = capture->header.run_id ^ (uint32_t)(raw->position / BLOCK_BYTES) ^
                     (uint32_t)(raw->position % BLOCK_BYTES) << 20;
-    if (!checksum_holds(seed, raw->data, raw->bytes))
+    if (!checksum_holds(seed, raw->data, raw->bytes) || !padding_is_zero(raw))
         return false;
     *packet = (struct sonde_decode_packet){.position = raw->position,
                                            .words = raw->words,
@@ -84,6 +97,8 @@ bool sondelib_check_packet(const struct sonde_capture *capture, const struct raw
         return false;
     packet->first_time = entries.time;
     do {
+        if (is_padding(&entries, packet->last_time))
+            return false;
         packet->events++;
         packet->last_time = entries.time;
     } while (entries_next_event(&entries));

@@ -1,7 +1,7 @@
 # `make soak`.
 
 SOAK_SETS ?= 32
-SOAK_SECONDS ?= 100
+SOAK_SECONDS ?= 120
 
 # Runs count towards the total only while these files stay as they were.
 SOAK_SOURCES = $(RTL_SOURCES) $(RTL_HEADERS) $(SONDE_BENCH_SOURCES) tb/soak/parameters.sh \

@@ -339,6 +339,42 @@ static int read_until_told(void *context, uint64_t offset, void *to, size_t byte
     return *(const int *)context;
 }
 
+// Packets of one length in beats, and in cycling channels, lie alike in every lap. Their headers
+// then differ as little as their block numbers do, and the checksum alone would take some mixtures.
+TEST(decoder_takes_no_mixture_of_two_laps_for_a_packet) {
+    enum { EVENTS = 1000, FIRST_TIME = 100 };
+    for (; test_case < 180; test_case++) {
+        begin_run();
+        w.buffers = 2; // the first event keeps one, and each other evicts the one before it
+        for (unsigned i = 0; i < EVENTS; i++) {
+            struct sonde_decode_event event = {.time = FIRST_TIME + i,
+                                               .channel = i == 0 ? 0 : 1 + i % 5,
+                                               .words = draw(&seed, w.beat / 4)};
+            writer_event(&w, &event);
+        }
+        size_t blocks = 1 + test_case / 3 % 3, whole = w.stream.size;
+        w.stream.size = 4096 * blocks;
+        writer_dump(&w, &image, (uint32_t)blocks, 0);
+        for (size_t at = 0; at < 4096; at += w.beat)
+            if (draw(&seed, 2))
+                memcpy(image.data + RING_OFFSET + at, w.stream.data + w.stream.size + at, w.beat);
+        w.stream.size = whole;
+
+        struct sonde_capture *capture = sonde_capture_open_memory(image.data, image.size, NULL);
+        struct sonde_decode_events *events = sonde_decode_events_open(capture);
+        size_t next = 0;
+        for (const struct sonde_decode_event *got; (got = sonde_decode_events_next(events));) {
+            CHECK(got->time >= FIRST_TIME + next && got->time < FIRST_TIME + EVENTS);
+            next = got->time - FIRST_TIME;
+            const struct sonde_decode_event *sent = &written(&w)[next++].event;
+            CHECK(got->channel == sent->channel && got->words == sent->words);
+        }
+        CHECK(next > 0 || blocks == 1);
+        sonde_decode_events_close(events);
+        sonde_capture_close(capture);
+    }
+}
+
 TEST(decoder_reports_a_failed_read_instead_of_ending_quietly) {
     whole_run(3000);
     writer_dump(&w, &image, 0, 0);

@@ -15,7 +15,8 @@ static uint64_t blocks_for(struct run_plan plan) {
     const struct sonde_model_params *p = tb_params();
     uint64_t packet = 32 + 4 * p->trace_payload_words;
     uint64_t report = 32 + 32 * p->trace_sources;
-    return (plan.events * (packet + (plan.drop ? report : 0)) + 4 * report) / BLOCK_DATA_BYTES + 2;
+    uint64_t bytes = plan.events * (packet + (plan.drop ? report : 0)) + 4 * report;
+    return bytes / BLOCK_DATA_BYTES + 2 + 7; // the driver may leave out 7
 }
 
 static void start_counters(struct run *run) {

@@ -216,6 +216,30 @@ TRACE_SCENARIO(ring_may_exceed_4_gib, .verilator = TB_DEFAULT | TB_LARGE,
     }
 }
 
+// Headers of one length in beats agree in bits 11:2, so no header can make up for a difference
+// there.
+TRACE_SCENARIO(driver_makes_a_ring_whose_laps_no_header_can_confuse, .verilator = TB_SMALL) {
+    static const uint32_t multiples[] = {4096, 3 * 4096, 65536};
+    tb_control_max_delay(0);
+    for (unsigned i = 0; i < 3 * 11; i++) {
+        uint32_t asked = multiples[i / 11] - 5 + i % 11;
+        rig_open_layout((struct sonde_layout){.bytes = (65536 + 64) * RIG_BLOCK,
+                                              .trace_blocks = asked,
+                                              .trace_first_block = asked - 1});
+        uint32_t blocks = rig.region.trace_blocks;
+        CHECK_EQ(blocks, i % 11 < 2 || i % 11 > 8 ? asked : multiples[i / 11] - 4);
+        for (uint32_t block = 0; block < 4096; block++) {
+            CHECK(((block ^ (block + blocks)) & 0xFFC) != 0);
+        }
+        CHECK_EQ(tb_read(SONDE_TRACE_BLOCKS), blocks);
+        if (asked == 4096) {
+            CHECK_OK(sonde_trace_start(&rig));
+            rig_offer(0, 0, 1, 10);
+            CHECK_EQ(rig_finish()->events, 10);
+        }
+    }
+}
+
 // Nothing is mapped there, so the bursts fail, but the scoreboard checks each address.
 TRACE_SCENARIO(ring_addresses_carry_through_every_bit, .verilator = TB_NAMED) {
     unsigned width = tb_params()->axi_addr_width;
