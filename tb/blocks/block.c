@@ -21,6 +21,7 @@ void block_describe(const char *name, const struct sonde_model_params *p, struct
 #define ARRAY_INPUT(...)
 #define OUTPUT(...)
 #define PAYLOAD(...)
+#define SKIP(...)
 #define BLOCK_OUTPUT(block, pin, bits)                                                             \
     declare(name, #block, &(struct tb_signal){TB_FIELD(expected.block, pin), .width = (bits)});
 #define BLOCK_PAYLOAD(block, pin, bits, valid)                                                     \
