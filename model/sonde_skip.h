@@ -10,14 +10,14 @@ extern "C" {
 #endif
 
 enum sonde_count {
-    SONDE_COUNT_TIME, // while the trace is stopped, and not within two cycles of a carry from bit
-                      // 15
+    // While the trace is stopped, and not within two cycles of a carry from bit 15.
+    SONDE_COUNT_TIME,
     // Of the trace.
     SONDE_COUNT_HEAD,
     SONDE_COUNT_BLOCK,
     SONDE_COUNT_EVENTS,
-    SONDE_COUNT_TOTAL_WORD, // the one that the sweep holds: a multiple of 256 that does not carry
-                            // out
+    // The word of the totals that the sweep holds. Add a multiple of 256 that does not carry out.
+    SONDE_COUNT_TOTAL_WORD,
     // Of every injection FIFO.
     SONDE_COUNT_FETCHED,
     SONDE_COUNT_DONE,

@@ -14,6 +14,13 @@ static void disturb(unsigned counter) {
     CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
 }
 
+static void check_timely_read(unsigned c) {
+    struct tb_access read = lab_access(false, COUNTER_REG(c, VALUE_LO), 0);
+    CHECK_RANGE(read.data, truth_at(c, lab_time_of(read.requested)),
+                truth_at(c, lab_time_of(read.answered)));
+    CHECK_RANGE(read.answered - read.requested, 1, lab.patience);
+}
+
 TB_SCENARIO(read_gives_a_value_held_during_the_read, ON_EVERY, .icarus = TB_SMALL) {
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_MAX);
@@ -24,10 +31,7 @@ TB_SCENARIO(read_gives_a_value_held_during_the_read, ON_EVERY, .icarus = TB_SMAL
         }
         unsigned c = lab_pick(trial % 4);
         tb_wait(tb_below(lab.sweep));
-        struct tb_access read = lab_access(false, COUNTER_REG(c, VALUE_LO), 0);
-        CHECK_RANGE(read.data, truth_at(c, lab_time_of(read.requested)),
-                    truth_at(c, lab_time_of(read.answered)));
-        CHECK_RANGE(read.answered - read.requested, 1, lab.patience);
+        check_timely_read(c);
     }
 }
 
@@ -43,10 +47,7 @@ TB_SCENARIO(read_outlasts_a_snapshot_at_every_sweep_position, .verilator = TB_SM
             .area = &ring, .period = 2 * lab.sweep + offset, .records = 3};
         CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
         for (uint64_t end = tb_now() + 3 * (uint64_t)sampling.period; tb_now() < end;) {
-            struct tb_access read = lab_access(false, COUNTER_REG(0, VALUE_LO), 0);
-            CHECK_RANGE(read.data, truth_at(0, lab_time_of(read.requested)),
-                        truth_at(0, lab_time_of(read.answered)));
-            CHECK_RANGE(read.answered - read.requested, 1, lab.patience);
+            check_timely_read(0);
         }
         CHECK_OK(sonde_sample_wait(&lab.fifo[0]));
     }

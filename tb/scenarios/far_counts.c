@@ -17,16 +17,11 @@ static unsigned stride(void) {
     return tb_scaled(20) == 1 ? 16 : 1;
 }
 
-static void hurry(void) {
-    tb_control_max_delay(0);
-    *tb_memory_profile() = tb_memory_fixed(0);
-}
-
 // The scoreboard checks the times of all events, reports and records.
 TB_SCENARIO(time_carries_into_every_bit, FAR(TB_COUNTERS | TB_TRACE)) {
     for (unsigned bit = 16; bit < TIME_BITS; bit += stride()) {
         tb_reset(1);
-        hurry();
+        lab_hurry();
         rig_open(RIG_ROOMY, RIG_STREAM);
         struct sonde_fifo fifo;
         CHECK_OK(sonde_fifo_open(&fifo, &rig, 0));
@@ -64,7 +59,7 @@ static void read_sync(uint32_t *block, uint64_t *events) {
 }
 
 TB_SCENARIO(block_number_head_and_events_carry_into_every_bit, FAR(TB_TRACE)) {
-    hurry();
+    lab_hurry();
     rig_open(1, RIG_STREAM);
     for (unsigned bit = 8; bit <= EVENTS_BITS; bit += stride()) {
         uint32_t first = short_of(1 + (bit - 1) % BLOCK_BITS, BLOCK_BITS, 1);
@@ -116,7 +111,7 @@ TB_SCENARIO(head_is_read_whole_while_it_carries_across_bit_32, FAR(TB_TRACE)) {
 TB_SCENARIO(totals_carry_into_every_bit, FAR(TB_TRACE)) {
     enum { EVENTS = 300 };
     unsigned sources = tb_params()->trace_sources;
-    hurry();
+    lab_hurry();
     rig_open(1, RIG_STREAM);
     for (unsigned bit = 9; bit <= 32; bit += stride()) {
         // Both halves of every total get this, as the sweep passes them one after the other.
@@ -149,7 +144,7 @@ static void skip_with_doorbell(void *amount, struct sonde_inputs *in) {
 
 TB_SCENARIO(packet_numbers_carry_into_every_bit, FAR(TB_COUNTERS)) {
     lab_begin();
-    hurry();
+    lab_hurry();
     for (unsigned f = 0; f < lab.fifos; f++) {
         CHECK_OK(sonde_fifo_close(&lab.fifo[f]));
     }
@@ -174,7 +169,7 @@ TB_SCENARIO(packet_numbers_carry_into_every_bit, FAR(TB_COUNTERS)) {
 TB_SCENARIO(record_numbers_carry_into_every_bit, FAR(TB_COUNTERS)) {
     static struct lab_record record;
     lab_begin();
-    hurry();
+    lab_hurry();
     for (unsigned trial = 0; trial < NUMBER_BITS * lab.fifos; trial += stride()) {
         unsigned f = trial / NUMBER_BITS;
         uint32_t first = short_of(1 + trial % NUMBER_BITS, NUMBER_BITS, 1);
@@ -201,7 +196,7 @@ TB_SCENARIO(missed_ticks_carry_into_every_bit_and_saturate, FAR(TB_COUNTERS)) {
     enum { MISSED_BITS = 24, MOST_MISSED = (1 << MISSED_BITS) - 1 };
     static struct lab_record record;
     lab_begin();
-    hurry();
+    lab_hurry();
     for (unsigned trial = 0; trial < 12 * lab.fifos; trial += stride()) {
         struct sonde_fifo *fifo = &lab.fifo[trial / 12];
         unsigned bit = MISSED_BITS - trial % 12;

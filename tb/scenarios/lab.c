@@ -65,6 +65,11 @@ void lab_trace(unsigned per_mille) {
     }
 }
 
+void lab_hurry(void) {
+    tb_control_max_delay(0);
+    *tb_memory_profile() = tb_memory_fixed(0);
+}
+
 unsigned lab_trials(unsigned cycles, unsigned sweeps) {
     return 2 + (unsigned)tb_scaled(cycles) / (sweeps * (lab.sweep + 16));
 }

@@ -45,6 +45,8 @@ void lab_begin(void);
 void lab_begin_with(unsigned fifo_slots);
 // Starts the trace with everything on, and offers it events.
 void lab_trace(unsigned per_mille);
+// Takes all delays out of the control port and the memory.
+void lab_hurry(void);
 
 // A number of trials that takes about as long in any build, if each takes `sweeps` sweeps.
 unsigned lab_trials(unsigned cycles, unsigned sweeps);

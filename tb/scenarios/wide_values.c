@@ -38,8 +38,7 @@ static void set_window(uint64_t first_page, uint64_t last_page) {
 // Memory then answers DECERR wherever nothing is mapped, so BUS_ERROR shows where a burst went.
 static void make_haste(void) {
     tb_memory_guard(false);
-    tb_control_max_delay(0);
-    *tb_memory_profile() = tb_memory_fixed(0);
+    lab_hurry();
 }
 
 static void command(uint32_t bit) {
