@@ -13,6 +13,7 @@ common/sonde_countdown.v
 common/sonde_encode.v
 common/sonde_exceeds.v
 common/sonde_fifo.v
+common/sonde_lowest.v
 common/sonde_ram.v
 common/sonde_select.v
 common/sonde_timebase.v

@@ -8,30 +8,27 @@ module sonde_arbiter #(
     input wire clk,
     input wire rst,
     input wire [COUNT-1:0] request,
-    input wire taken,
+    input wire taken,  // the granted requester is served in this cycle
     output reg [COUNT-1:0] grant  // one-hot or zero
 );
 
-  reg [COUNT-1:0] after_q;  // the requesters above the one served last
+  reg [COUNT-1:0] preferred_q;  // the requesters above the one served last
 
-  // Bit i is set if some lower bit of `bits` is.
-  function automatic [COUNT-1:0] above(input reg [COUNT-1:0] bits);
-    integer i;
-    begin
-      above = 0;
-      for (i = 1; i < COUNT; i = i + 1) above[i] = above[i-1] | bits[i-1];
-    end
-  endfunction
+  wire [COUNT-1:0] preferred_request = request & preferred_q;
+  wire [COUNT-1:0] grant_d;
 
-  wire [COUNT-1:0] eligible = |(request & after_q) ? request & after_q : request;
+  sonde_lowest #(
+      .COUNT(COUNT)
+  ) u_first (
+      .bits(preferred_request != 0 ? preferred_request : request),
+      .lowest(grant_d)
+  );
 
+  integer i;
   always @(posedge clk) begin
-    grant <= eligible & ~above(eligible);
-    if (taken) after_q <= above(grant);
-    if (rst) begin
-      grant <= 0;
-      after_q <= 0;
-    end
+    grant <= grant_d;
+    for (i = 0; i < COUNT; i = i + 1) if (taken) preferred_q[i] <= |(grant << (COUNT - i));
+    if (rst) {grant, preferred_q} <= 0;
   end
 
 endmodule

@@ -1,0 +1,24 @@
+// Keeps only the lowest set bit of a vector. The loop maps to LUTs; `bits & -bits` would cost a
+// carry chain.
+`default_nettype none
+
+module sonde_lowest #(
+    parameter integer COUNT = 2
+) (
+    input wire [COUNT-1:0] bits,
+    output reg [COUNT-1:0] lowest  // one-hot, or zero if no bit is set
+);
+
+  reg found;
+  integer i;
+  always @* begin
+    found = 1'b0;
+    for (i = 0; i < COUNT; i = i + 1) begin
+      lowest[i] = bits[i] && !found;
+      found = found || bits[i];
+    end
+  end
+
+endmodule
+
+`resetall
