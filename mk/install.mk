@@ -28,11 +28,11 @@ $(BUILD)/install/%.o: %.c $(wildcard model/*.h model/*/*.h) sw/driver/sonde_regs
 $(BUILD)/install/libsonde-model.a: $(INSTALL_MODEL_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
 
-# $(call install_pkg_config,NAME,DESCRIPTION). pkg-config wants spaces in a path escaped.
+# $(call install_pkg_config,NAME,DESCRIPTION,LIBRARIES). pkg-config wants spaces in a path escaped.
 install_pkg_config = printf '%s\n' "prefix=$${PREFIX// /\\ }" \
   'rtldir=$${prefix}/share/sonde/rtl' 'driverdir=$${prefix}/share/sonde/sw/driver' '' \
   'Name: $1' 'Description: $2' 'Version: $(VERSION)' \
-  'Cflags: -I$${prefix}/include/sonde' 'Libs: -L$${prefix}/lib -l$1' | \
+  'Cflags: -I$${prefix}/include/sonde' 'Libs: -L$${prefix}/lib $(strip -l$1 $3)' | \
   install -D -m 644 /dev/stdin $(INSTALL_ROOT)/lib/pkgconfig/$1.pc
 
 # $(call install_tree,FOLDER,FILES) keeps the files' relative paths.
@@ -51,7 +51,7 @@ install: install-build ## Install the command, libraries, driver and RTL under P
 	@install -D -m 644 -t $(INSTALL_ROOT)/share/man/man1 sw/cli/sonde.1
 	@install -D -m 644 -t $(INSTALL_ROOT)/lib $(INSTALL_LIBRARIES)
 	@install -D -m 644 -t $(INSTALL_ROOT)/include/sonde sw/lib/include/*.h $(INSTALL_MODEL_HEADERS)
-	@$(call install_pkg_config,sonde,Decodes captures of the Sonde counter and trace block)
+	@$(call install_pkg_config,sonde,Decodes captures of the Sonde counter and trace block,$(LIBSONDE_LIBS))
 	@$(call install_pkg_config,sonde-model,Cycle-accurate model of the Sonde counter and trace block)
 	@$(call install_tree,share/sonde,$(INSTALL_SHARED))
 	@$(call install_tree,share/doc/sonde,$(INSTALL_MANUAL))

@@ -52,10 +52,10 @@ $(BENCH_DIR)/$1.list: always
 	@echo $$(BENCH_OBJECTS_$1) $$(if_changed)
 
 $(BENCH_DIR)/$1.host: $$(BENCH_OBJECTS_$1) $(BENCH_DIR)/$(GLUE)/host.o $(BENCH_DIR)/$1.list
-	@$$(CC) $$(SONDE_LDFLAGS) $$(filter %.o,$$^) -lm -o $$@
+	@$$(CC) $$(SONDE_LDFLAGS) $$(filter %.o,$$^) -lm $$(LIBSONDE_LIBS) -o $$@
 
 $(BENCH_DIR)/$1.vpi: $$(BENCH_OBJECTS_$1) $(BENCH_DIR)/$(GLUE)/vpi.o $(BENCH_DIR)/$1.list
-	@$$(CC) $$(SONDE_LDFLAGS) -shared $$(filter %.o,$$^) -lm -o $$@
+	@$$(CC) $$(SONDE_LDFLAGS) -shared $$(filter %.o,$$^) -lm $$(LIBSONDE_LIBS) -o $$@
 endef
 
 verilate = CXX='$(CXX)' CXXFLAGS='$(VERILATED_CXXFLAGS)' LDFLAGS='$(SONDE_LDFLAGS)' \
@@ -81,7 +81,7 @@ $1/design.o: $1/top.sv $5 $(RTL_HEADERS) $(BENCH_DIR)/verilated/core.o
 	  $(VERILATOR_FLAGS) $1/top.sv $5
 
 $1/program: $1/design.o $(call verilated_libraries,$6) $(BENCH_DIR)/$2.host
-	@$$(verilate) link $$@ $$(filter %.o,$$^) $$(BENCH_OBJECTS_$2)
+	@$$(verilate) link $$@ $$(filter %.o,$$^) $$(BENCH_OBJECTS_$2) $$(LIBSONDE_LIBS)
 endef
 
 define icarus_simulation

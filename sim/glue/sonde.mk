@@ -5,7 +5,8 @@ SCENARIO_SOURCES ?= $(wildcard tb/scenarios/*.c tb/scenarios/*/*.c)
 SIM_DIR := $(BUILD)/sim
 # Enough for a passive bench; see sim/glue/glue.mk.
 BENCH_MODEL_SOURCES := $(wildcard model/*.c model/*/*.c)
-SONDE_BENCH_SOURCES := $(BENCH_MODEL_SOURCES) $(wildcard tb/harness/*.c tb/scoreboard/*.c sw/driver/*.c sw/lib/*.c)
+SONDE_BENCH_SOURCES := $(BENCH_MODEL_SOURCES) $(wildcard tb/harness/*.c tb/scoreboard/*.c sw/driver/*.c) \
+  $(filter-out sw/lib/tests/%,$(wildcard sw/lib/*/*.c))
 $(eval $(call bench,sonde,$(SONDE_BENCH_SOURCES) $(SCENARIO_SOURCES)))
 
 shell_quote = '$(subst ','\'',$1)'

@@ -47,7 +47,7 @@ $(eval $(call simulation,$(DEMO)/soc,soc,verilator,$(call with_params,default,),
 $(DEMO)/summary: $(SOC)/summary.c $(FIRMWARE_HEADERS) $(BUILD)/lib/libsonde.a
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) -iquote $(FIRMWARE) -Isw/driver -Isw/lib/include $(filter-out %.h,$^) \
-	  $(SONDE_LDFLAGS) -o $@
+	  $(SONDE_LDFLAGS) $(LIBSONDE_LIBS) -o $@
 
 # ---- Targets
 

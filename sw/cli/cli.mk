@@ -20,7 +20,7 @@ $(BUILD)/cli/sw/cli/options.o $(BUILD)/cli/sw/cli/size.o: mk/common.mk rtl/confi
 
 $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 	@mkdir -p $(@D)
-	@$(CC) $(SONDE_LDFLAGS) $^ -o $@
+	@$(CC) $(SONDE_LDFLAGS) $^ $(LIBSONDE_LIBS) -o $@
 
 -include $(CLI_OBJECTS:.o=.d)
 

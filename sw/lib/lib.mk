@@ -1,7 +1,10 @@
 # libsonde, the decoding library.
 
 LIBSONDE := $(BUILD)/lib/libsonde.a
-LIBSONDE_SOURCES := $(wildcard sw/lib/*.c)
+LIBSONDE_SOURCES := $(filter-out sw/lib/tests/%,$(wildcard sw/lib/*/*.c))
+# What libsonde needs on a link line. The functions of release 1 reach no object that uses these, so
+# a program that calls only those links with -lsonde alone.
+LIBSONDE_LIBS := -lz
 LIBSONDE_HEADERS := $(wildcard sw/lib/include/*.h)
 LIBSONDE_OBJECTS := $(LIBSONDE_SOURCES:sw/lib/%.c=$(BUILD)/libsonde/%.o)
 
@@ -27,7 +30,7 @@ $(MAKE_CAPTURE): sw/lib/tests/make_capture.c sw/lib/tests/writer.c $(LIB_TEST_HE
 
 $(BUILD)/libsonde/tests: $(wildcard sw/lib/tests/*_test.c) \
     $(addprefix sw/lib/tests/,check.c properties.c writer.c) $(LIBSONDE) $(LIB_TEST_HEADERS)
-	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c %.a,$^) $(SONDE_LDFLAGS) -o $@
+	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c %.a,$^) $(SONDE_LDFLAGS) $(LIBSONDE_LIBS) -o $@
 
 TEST_SUITES += library
 .PHONY: test-library
@@ -40,12 +43,12 @@ FUZZ_SECONDS ?= 45
 FUZZERS := capture workload names
 
 $(BUILD)/fuzz/%/fuzzer: sw/lib/tests/fuzz.c sw/lib/tests/properties.c $(LIBSONDE_SOURCES) \
-    $(wildcard sw/lib/*.h) $(LIB_TEST_HEADERS)
+    $(wildcard sw/lib/*/*.h)
 	$(call need,clang)
 	@mkdir -p $(@D)/corpus
 	@clang -std=c11 $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	  -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -DPROPERTIES=$*_properties -Isw/lib/include \
-	  $(filter %.c,$^) -o $@
+	  $(filter %.c,$^) $(LIBSONDE_LIBS) -o $@
 
 .PHONY: fuzz fuzz-seeds $(FUZZERS:%=fuzz-%)
 fuzz: $(FUZZERS:%=fuzz-%) ## Fuzz the capture, workload and names parsers for FUZZ_SECONDS each

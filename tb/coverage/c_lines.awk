@@ -3,7 +3,7 @@
 BEGIN {
     FS = ":"
     parts = split("Model:Driver:Library:Command", title)
-    split("^model/:^sw/driver/:^sw/lib/(include/)?[^/]*$:^sw/cli/", pattern)
+    split("^model/:^sw/driver/:^sw/lib/[^t]:^sw/cli/", pattern)
 }
 
 $3 == "Source" && $2 == 0 { file = $4 }

@@ -1,6 +1,6 @@
 // Merges the packets of all categories into time order. See event_order.h.
+#include "../common/heap.h"
 #include "event_order.h"
-#include "heap.h"
 #include "trace_walk.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Where a capture's bytes come from: memory, a file, a pipe or the caller's reader.
 #define _GNU_SOURCE // SEEK_DATA
 #define _FILE_OFFSET_BITS 64
-#include "capture_internal.h"
+#include "../decode/capture_internal.h"
 
 #include <fcntl.h>
 #include <stdio.h>

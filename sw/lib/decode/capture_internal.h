@@ -2,8 +2,8 @@
 #ifndef SONDE_CAPTURE_INTERNAL_H
 #define SONDE_CAPTURE_INTERNAL_H
 
+#include "../common/support.h"
 #include "sonde_capture.h"
-#include "support.h"
 
 #define CAPTURE_MAGIC "\x89SONDE\r\n"
 enum { BLOCK_BYTES = 4096, SYNC_BYTES = 16 };

@@ -1,6 +1,6 @@
 // Merges the runs of counter records into time order.
+#include "../common/heap.h"
 #include "chunks.h"
-#include "heap.h"
 #include "record_format.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SONDE_TEXT_H
 #define SONDE_TEXT_H
 
-#include "support.h"
+#include "../common/support.h"
 
 // Reads a file, or standard input for "-". The caller frees `*bytes`.
 bool sondelib_read_text_file(const char *path, size_t limit, char **bytes, size_t *size,

@@ -3,7 +3,7 @@
 // A clear by one series moves the values of all, so each value is first lifted by what all earlier
 // records cleared. The difference of two lifted values is a count, unless a load or a lost clear
 // lies between them. Each of those begins a new epoch.
-#include "record_format.h"
+#include "../decode/record_format.h"
 
 #include <stdlib.h>
 #include <string.h>
