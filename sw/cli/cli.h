@@ -33,7 +33,8 @@ enum option_id {
 struct job {
     // NULL if absent, "" for a flag. The values of a repeated list are joined with commas.
     char *option[OPTIONS];
-    const char *input; // the operand, as messages call it
+    const char *operand; // as given
+    const char *input;   // the operand, as messages call it
     struct sonde_names *names;
     struct sonde_capture *capture;
     const struct sonde_capture_header *header;
@@ -46,7 +47,7 @@ void run_counters(const struct job *job);
 void run_ctf(const struct job *job);
 void run_perfetto(const struct job *job);
 void run_report(const struct job *job);
-void run_size(const struct job *job, const char *path);
+void run_size(const struct job *job);
 
 // messages.c. All of these go to standard error.
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);

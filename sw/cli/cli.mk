@@ -1,12 +1,22 @@
-# The `sonde` command.
+# The `sonde` command. libsonde reads, decodes and analyses; this presents what it finds.
+#
+#   main.c     the table of commands, and the run of one
+#   input/     the command line, and what it selects
+#   views/     text, CSV and JSON
+#   exports/   CTF and Perfetto
+#   report/    the HTML page
+#   size/      `sonde size`, which replays a workload on the model
+#   output/    what they all write with: buffers, labels, messages, result files
 
 SONDE := $(BUILD)/bin/sonde
 # `sonde size` runs the driver on the model.
-CLI_SOURCES := $(filter-out model/adapters/%,$(wildcard sw/cli/*.c sw/driver/*.c model/*.c model/*/*.c))
+CLI_FOLDERS := sw/cli $(addprefix sw/cli/,input output views exports report size)
+CLI_SOURCES := $(filter-out model/adapters/%,\
+  $(wildcard $(CLI_FOLDERS:%=%/*.c) sw/driver/*.c model/*.c model/*/*.c))
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/cli/%.o)
 CLI_DEFINES := -DSONDE_COMMAND_VERSION='"$(VERSION)"' -DSONDE_CONFIGS='$(foreach c,$(CONFIGS),\
   {"$c"$(comma) "$(subst $(space),$(comma),$(strip $(PARAMS_$c)))"}$(comma))'
-CLI_INCLUDES := $(addprefix -I,sw/lib/include sw/driver model $(wildcard model/*/))
+CLI_INCLUDES := $(addprefix -I,$(CLI_FOLDERS) sw/lib/include sw/driver model $(wildcard model/*/))
 TIDY_FLAGS += $(CLI_DEFINES)
 
 .PHONY: sonde
@@ -16,7 +26,7 @@ $(BUILD)/cli/%.o: %.c
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) $(CLI_DEFINES) $(CLI_INCLUDES) -MMD -MP -c $< -o $@
 
-$(BUILD)/cli/sw/cli/options.o $(BUILD)/cli/sw/cli/size.o: mk/common.mk rtl/configs.mk
+$(BUILD)/cli/sw/cli/input/options.o $(BUILD)/cli/sw/cli/size/size.o: mk/common.mk rtl/configs.mk
 
 $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 	@mkdir -p $(@D)

@@ -9,7 +9,37 @@
 #include <string.h>
 #include <unistd.h>
 
-static void open_inputs(struct job *job, const char *path) {
+// What a command tells on standard error, because its result does not show it.
+enum notes {
+    NOTE_EVENTS = 1,       // events that are not in the capture
+    NOTE_SAMPLES = 2,      // likewise, counter samples
+    NOTE_ALL_FINDINGS = 4, // every damaged place, and not only the first ten
+};
+
+#define TABLES (TAKES(CSV) | TAKES(JSON))
+#define FILTERS                                                                                    \
+    (TAKES(SOURCE) | TAKES(CHANNEL) | TAKES(CLASS) | TAKES(ID) | TAKES(FROM) | TAKES(TO))
+#define SIZES                                                                                      \
+    (TAKES(CONFIG) | TAKES(PARAM) | TAKES(BUFFERS) | TAKES(BUFFER_BYTES) | TAKES(LATENCY) |        \
+     TAKES(DROP))
+
+static void run_export(const struct job *job) {
+    (job->option[OPTION_CTF] ? run_ctf : run_perfetto)(job);
+}
+
+static const struct command commands[] = {
+    {"info", run_info, TAKES(NAMES), NOTE_ALL_FINDINGS, NULL},
+    {"events", run_events, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
+    {"counters", run_counters, TAKES(NAMES) | TABLES, NOTE_SAMPLES, NULL},
+    {"export", run_export, TAKES(NAMES) | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
+     NOTE_EVENTS | NOTE_SAMPLES, NULL},
+    {"report", run_report, TAKES(NAMES) | TAKES(OUTPUT) | TAKES(FORCE), 0, NULL},
+    {"size", run_size, TABLES | SIZES, 0, "workload"},
+    {0},
+};
+
+static void open_inputs(struct job *job) {
+    const char *path = job->operand;
     struct sonde_decode_error error;
     const char *names = job->option[OPTION_NAMES];
     if (names && !(job->names = sonde_names_read(names, &error)))
@@ -33,13 +63,13 @@ static void open_inputs(struct job *job, const char *path) {
     job->summary = sonde_capture_summary(job->capture);
 }
 
-static void tell_findings(const struct job *job, enum command command) {
+static void tell_findings(const struct job *job, unsigned notes) {
     const struct sonde_capture_summary *s = job->summary;
-    uint64_t most = command == COMMAND_INFO ? SONDE_CAPTURE_MAX_FINDINGS : 10;
+    uint64_t most = notes & NOTE_ALL_FINDINGS ? SONDE_CAPTURE_MAX_FINDINGS : 10;
     for (uint64_t i = 0; i < s->findings && i < most; i++) {
         enum sonde_capture_finding_kind kind = s->finding[i].kind;
         bool normal = kind == SONDE_CAPTURE_UNFLUSHED || kind == SONDE_CAPTURE_IN_FLIGHT;
-        if (kind != SONDE_CAPTURE_UNFLUSHED || command != COMMAND_COUNTERS)
+        if (kind != SONDE_CAPTURE_UNFLUSHED || notes != NOTE_SAMPLES)
             warn("%s: %s: %s", job->input, normal ? "note" : "warning",
                  finding_label(&s->finding[i]).text);
     }
@@ -53,16 +83,16 @@ static void add_count(struct label *list, uint64_t count, const char *what) {
 }
 
 // `info` and the report show these in their results.
-static void tell_losses(const struct job *job, enum command command) {
+static void tell_losses(const struct job *job, unsigned notes) {
     const struct sonde_capture_summary *s = job->summary;
     struct label events = {""}, samples = {""};
-    if (command == COMMAND_EVENTS || command == COMMAND_EXPORT) {
+    if (notes & NOTE_EVENTS) {
         add_count(&events, s->report.all.dropped, "dropped");
         add_count(&events, s->report.all.out_of_range, "out of range");
         add_count(&events, s->overwritten, "overwritten");
         add_count(&events, s->lost, "lost");
     }
-    if (command == COMMAND_COUNTERS || job->option[OPTION_PERFETTO]) {
+    if (notes & NOTE_SAMPLES) {
         add_count(&samples, s->ticks_missed, "missed");
         add_count(&samples, s->samples_overwritten, "overwritten");
         add_count(&samples, s->samples_lost, "lost");
@@ -73,35 +103,30 @@ static void tell_losses(const struct job *job, enum command command) {
         warn("%s: note: samples not in the capture: %s", job->input, samples.text);
 }
 
-static void tell_why_empty(const struct job *job, enum command command) {
+static void tell_why_empty(const struct job *job, unsigned notes) {
     const struct sonde_capture_summary *s = job->summary;
-    if (command == COMMAND_EVENTS && !s->stream_bytes)
+    if (notes == NOTE_EVENTS && !s->stream_bytes)
         warn("%s: note: there is no trace packet of this run; was the trace started, and then "
              "stopped or flushed?",
              job->input);
-    else if (command == COMMAND_EVENTS && !s->events && s->report.all.filtered)
+    else if (notes == NOTE_EVENTS && !s->events && s->report.all.filtered)
         warn("%s: note: %s events were filtered: the trace, or their source, channel or class, was "
              "off",
              job->input, grouped(s->report.all.filtered).text);
-    if (command == COMMAND_COUNTERS && !s->copies && !s->samples)
+    if (notes == NOTE_SAMPLES && !s->copies && !s->samples)
         warn("%s: note: there is no counter record of this run; only a copy or a sample puts "
              "counters in a capture",
              job->input);
 }
 
-static enum exit_code read_capture(struct job *job, enum command command, const char *path) {
-    static void (*const run[])(const struct job *) = {[COMMAND_INFO] = run_info,
-                                                      [COMMAND_EVENTS] = run_events,
-                                                      [COMMAND_COUNTERS] = run_counters,
-                                                      [COMMAND_EXPORT] = run_perfetto,
-                                                      [COMMAND_REPORT] = run_report};
-    open_inputs(job, path);
+static enum exit_code read_capture(struct job *job, const struct command *command) {
+    open_inputs(job);
     // Before the output, since a reader such as `head` may end the command early.
-    tell_findings(job, command);
-    tell_losses(job, command);
-    tell_why_empty(job, command);
+    tell_findings(job, command->notes);
+    tell_losses(job, command->notes);
+    tell_why_empty(job, command->notes);
     progress_begin("decoding");
-    (job->option[OPTION_CTF] ? run_ctf : run[command])(job);
+    command->run(job);
     enum exit_code code = job->summary->damaged ? EXIT_DAMAGED : EXIT_OK;
     sonde_capture_close(job->capture);
     sonde_names_free(job->names);
@@ -110,13 +135,12 @@ static enum exit_code read_capture(struct job *job, enum command command, const 
 
 int main(int argc, char **argv) {
     static struct job job;
-    const char *path;
-    enum command command = parse_command_line(argc, argv, &job, &path);
+    const struct command *command = parse_command_line(argc, argv, commands, &job);
     enum exit_code code = EXIT_OK;
-    if (command == COMMAND_SIZE)
-        run_size(&job, path);
+    if (command->operand)
+        command->run(&job);
     else
-        code = read_capture(&job, command, path);
+        code = read_capture(&job, command);
     progress_clear();
     return (int)code;
 }

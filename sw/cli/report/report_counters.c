@@ -1,5 +1,5 @@
 // The report's plots of ratios and counters.
-#include "report.h"
+#include "sections.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // `sonde report`: one page, with no script and nothing to fetch.
-#include "report.h"
+#include "sections.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The report's spans and event rates.
-#include "report.h"
+#include "sections.h"
 
 #include <stdlib.h>
 

@@ -51,40 +51,28 @@ static const char help_text[] =
     "Exit status: 0 done, 1 error, 2 bad usage, 3 done with what is whole of a\n"
     "truncated or damaged capture.\n";
 
-static const char *const commands[COMMANDS] = {"info",   "events", "counters",
-                                               "export", "report", "size"};
-
-enum {
-    EXPORT = 1 << COMMAND_EXPORT,
-    REPORT = 1 << COMMAND_REPORT,
-    SIZE = 1 << COMMAND_SIZE,
-    FILTERS = 1 << COMMAND_EVENTS | EXPORT,
-    TABLES = 1 << COMMAND_EVENTS | 1 << COMMAND_COUNTERS | SIZE
-};
-
 static const struct {
     const char *name;
     enum { FLAG, VALUE, LIST } takes;
-    unsigned commands;
-} options[OPTIONS] = {[OPTION_NAMES] = {"names", VALUE, SIZE - 1},
-                      [OPTION_CSV] = {"csv", FLAG, TABLES},
-                      [OPTION_JSON] = {"json", FLAG, TABLES},
-                      [OPTION_SOURCE] = {"source", LIST, FILTERS},
-                      [OPTION_CHANNEL] = {"channel", LIST, FILTERS},
-                      [OPTION_CLASS] = {"class", LIST, FILTERS},
-                      [OPTION_ID] = {"id", LIST, FILTERS},
-                      [OPTION_FROM] = {"from", VALUE, FILTERS},
-                      [OPTION_TO] = {"to", VALUE, FILTERS},
-                      [OPTION_CTF] = {"ctf", VALUE, EXPORT},
-                      [OPTION_PERFETTO] = {"perfetto", VALUE, EXPORT},
-                      [OPTION_OUTPUT] = {"output", VALUE, REPORT},
-                      [OPTION_FORCE] = {"force", FLAG, EXPORT | REPORT},
-                      [OPTION_CONFIG] = {"config", VALUE, SIZE},
-                      [OPTION_PARAM] = {"param", LIST, SIZE},
-                      [OPTION_BUFFERS] = {"buffers", LIST, SIZE},
-                      [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST, SIZE},
-                      [OPTION_LATENCY] = {"latency", LIST, SIZE},
-                      [OPTION_DROP] = {"drop", FLAG, SIZE}};
+} options[OPTIONS] = {[OPTION_NAMES] = {"names", VALUE},
+                      [OPTION_CSV] = {"csv", FLAG},
+                      [OPTION_JSON] = {"json", FLAG},
+                      [OPTION_SOURCE] = {"source", LIST},
+                      [OPTION_CHANNEL] = {"channel", LIST},
+                      [OPTION_CLASS] = {"class", LIST},
+                      [OPTION_ID] = {"id", LIST},
+                      [OPTION_FROM] = {"from", VALUE},
+                      [OPTION_TO] = {"to", VALUE},
+                      [OPTION_CTF] = {"ctf", VALUE},
+                      [OPTION_PERFETTO] = {"perfetto", VALUE},
+                      [OPTION_OUTPUT] = {"output", VALUE},
+                      [OPTION_FORCE] = {"force", FLAG},
+                      [OPTION_CONFIG] = {"config", VALUE},
+                      [OPTION_PARAM] = {"param", LIST},
+                      [OPTION_BUFFERS] = {"buffers", LIST},
+                      [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST},
+                      [OPTION_LATENCY] = {"latency", LIST},
+                      [OPTION_DROP] = {"drop", FLAG}};
 
 #define TRY_HELP "; see sonde --help"
 
@@ -130,35 +118,44 @@ static void read_options(int argc, char **argv, struct job *job) {
     }
 }
 
-static void check_options(const struct job *job, enum command command, const char *operand) {
+static void check_options(const struct job *job, const struct command *command) {
     char *const *option = job->option;
     for (int i = 0; i < OPTIONS; i++)
-        if (option[i] && !(options[i].commands >> command & 1))
-            fail(EXIT_USAGE, "%s has no option --%s" TRY_HELP, commands[command], options[i].name);
+        if (option[i] && !(command->options >> i & 1))
+            fail(EXIT_USAGE, "%s has no option --%s" TRY_HELP, command->name, options[i].name);
     if (option[OPTION_CSV] && option[OPTION_JSON])
         fail(EXIT_USAGE, "choose one of --csv and --json");
-    if (command == COMMAND_EXPORT && !option[OPTION_CTF] == !option[OPTION_PERFETTO])
+    if (strcmp(command->name, "export") == 0 && !option[OPTION_CTF] == !option[OPTION_PERFETTO])
         fail(EXIT_USAGE, "export needs one of --ctf DIR and --perfetto FILE");
-    if (command == COMMAND_REPORT && !option[OPTION_OUTPUT])
+    if (strcmp(command->name, "report") == 0 && !option[OPTION_OUTPUT])
         fail(EXIT_USAGE, "report needs -o FILE.html");
-    if (option[OPTION_NAMES] && strcmp(option[OPTION_NAMES], "-") == 0 && strcmp(operand, "-") == 0)
+    if (option[OPTION_NAMES] && strcmp(option[OPTION_NAMES], "-") == 0 &&
+        strcmp(job->operand, "-") == 0)
         fail(EXIT_USAGE, "the names and the capture cannot both be standard input");
 }
 
-enum command parse_command_line(int argc, char **argv, struct job *job, const char **operand) {
+static _Noreturn void ask_for_command(const struct command *commands) {
+    struct label list = label("%s", commands->name);
+    for (const struct command *c = commands + 1; c->name; c++)
+        list = label("%s%s%s", list.text, c[1].name ? ", " : " or ", c->name);
+    fail(EXIT_USAGE, "give a command: %s" TRY_HELP, list.text);
+}
+
+const struct command *parse_command_line(int argc, char **argv, const struct command *commands,
+                                         struct job *job) {
     read_options(argc, argv, job);
     if (optind == argc)
-        fail(EXIT_USAGE, "give a command: info, events, counters, export, report or size" TRY_HELP);
+        ask_for_command(commands);
     if (strcmp(argv[optind], "help") == 0)
         print_and_exit(help_text);
-    enum command command = COMMAND_INFO;
-    while (strcmp(argv[optind], commands[command]) != 0)
-        if (++command == COMMANDS)
+    const struct command *command = commands;
+    while (strcmp(argv[optind], command->name) != 0)
+        if (!(++command)->name)
             fail(EXIT_USAGE, "unknown command \"%s\"" TRY_HELP, argv[optind]);
     if (argc - optind != 2)
-        fail(EXIT_USAGE, "%s needs exactly one %s" TRY_HELP, commands[command],
-             command == COMMAND_SIZE ? "workload" : "capture");
-    *operand = argv[optind + 1];
-    check_options(job, command, *operand);
+        fail(EXIT_USAGE, "%s needs exactly one %s" TRY_HELP, command->name,
+             command->operand ? command->operand : "capture");
+    job->operand = argv[optind + 1];
+    check_options(job, command);
     return command;
 }

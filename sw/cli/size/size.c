@@ -166,7 +166,8 @@ static void put_result(struct output *out, const struct job *job, const struct r
                (double)r->ring_bytes / (double)r->events);
 }
 
-void run_size(const struct job *job, const char *path) {
+void run_size(const struct job *job) {
+    const char *path = job->operand;
     struct sweep sweep = plan_sweep(job);
     struct sonde_workload workload;
     read_workload(&workload, path, &sweep.base.params);
