@@ -13,7 +13,6 @@ $(BUILD)/sonde.xml: rtl/sonde.rdl
 	@mkdir -p $(@D)
 	peakrdl ip-xact $< -o $@ --vendor sonde --library ip --version $(VERSION)
 
-TEST_SUITES += register-outputs
 test-register-outputs:
 	$(call need,peakrdl)
 	@python3 mk/registers.py rtl/sonde.rdl $(BUILD)/registers

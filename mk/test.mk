@@ -1,5 +1,4 @@
-# `make test`. A fragment adds NAME to TEST_SUITES and a target test-NAME, which prints
-# `PASS name` or `FAIL name: why` for each test and fails if any test does.
+# `make test`. mk/suites.mk lists the suites.
 
 SUITES ?= $(TEST_SUITES)
 TEST_JOBS ?= 2

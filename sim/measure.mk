@@ -19,7 +19,6 @@ record-bench: $(DEFAULT_RUN) ## Record the cycle figures that `make test` guards
 	@$(BENCH) cycles $< $(BENCH_WORKLOAD) > $(SIM_DIR)/recorded.txt
 	cp $(SIM_DIR)/recorded.txt $(BENCH_RECORD)
 
-TEST_SUITES += bench
 test-bench: $(DEFAULT_RUN)
 	@$(BENCH) cycles $< $(BENCH_WORKLOAD) | $(BENCH) compare $(BENCH_RECORD)
 

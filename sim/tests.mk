@@ -14,7 +14,6 @@ CORNERS := least uneven no-counters no-trace
 
 # $(call scenario_suite,SUITE,SIMULATOR,CONFIG,CHANGED PARAMETERS,BUILD NAME)
 define scenario_suite
-TEST_SUITES += $1
 .PHONY: test-$1
 test-$1: $(call sonde_simulation,$2-$5,$2,$3,$4)
 	@$(GLUE)/test.sh $2-$5 $$< $(call shell_quote,SEED=$(SEED)) $(call shell_quote,BINS=$(BINS))
@@ -24,7 +23,6 @@ $(foreach c,$(CONFIGS),$(eval $(call scenario_suite,sim-$c,verilator,$c,,$c)))
 $(foreach c,$(CORNERS),$(eval $(call scenario_suite,sim-$c,verilator,default,$(CORNER_$c),$c)))
 $(foreach c,$(CONFIGS),$(eval $(call scenario_suite,icarus-$c,icarus,$c,,$c)))
 
-TEST_SUITES += replay
 .PHONY: test-replay
 test-replay: $(BUILD)/bin/sonde $(CONFIGS:%=$(SIM_DIR)/verilator-%/run) $(SIM_DIR)/icarus-small/run
 	@sim/checks/replay.sh $< $(SIM_DIR)/replay $(filter %/run,$^)
@@ -32,7 +30,6 @@ test-replay: $(BUILD)/bin/sonde $(CONFIGS:%=$(SIM_DIR)/verilator-%/run) $(SIM_DI
 $(foreach s,verilator icarus,$(eval $(call simulation,$(SIM_DIR)/$s-faults,sonde,$s,$(PARAMS_small),\
   $(RTL_SOURCES) sim/checks/sonde_faults.v,top=sonde_faults,$(call sim_command,$s,small))))
 
-TEST_SUITES += faults
 .PHONY: test-faults
 test-faults: $(SIM_DIR)/verilator-faults/run $(SIM_DIR)/icarus-faults/run
 	@sim/checks/faults.sh $^

@@ -1,7 +1,8 @@
 # The bench for `sonde`, and its simulations.
 
 # Name fewer to build with only those.
-SCENARIO_SOURCES ?= $(wildcard tb/scenarios/*.c tb/scenarios/*/*.c)
+SCENARIO_SOURCES ?= $(wildcard $(patsubst %,tb/%/*.c,\
+  scenarios/* support examples selftest runs benchmarks pictures))
 SIM_DIR := $(BUILD)/sim
 # Enough for a passive bench; see sim/glue/glue.mk.
 BENCH_MODEL_SOURCES := $(wildcard model/*.c model/*/*.c)

@@ -51,7 +51,6 @@ $(DEMO)/summary: $(SOC)/summary.c $(FIRMWARE_HEADERS) $(BUILD)/lib/libsonde.a
 
 # ---- Targets
 
-TEST_SUITES += demo
 .PHONY: demo demo-crash bench-cpu test-demo
 SOC_SIMULATION := $(DEMO)/soc/program $(SOC_PROGRAMS:%=$(DEMO)/%.hex)
 demo demo-crash bench-cpu test-demo: $(SOC_SIMULATION) $(DEMO)/summary $(BUILD)/bin/sonde

@@ -12,7 +12,6 @@ waves-view: $(filter sim,$(MAKECMDGOALS))
 	$(call need,fst2vcd)
 	@sim/waves/view.sh $(WAVES_FILE) $(WAVES_VIEW) $(call shell_quote,$(CYCLE))
 
-TEST_SUITES += waves
 test-waves: $(foreach s,verilator icarus,$(call sonde_simulation,$s-small-waves,$s,small,,waves))
 	$(call need,fst2vcd)
 	@sim/checks/waves.sh $(SIM_DIR)/waves-test $^

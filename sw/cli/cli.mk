@@ -39,7 +39,6 @@ $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 CLI_TEST_TOOLS := $(SONDE) $(BUILD)/libsonde/make_capture
 CLI_TEST_ENV = SONDE=$(SONDE) MAKE_CAPTURE=$(BUILD)/libsonde/make_capture SCRATCH=$(BUILD)/cli/$@
 
-TEST_SUITES += command captures
 .PHONY: test-command test-captures bench-decode decode-scaling
 test-command: $(CLI_TEST_TOOLS)
 	$(call need,babeltrace2 python3 script)

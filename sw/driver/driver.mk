@@ -1,6 +1,5 @@
-# The driver's builds for bare targets. Its behaviour is tested in tb/scenarios.
+# The driver's builds for bare targets. Its behaviour is tested in tb/scenarios/driver.
 
-TEST_SUITES += driver
 .PHONY: test-driver
 
 test-driver:

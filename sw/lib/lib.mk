@@ -32,7 +32,6 @@ $(BUILD)/libsonde/tests: $(wildcard sw/lib/tests/*_test.c) \
     $(addprefix sw/lib/tests/,check.c properties.c writer.c) $(LIBSONDE) $(LIB_TEST_HEADERS)
 	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c %.a,$^) $(SONDE_LDFLAGS) $(LIBSONDE_LIBS) -o $@
 
-TEST_SUITES += library
 .PHONY: test-library
 test-library: $(BUILD)/libsonde/tests
 	@$<

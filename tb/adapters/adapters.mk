@@ -1,9 +1,9 @@
-# The stimulus port, the AXI4 monitor and the RVFI probe, each in lockstep with its model.
+# Each adapter in lockstep with its model. To add sonde_NAME, write NAME_bench.c here and give it
+# a set `default` below. Verilator runs that set, and Icarus runs every set. Any other C file here
+# is a helper that all benches may call.
 
-ADAPTER_RTL := $(addprefix rtl/adapters/sonde_,stimulus.v axi_monitor.v rvfi_probe.v amount_line.v) \
-  rtl/common/sonde_ram.v
-ADAPTER_MODELS := $(wildcard model/adapters/*.c)
-ADAPTERS := stimulus axi_monitor rvfi_probe
+ADAPTER_apb_default :=
+ADAPTER_wishbone_default :=
 
 ADAPTER_stimulus_default := TRACE_PAYLOAD_WORDS=4 STACK_WORDS=32
 ADAPTER_stimulus_least := TRACE_PAYLOAD_WORDS=1 STACK_WORDS=8
@@ -16,19 +16,37 @@ ADAPTER_rvfi_probe_default := XLEN=32 INC_WIDTH=4 TRACE_PAYLOAD_WORDS=4 CHANNEL=
 ADAPTER_rvfi_probe_least := XLEN=32 INC_WIDTH=1 TRACE_PAYLOAD_WORDS=1 CHANNEL=1 CLASS=2
 ADAPTER_rvfi_probe_most := XLEN=64 INC_WIDTH=8 TRACE_PAYLOAD_WORDS=8 CHANNEL=255 CLASS=15
 
+ADAPTERS := $(patsubst tb/adapters/%_bench.c,%,$(wildcard tb/adapters/*_bench.c))
+ADAPTER_RTL := $(RTL_ADAPTERS) $(filter rtl/common/%,$(RTL_SOURCES))
+ADAPTER_C := $(filter-out %_bench.c,$(wildcard model/adapters/*.c tb/adapters/*.c))
+
+# The one word that follows ADAPTER_NAME_ in a variable's name.
+adapter_sets = $(sort $(foreach set,$(patsubst ADAPTER_$1_%,%,$(filter ADAPTER_$1_%,$(.VARIABLES))),\
+  $(if $(findstring _,$(set)),,$(set))))
+
 # $(call adapter_run,ADAPTER,SIMULATOR,SET) defines a simulation, and gives the path of its command.
 adapter_folder = $(BUILD)/adapters/$1-$2-$3
 adapter_run = $(eval $(call simulation,$(adapter_folder),$1,$2,$(ADAPTER_$1_$3),$(ADAPTER_RTL),default,\
   $(adapter_folder)/run))$(adapter_folder)/run
 
-$(foreach a,$(ADAPTERS),$(eval $(call bench,$a,tb/adapters/$a_bench.c $(ADAPTER_MODELS))))
-ADAPTER_RUNS := $(call adapter_run,axi_monitor,icarus,scaled) \
-  $(foreach a,$(ADAPTERS),$(call adapter_run,$a,verilator,default) \
-    $(foreach set,default least most,$(call adapter_run,$a,icarus,$(set))))
+# $(call adapter_test,ADAPTER,SIMULATOR,SETS) defines test-ADAPTER-SIMULATOR.
+define adapter_test
+.PHONY: test-$1-$2
+test-adapters-$2: test-$1-$2
+test-$1-$2: $(foreach set,$3,$(call adapter_run,$1,$2,$(set)))
+	@status=0; for run in $$^; do \
+	  $(GLUE)/test.sh $$$$(basename $$$${run%/run}) $$$$run || status=1; \
+	done; exit $$$$status
+endef
 
-TEST_SUITES += adapters
-.PHONY: test-adapters
-test-adapters: $(ADAPTER_RUNS)
-	@status=0; for run in $^; do \
-	  sim/glue/test.sh $$(basename $${run%/run}) $$run || status=1; \
-	done; tb/adapters/parameters.sh $(ADAPTER_RTL) && exit $$status
+$(foreach a,$(ADAPTERS),\
+  $(if $(filter default,$(call adapter_sets,$a)),,$(error ADAPTER_$a_default is not set))\
+  $(eval $(call bench,$a,tb/adapters/$a_bench.c $(ADAPTER_C)))\
+  $(eval $(call adapter_test,$a,verilator,default))\
+  $(eval $(call adapter_test,$a,icarus,$(call adapter_sets,$a))))
+
+.PHONY: test-adapters test-adapters-verilator test-adapters-icarus test-bus-adapters
+test-adapters: test-adapters-verilator test-adapters-icarus
+	@tb/adapters/parameters.sh $(ADAPTER_RTL)
+
+test-bus-adapters: $(foreach bus,apb wishbone,test-$(bus)-verilator test-$(bus)-icarus)

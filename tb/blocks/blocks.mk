@@ -12,7 +12,6 @@ BLOCKS := bank-32 bank-64 dma trace
 $(foreach b,$(BLOCKS),$(eval $(call simulation,$(BUILD)/blocks/$b,$(firstword \
   $(subst -, ,$b)),icarus,$(BLOCK_$b),$(RTL_SOURCES),,$(BUILD)/blocks/$b/run)))
 
-TEST_SUITES += blocks
 .PHONY: test-blocks
 test-blocks: $(BLOCKS:%=$(BUILD)/blocks/%/run)
 	@status=0; for block in $(BLOCKS); do \

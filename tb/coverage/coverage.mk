@@ -1,18 +1,13 @@
 # `make coverage` and `make sanitize`. Each runs test suites again, in an instrumented build of its
 # own. Icarus adds nothing to either.
 
-INSTRUMENTED_SUITES := sim-small sim-uneven adapters-verilator apb-verilator wishbone-verilator \
-  library command
+INSTRUMENTED_SUITES := sim-small sim-uneven adapters-verilator library command
 COVERAGE_SUITES ?= $(INSTRUMENTED_SUITES)
 SANITIZE_SUITES ?= $(INSTRUMENTED_SUITES)
 COVERAGE := $(BUILD)/coverage
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: coverage sanitize test-adapters-verilator
-test-adapters-verilator: $(filter %-verilator-default/run,$(ADAPTER_RUNS))
-	@status=0; for run in $^; do \
-	  $(GLUE)/test.sh $$(basename $${run%/run}) $$run || status=1; \
-	done; exit $$status
+.PHONY: coverage sanitize
 
 # Only a later Verilator has a main program that saves the counts.
 verilator_saves_counts = $(shell grep -l coverageFilename \

@@ -30,7 +30,6 @@ PROOFS ?= $(ALL_PROOFS)
 
 $(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))
 
-TEST_SUITES += formal
 .PHONY: formal test-formal $(ALL_PROOFS:%=prove-%)
 formal: $(PROOFS:%=prove-%) ## Run the formal proofs, or those of PROOFS="name ..."; takes -j and -k
 test-formal: $(QUICK_PROOFS:%=prove-%)

@@ -1,7 +1,6 @@
 # Tests of Sonde as a user receives it.
 
 PACKAGE_SUITES := parameters leaks synthesis fusesoc ipxact install dist
-TEST_SUITES += $(PACKAGE_SUITES)
 .PHONY: $(PACKAGE_SUITES:%=test-%)
 
 test-parameters:

@@ -5,7 +5,7 @@ SOAK_SECONDS ?= 120
 
 # Runs count towards the total only while these files stay as they were.
 SOAK_SOURCES = $(RTL_SOURCES) $(RTL_HEADERS) $(SONDE_BENCH_SOURCES) tb/soak/parameters.sh \
-  $(wildcard tb/scenarios/random/*.c) tb/scenarios/trace/dump.c tb/scenarios/trace/witness.c
+  $(wildcard tb/scenarios/random/*.c) tb/support/dump.c tb/support/witness.c
 
 .PHONY: soak
 soak: ## Run random seeds on random parameter sets; resumes [SEED= SOAK_SETS= SOAK_SECONDS=]

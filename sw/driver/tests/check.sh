@@ -52,7 +52,7 @@ inject_is_short() {
 examples_are_quoted() {
   local name names
   names=$(sed -n 's/^<!-- \(.*\.c\) -->$/\1/p' "$page")
-  diff <(sort <<<"$names") <(printf '%s\n' tb/scenarios/examples/*.c | sort) || return
+  diff <(sort <<<"$names") <(printf '%s\n' tb/examples/*.c | sort) || return
   diff <(sed -n '/^\x60\{3\}c$/,/^\x60\{3\}$/{/^\x60/!p}' "$page") \
     <(for name in $names; do tail -n +3 "$name"; done)
 }

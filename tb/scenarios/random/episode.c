@@ -1,7 +1,7 @@
 #include "episode.h"
 
-#include "../trace/dump.h"
-#include "../trace/witness.h"
+#include "dump.h"
+#include "witness.h"
 
 enum { REGION_BYTES = 4 << 20, LONG_STALL = 100000, MAX_CORES = 15 };
 enum ending { ORDERLY, RESET, NONSENSE, ENDINGS };

@@ -1,5 +1,5 @@
 // Software that steers and drains the trace.
-#include "../trace/dump.h"
+#include "dump.h"
 #include "episode.h"
 
 // Mostly ones, so that most events still pass.

@@ -1,7 +1,7 @@
 // Counts that no run is long enough to fill. Each is skipped to just short of a carry, with any
 // value in the bits above, and goes on from there.
 #include "lab.h"
-#include "trace/rig.h"
+#include "rig.h"
 
 #define FAR(half) .verilator = TB_SMALL | TB_DEFAULT, .icarus = TB_SMALL, .needs = TB_SKIPS | (half)
 

@@ -1,6 +1,6 @@
 // The scoreboard must be able to fail. Each test gives a second scoreboard the pins of a sound run
 // with one thing changed, and passes only if it objects for the right reason.
-#include "trace/rig.h"
+#include "rig.h"
 
 // Changes this cycle's pins, and returns true once it has done its damage.
 typedef bool tampering(struct sonde_inputs *in, struct sonde_outputs *out);

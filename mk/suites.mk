@@ -1,0 +1,29 @@
+# Every test suite. A suite NAME is a target test-NAME in the fragment beside its tests, which
+# prints `PASS name` or `FAIL name: why` for each test and fails if any test does.
+
+$(if $(TEST_SUITES),$(error Move the suites $(TEST_SUITES) to the list in mk/suites.mk))
+
+# `sonde` in lockstep with its model: sim/
+TEST_SUITES += $(addprefix sim-,$(CONFIGS) $(CORNERS)) $(addprefix icarus-,$(CONFIGS))
+TEST_SUITES += replay faults waves bench
+
+# The example systems: sim/*/
+TEST_SUITES += demo
+
+# Blocks and adapters alone: tb/blocks, tb/adapters
+TEST_SUITES += blocks adapters
+
+# Proofs: tb/formal
+TEST_SUITES += formal
+
+# The driver: sw/driver
+TEST_SUITES += driver
+
+# The library: sw/lib
+TEST_SUITES += library
+
+# The command: sw/cli
+TEST_SUITES += command captures
+
+# Generated files and the package: mk/registers.mk, tb/package
+TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist
