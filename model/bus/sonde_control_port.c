@@ -23,7 +23,8 @@ void sonde_control_port_step(struct sonde_control_port *port, const struct sonde
     // Reads and writes take turns when both wait.
     bool write = in->s_axil_awvalid && in->s_axil_wvalid && !(in->s_axil_arvalid && q.wrote_last_q);
     bool take = !q.busy_q && (write || in->s_axil_arvalid);
-    bool partial = q.s_axil_wready && !q.request.reg_start;
+    // A write without all its strobes is answered here, and refused unless it has none.
+    bool skipped = q.s_axil_wready && !q.request.reg_start;
     bool answered =
         (q.s_axil_bvalid && in->s_axil_bready) || (q.s_axil_rvalid && in->s_axil_rready);
 
@@ -39,9 +40,9 @@ void sonde_control_port_step(struct sonde_control_port *port, const struct sonde
 
     if (!q.s_axil_rvalid && !q.s_axil_bvalid) {
         port->s_axil_rdata = answer->reg_rdata;
-        port->error_q = answer->reg_error || partial;
+        port->error_q = answer->reg_error || (skipped && in->s_axil_wstrb != 0);
     }
-    port->s_axil_bvalid = (answer->reg_done && q.request.reg_write) || partial ||
+    port->s_axil_bvalid = (answer->reg_done && q.request.reg_write) || skipped ||
                           (q.s_axil_bvalid && !in->s_axil_bready);
     port->s_axil_rvalid =
         (answer->reg_done && !q.request.reg_write) || (q.s_axil_rvalid && !in->s_axil_rready);

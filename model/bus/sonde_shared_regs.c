@@ -159,8 +159,10 @@ void sonde_shared_regs_step(struct sonde_shared_regs *regs, const struct sonde_m
     uint32_t value = 0;
     bool failed = false;
     if (regs->page.active_q) {
-        uint32_t offset = (uint32_t)regs->page.at;
-        failed = !read_register(regs, params, in, offset, &value) ||
+        uint32_t offset = (uint32_t)regs->page.selected;
+        uint32_t other = 0;
+        failed = (!read_register(regs, params, in, offset, &value) &&
+                  (request->reg_write || !read_register(regs, params, in, offset ^ 4, &other))) ||
                  (request->reg_write && !write_register(regs, params, offset, request->reg_wdata));
     }
     sonde_model_reg_page_step(&regs->page, in->rst, request->reg_start,

@@ -104,21 +104,21 @@ static inline void sonde_model_timer_step(struct sonde_model_timer *timer, bool 
 // ---- sonde_arbiter
 
 struct sonde_model_arbiter {
-    int grant;        // or SONDE_NOBODY
-    uint32_t after_q; // the requesters above the one served last
+    int grant;       // or SONDE_NOBODY
+    int preferred_q; // the requester after the one served last
 };
 
+// `request` has a bit for each requester.
 static inline void sonde_model_arbiter_step(struct sonde_model_arbiter *arbiter, bool rst,
                                             uint32_t request, bool taken) {
-    uint32_t eligible = (request & arbiter->after_q) != 0 ? request & arbiter->after_q : request;
+    int next = request >> arbiter->preferred_q != 0 ? arbiter->preferred_q : 0;
+    while (request != 0 && (request >> next & 1) == 0) {
+        next++;
+    }
     if (taken) {
-        arbiter->after_q = arbiter->grant == SONDE_NOBODY ? 0 : ~1U << arbiter->grant;
+        arbiter->preferred_q = arbiter->grant + 1;
     }
-    arbiter->grant = SONDE_NOBODY;
-    for (uint32_t up_to_lowest = eligible == 0 ? 0 : eligible ^ (eligible - 1); up_to_lowest != 0;
-         up_to_lowest >>= 1) {
-        arbiter->grant++;
-    }
+    arbiter->grant = request != 0 ? next : SONDE_NOBODY;
     if (rst) {
         *arbiter = (struct sonde_model_arbiter){.grant = SONDE_NOBODY};
     }
@@ -148,21 +148,29 @@ static inline uint64_t sonde_with_half(uint64_t value, uint32_t offset, uint32_t
 
 struct sonde_model_reg_page {
     bool active_q;
-    int at; // the byte offset of the register accessed in this cycle, or SONDE_NOBODY
+    int selected; // the byte offset of the register accessed in this cycle, or SONDE_NOBODY
     struct sonde_reg_answer answer;
 };
 
+// The `offset` for the step below. `mapped` has a bit for each of the page's 32 words that is a
+// register. The other half of a register's 8 bytes may be read too, and must then give 0.
+static inline int sonde_model_reg_page_decode(uint32_t mapped, uint32_t offset, bool write) {
+    uint32_t word = offset / 4;
+    bool known = word < 32 && ((mapped >> word & 1) || (!write && (mapped >> (word ^ 1) & 1)));
+    return known ? (int)offset : SONDE_NOBODY;
+}
+
 // `offset` is the byte offset of the register that a starting access names, or SONDE_NOBODY if
-// there is none. `value` is what `at` reads, and `refused` says that a write to `at` fails.
+// there is none. `value` is what `selected` reads, and `refused` that a write to it fails.
 static inline void sonde_model_reg_page_step(struct sonde_model_reg_page *page, bool rst,
                                              bool reg_start, int offset, uint32_t value,
                                              bool refused) {
-    bool unmapped = page->active_q && page->at == SONDE_NOBODY;
+    bool unmapped = page->active_q && page->selected == SONDE_NOBODY;
     page->answer = (struct sonde_reg_answer){page->active_q, unmapped || refused, value};
     page->active_q = reg_start;
-    page->at = reg_start ? offset : SONDE_NOBODY;
+    page->selected = reg_start ? offset : SONDE_NOBODY;
     if (rst) {
-        *page = (struct sonde_model_reg_page){.at = SONDE_NOBODY};
+        *page = (struct sonde_model_reg_page){.selected = SONDE_NOBODY};
     }
 }
 

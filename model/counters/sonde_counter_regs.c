@@ -36,7 +36,7 @@ static enum sonde_counter_register decode(const struct sonde_model_bank *bank,
     case SONDE_COUNTER_CLEAR:
         return SONDE_AT_CLEAR;
     default:
-        return SONDE_AT_NOTHING;
+        return in->reg_write ? SONDE_AT_NOTHING : SONDE_AT_SPARE;
     }
 }
 
@@ -67,6 +67,9 @@ static void begin(struct sonde_model_bank *bank, const struct sonde_bank_registe
     switch (now->regs.at_q) {
     case SONDE_AT_NOTHING:
         d->answer = (struct sonde_reg_answer){.reg_done = true, .reg_error = true};
+        break;
+    case SONDE_AT_SPARE:
+        d->answer.reg_done = true;
         break;
     case SONDE_AT_CONTROL:
         d->answer = (struct sonde_reg_answer){.reg_done = true, .reg_rdata = now->regs.run};

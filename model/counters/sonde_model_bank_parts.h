@@ -45,6 +45,7 @@ enum sonde_counter_register {
     SONDE_AT_CONFIG,
     SONDE_AT_FLAGS,
     SONDE_AT_CLEAR,
+    SONDE_AT_SPARE,
 };
 
 struct sonde_counter_regs {

@@ -83,7 +83,7 @@ static void step_page(struct sonde_model_dma *dma, const struct sonde_model_dma_
     uint32_t offset = reg_offset(in);
     uint32_t value = 0;
     bool refused = false;
-    if (page->active_q && page->at != SONDE_NOBODY) {
+    if (page->active_q && page->selected != SONDE_NOBODY) {
         value = sonde_dma_fifo_value(dma, f, offset);
         refused = in->reg_write && sonde_dma_fifo_refuses(&dma->fifo[f], offset, in->reg_wdata);
     }
@@ -182,7 +182,7 @@ void sonde_model_dma_step(struct sonde_model_dma *dma, const struct sonde_model_
     for (unsigned f = 0; f < dma->fifos; f++) {
         bool writes = now.q.page.active_q && in->reg_write && sonde_dma_reg_fifo(in) == f;
         idle = idle && !dma->fifo[f].busy;
-        sonde_dma_fifo_step(dma, &now, (int)f, writes ? now.q.page.at : SONDE_NOBODY);
+        sonde_dma_fifo_step(dma, &now, (int)f, writes ? now.q.page.selected : SONDE_NOBODY);
     }
     if (in->read_ready) {
         dma->q.load_reads_q = engine->state_q == SONDE_ENGINE_READ;

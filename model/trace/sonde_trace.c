@@ -25,7 +25,7 @@ static void find_ports(trace_model *t) {
 // The RTL resets fewer registers, but nothing that it shows depends on the others.
 static void reset(trace_model *t) {
     t->d = (struct trace_registers){
-        .regs = {.page.at = SONDE_NOBODY},
+        .regs = {.page.selected = SONDE_NOBODY},
         .tally = {.zero_q = true},
         .report = {.pause_q = TRACE_DROP_PAUSE},
         .order = {.read_q = SONDE_NOBODY},

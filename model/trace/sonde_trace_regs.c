@@ -22,8 +22,8 @@ static int decode(const trace_inputs *in) {
 void sonde_trace_regs_outputs(trace_model *t, const trace_inputs *in) {
     const struct trace_regs *q = &t->q.regs;
     unsigned source = (address_of(in) - SONDE_TRACE_TOTAL) / SONDE_TRACE_TOTAL_STRIDE;
-    t->wires.set_index = in->reg_write && q->page.at == SONDE_TRACE_INDEX && q->at_rest;
-    t->wires.set_age = in->reg_write && q->page.at == SONDE_TRACE_AGE;
+    t->wires.set_index = in->reg_write && q->page.selected == SONDE_TRACE_INDEX && q->at_rest;
+    t->wires.set_age = in->reg_write && q->page.selected == SONDE_TRACE_AGE;
     t->wires.tally_read = in->reg_start && source < t->params.trace_sources;
 }
 
@@ -187,7 +187,7 @@ void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
     const struct trace_regs *q = &t->q.regs;
     struct trace_regs *d = &t->d.regs;
     const struct trace_wires *w = &t->wires;
-    int at = q->page.at;
+    int at = q->page.selected;
 
     d->clear = d->start = d->flush = d->stop = d->abort = d->software_trigger = false;
     bool refused = at != SONDE_NOBODY && in->reg_write && !write_register(t, at, in->reg_wdata);

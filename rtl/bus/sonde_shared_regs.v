@@ -36,6 +36,7 @@ module sonde_shared_regs #(
 
   `include "sonde_regs.vh"
 
+  localparam [32*16-1:0] PADDED = {{15 * 16{1'b0}}, PARAMETERS};
   localparam [15:0] IRQ_BITS = {~(8'hFF << INJECTION_FIFOS), 8'h07};
   localparam [31:0] MAPPED = 1 << SONDE_ID[6:2] | 1 << SONDE_VERSION[6:2] | 1 << SONDE_RUN_ID[6:2] |
       1 << SONDE_IRQ_STATUS[6:2] | 1 << SONDE_IRQ_ENABLE[6:2] | 3 << SONDE_TIME_LO[6:2] | 3 <<
@@ -49,8 +50,8 @@ module sonde_shared_regs #(
   reg [1:0] cause_q, origin_q;
   reg lock_q, more_q, parameter_q;
 
-  wire [31:0] at;
-  wire [31:0] written = reg_write ? at : 32'd0;
+  wire [31:0] selected;
+  wire [31:0] written = reg_write ? selected : 32'd0;
   wire frozen = window_enable || lock_q;
   wire faulted = cause_q != 0;
   wire [15:0] irq_status = {
@@ -64,32 +65,33 @@ module sonde_shared_regs #(
   assign window_last = ~not_last_q;
 
   // The parameters follow the page, and are answered as if they were its VERSION word.
-  wire is_parameter = reg_addr[16:7] == SONDE_PARAMETER[16:7] && reg_addr[6:2] < 17;
+  wire is_parameter = reg_addr[16:7] == SONDE_PARAMETER[16:7] &&
+      reg_addr[6:2] < (reg_write ? 17 : 18);
   reg [31:0] value;
   always @* begin
     (* parallel_case *)
     case (1'b1)
-      at[SONDE_ID[6:2]]: value = SONDE_ID_RESET;
-      at[SONDE_VERSION[6:2]]:
-      value = parameter_q ? {16'd0, PARAMETERS[16*reg_addr[6:2]+:16]} : SONDE_VERSION_RESET;
-      at[SONDE_RUN_ID[6:2]]: value = run_id;
-      at[SONDE_IRQ_STATUS[6:2]]: value = {16'd0, irq_status};
-      at[SONDE_IRQ_ENABLE[6:2]]: value = {16'd0, irq_enable_q};
-      at[SONDE_TIME_LO[6:2]]: value = now[31:0];
-      at[SONDE_TIME_HI[6:2]]: value = {8'd0, now[55:32]};
-      at[SONDE_WINDOW_FIRST_LO[6:2]]: value = {first[31:12], 12'd0};
-      at[SONDE_WINDOW_FIRST_HI[6:2]]: value = first[63:32];
-      at[SONDE_WINDOW_LAST_LO[6:2]]: value = {last[31:12], 12'd0};
-      at[SONDE_WINDOW_LAST_HI[6:2]]: value = last[63:32];
-      at[SONDE_WINDOW_CONTROL[6:2]]: value = {30'd0, lock_q, window_enable};
-      at[SONDE_DMA_ATTRIBUTES[6:2]]:
+      selected[SONDE_ID[6:2]]: value = SONDE_ID_RESET;
+      selected[SONDE_VERSION[6:2]]:
+      value = parameter_q ? {16'd0, PADDED[16*reg_addr[6:2]+:16]} : SONDE_VERSION_RESET;
+      selected[SONDE_RUN_ID[6:2]]: value = run_id;
+      selected[SONDE_IRQ_STATUS[6:2]]: value = {16'd0, irq_status};
+      selected[SONDE_IRQ_ENABLE[6:2]]: value = {16'd0, irq_enable_q};
+      selected[SONDE_TIME_LO[6:2]]: value = now[31:0];
+      selected[SONDE_TIME_HI[6:2]]: value = {8'd0, now[55:32]};
+      selected[SONDE_WINDOW_FIRST_LO[6:2]]: value = {first[31:12], 12'd0};
+      selected[SONDE_WINDOW_FIRST_HI[6:2]]: value = first[63:32];
+      selected[SONDE_WINDOW_LAST_LO[6:2]]: value = {last[31:12], 12'd0};
+      selected[SONDE_WINDOW_LAST_HI[6:2]]: value = last[63:32];
+      selected[SONDE_WINDOW_CONTROL[6:2]]: value = {30'd0, lock_q, window_enable};
+      selected[SONDE_DMA_ATTRIBUTES[6:2]]:
       value = {20'd0, dma_attributes[10:7], 1'b0, dma_attributes[6:0]};
-      at[SONDE_TRACE_ATTRIBUTES[6:2]]:
+      selected[SONDE_TRACE_ATTRIBUTES[6:2]]:
       value = {20'd0, trace_attributes[10:7], 1'b0, trace_attributes[6:0]};
-      at[SONDE_BUS_ERROR[6:2]] && faulted:
+      selected[SONDE_BUS_ERROR[6:2]] && faulted:
       value = {22'd0, origin_q, 2'd0, cause_q, 2'd0, more_q, 1'b1};
-      at[SONDE_BUS_ERROR_ADDRESS_LO[6:2]] && faulted: value = fault_addr_q[31:0];
-      at[SONDE_BUS_ERROR_ADDRESS_HI[6:2]] && faulted: value = fault_addr_q[63:32];
+      selected[SONDE_BUS_ERROR_ADDRESS_LO[6:2]] && faulted: value = fault_addr_q[31:0];
+      selected[SONDE_BUS_ERROR_ADDRESS_HI[6:2]] && faulted: value = fault_addr_q[63:32];
       default: value = 0;
     endcase
   end
@@ -106,10 +108,10 @@ module sonde_shared_regs #(
       .reg_done(reg_done),
       .reg_error(reg_error),
       .reg_rdata(reg_rdata),
-      .at(at),
+      .selected(selected),
       .value(value),
-      .refuse(frozen && |at[SONDE_WINDOW_FIRST_LO[6:2]+:4] ||
-              lock_q && at[SONDE_WINDOW_CONTROL[6:2]])
+      .refuse(frozen && |selected[SONDE_WINDOW_FIRST_LO[6:2]+:4] ||
+              lock_q && selected[SONDE_WINDOW_CONTROL[6:2]])
   );
 
   integer b;

@@ -19,8 +19,8 @@ module sonde_ram #(
   always @(posedge clk) begin
     if (write) memory[write_addr] <= write_data;
     if (read) read_data <= memory[read_addr];
-`ifndef SYNTHESIS
-    // Lets simulation show that nothing depends on a read during a write.
+`ifdef SONDE_RAM_COLLISIONS
+    // Sonde's own simulations and proofs ask for this, to show that nothing depends on the value.
     if (read && write && read_addr == write_addr) read_data <= {WIDTH{1'bx}};
 `endif
   end

@@ -53,7 +53,7 @@ module sonde_counter_regs #(
   reg [31:0] staged_q;
   reg [3:0] config_step_q;
   reg waiting_q, begin_q;
-  reg control_q, alert_q, value_q, threshold_q, config_q, flags_q, clear_q;
+  reg control_q, alert_q, value_q, threshold_q, config_q, flags_q, clear_q, spare_q;
 
   wire [4:2] word = reg_addr[4:2];
   wire upper = reg_addr[2];
@@ -74,6 +74,7 @@ module sonde_counter_regs #(
     threshold_q <= exists && word[4:3] == SONDE_COUNTER_THRESHOLD_LO[4:3];
     config_q <= exists && word == SONDE_COUNTER_CONFIG[4:2] && !bad_line;
     flags_q <= exists && word == SONDE_COUNTER_FLAGS[4:2];
+    spare_q <= exists && &word && !reg_write;
     clear_q <= exists && word == SONDE_COUNTER_CLEAR[4:2];
 
     waiting_q <= (reg_start || waiting_q) && wiping;
@@ -143,7 +144,7 @@ module sonde_counter_regs #(
 
     reg_done <= begin_q && !swept && !config_q || config_step_q[3] || read_threshold2_q ||
         read_value3_q || read_flags4_q || wrote4_q;
-    reg_error <= begin_q && !(swept || stage || config_q || control_q || alert_q);
+    reg_error <= begin_q && !(swept || stage || config_q || control_q || alert_q || spare_q);
 
     reg_rdata <= 0;
     (* parallel_case *)

@@ -81,7 +81,7 @@ module sonde_dma #(
   wire [FIFOS*JOB_BITS-1:0] sample_jobs;
   wire [FIFOS*32-1:0] reg_values;
   wire [FIFOS*7-1:0] next_entry;
-  wire [31:0] at, reg_value, page_rdata, new_period, new_records, job_number;
+  wire [31:0] selected, reg_value, page_rdata, new_period, new_records, job_number;
   wire [23:0] job_missed;
   wire [15:0] new_slots, packet_tag, packet_number, job_tag, fetch_number, fetch_slots;
   wire [3:0] packet_code, complete_code, reg_code;
@@ -115,7 +115,7 @@ module sonde_dma #(
       .reg_done(page_done),
       .reg_error(reg_error),
       .reg_rdata(page_rdata),
-      .at(at),
+      .selected(selected),
       .value(reg_value),
       .refuse(|refuse)
   );
@@ -171,7 +171,7 @@ module sonde_dma #(
       ) u_fifo (
           .clk(clk),
           .rst(rst),
-          .at(FIFOS == 1 || reg_fifo_q[f] ? at : 32'd0),
+          .selected(FIFOS == 1 || reg_fifo_q[f] ? selected : 32'd0),
           .reg_write(reg_write),
           .reg_wdata(reg_wdata),
           .value(reg_values[f*32+:32]),

@@ -6,7 +6,7 @@ module sonde_dma_fifo #(
 ) (
     input wire clk,
     input wire rst,
-    input wire [31:0] at,  // from sonde_reg_page; zero for other FIFOs
+    input wire [31:0] selected,  // from sonde_reg_page; zero for other FIFOs
     input wire reg_write,
     input wire [31:0] reg_wdata,
     output reg [31:0] value,
@@ -44,7 +44,7 @@ module sonde_dma_fifo #(
   reg [2:0] size_q;
   reg enable_q, restart_q, lapped_q;
 
-  wire [31:0] written = reg_write ? at : 32'd0;
+  wire [31:0] written = reg_write ? selected : 32'd0;
   wire [6:0] slot_mask = ~(7'h7F << size_q);
   wire frozen = enable_q || busy;
   wire enabling = written[SONDE_FIFO_CONTROL[6:2]] && reg_wdata[0] && !enable_q;
@@ -56,23 +56,23 @@ module sonde_dma_fifo #(
   assign next_entry = done_q[6:0];
   assign lapped = lapped_q || done_q[7];
   assign set_tail = written[SONDE_FIFO_SAMPLE_TAIL[6:2]];
-  assign refuse = at[SONDE_FIFO_DOORBELL[6:2]] && !enable_q || enabling && busy ||
-      |at[SONDE_FIFO_BASE_LO[6:2]+:3] && frozen;
+  assign refuse = selected[SONDE_FIFO_DOORBELL[6:2]] && !enable_q || enabling && busy ||
+      |selected[SONDE_FIFO_BASE_LO[6:2]+:3] && frozen;
 
   always @* begin
     (* parallel_case *)
     case (1'b1)
-      at[SONDE_FIFO_DOORBELL[6:2]]: value = {16'd0, doorbell_q};
-      at[SONDE_FIFO_DONE[6:2]]: value = {16'd0, done_q};
-      at[SONDE_FIFO_CONTROL[6:2]]: value = {31'd0, enable_q};
-      at[SONDE_FIFO_STATUS[6:2]]: value = {30'd0, sampling, busy || sampling};
-      at[SONDE_FIFO_FLAGS[6:2]]: value = {27'd0, flags_q};
-      at[SONDE_FIFO_IRQ_ENABLE[6:2]]: value = {27'd0, irq_enable_q};
-      at[SONDE_FIFO_BASE_LO[6:2]]: value = {base_q[31:5], 5'd0};
-      at[SONDE_FIFO_BASE_HI[6:2]]: value = base_q[63:32];
-      at[SONDE_FIFO_SIZE[6:2]]: value = {29'd0, size_q};
-      at[SONDE_FIFO_SAMPLE_HEAD[6:2]]: value = sample_head;
-      at[SONDE_FIFO_SAMPLE_TAIL[6:2]]: value = {16'd0, sample_tail};
+      selected[SONDE_FIFO_DOORBELL[6:2]]: value = {16'd0, doorbell_q};
+      selected[SONDE_FIFO_DONE[6:2]]: value = {16'd0, done_q};
+      selected[SONDE_FIFO_CONTROL[6:2]]: value = {31'd0, enable_q};
+      selected[SONDE_FIFO_STATUS[6:2]]: value = {30'd0, sampling, busy || sampling};
+      selected[SONDE_FIFO_FLAGS[6:2]]: value = {27'd0, flags_q};
+      selected[SONDE_FIFO_IRQ_ENABLE[6:2]]: value = {27'd0, irq_enable_q};
+      selected[SONDE_FIFO_BASE_LO[6:2]]: value = {base_q[31:5], 5'd0};
+      selected[SONDE_FIFO_BASE_HI[6:2]]: value = base_q[63:32];
+      selected[SONDE_FIFO_SIZE[6:2]]: value = {29'd0, size_q};
+      selected[SONDE_FIFO_SAMPLE_HEAD[6:2]]: value = sample_head;
+      selected[SONDE_FIFO_SAMPLE_TAIL[6:2]]: value = {16'd0, sample_tail};
       default: value = 0;
     endcase
   end

@@ -74,15 +74,16 @@ module sonde_trace_regs #(
   reg [3:0] flags_q;
   reg has_blocks_q;
 
-  wire [31:0] at;
-  wire [31:0] written = reg_write ? at : 32'd0;
+  wire [31:0] selected;
+  wire [31:0] written = reg_write ? selected : 32'd0;
   wire [31:0] set_up = at_rest ? written : 32'd0;
   wire [5:0] command = written[SONDE_TRACE_COMMAND[6:2]] ? reg_wdata[5:0] : 6'd0;
   wire [4:0] flags = {above_watermark, flags_q};
   wire page_done;
 
   wire bad_command = command[1:0] != 0 && !at_rest || command[1] && !has_blocks_q;
-  wire bad_setting = !at_rest && (at[SONDE_TRACE_MODE[6:2]] || |at[SONDE_TRACE_POST_BYTES[6:2]+:6]);
+  wire bad_setting = !at_rest &&
+      (selected[SONDE_TRACE_MODE[6:2]] || |selected[SONDE_TRACE_POST_BYTES[6:2]+:6]);
   wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] &&
       {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
 
@@ -99,30 +100,31 @@ module sonde_trace_regs #(
     value = 0;
     (* parallel_case *)
     case (1'b1)
-      at[SONDE_TRACE_STATUS[6:2]]: value[11:0] = {trigger_causes, 5'd0, flushing, state};
-      at[SONDE_TRACE_FLAGS[6:2]]: value[4:0] = flags;
-      at[SONDE_TRACE_IRQ_ENABLE[6:2]]: value[4:0] = irq_enable_q;
-      at[SONDE_TRACE_MODE[6:2]]: value[2:0] = {no_cycle_limit, no_byte_limit, recorder};
-      at[SONDE_TRACE_TRIGGERS[6:2]]: value[3:0] = triggers;
-      at[SONDE_TRACE_POST_BYTES[6:2]]: value[31:4] = post_bytes;
-      at[SONDE_TRACE_POST_CYCLES[6:2]]: value = post_cycles;
-      at[SONDE_TRACE_BASE_LO[6:2]]: value[31:12] = base_q[31:12];
-      at[SONDE_TRACE_BASE_HI[6:2]]: value = base_q[63:32];
-      at[SONDE_TRACE_BLOCKS[6:2]]: value[BLOCK_BITS-1:0] = blocks;
-      at[SONDE_TRACE_INDEX[6:2]]: value[BLOCK_BITS-1:0] = index;
-      at[SONDE_TRACE_HEAD_LO[6:2]]: value = head[31:0];
-      at[SONDE_TRACE_HEAD_HI[6:2]]: value[11:0] = head_high_q;
-      at[SONDE_TRACE_TAIL[6:2]]: value[BLOCK_BITS:0] = tail;
-      at[SONDE_TRACE_WATERMARK[6:2]]: value[BLOCK_BITS-1:0] = watermark;
-      at[SONDE_TRACE_AGE[6:2]]: value[23:3] = age;
-      at[SONDE_TRACE_SOURCE_ENABLE[6:2]]: value[TRACE_SOURCES-1:0] = source_enable_q;
-      at[SONDE_TRACE_SOURCE_DROP[6:2]]: value[TRACE_SOURCES-1:0] = source_drop;
-      at[SONDE_TRACE_CLASS_ENABLE[6:2]]: value[TRACE_CLASSES-1:0] = class_enable;
+      selected[SONDE_TRACE_STATUS[6:2]]: value[11:0] = {trigger_causes, 5'd0, flushing, state};
+      selected[SONDE_TRACE_FLAGS[6:2]]: value[4:0] = flags;
+      selected[SONDE_TRACE_IRQ_ENABLE[6:2]]: value[4:0] = irq_enable_q;
+      selected[SONDE_TRACE_MODE[6:2]]: value[2:0] = {no_cycle_limit, no_byte_limit, recorder};
+      selected[SONDE_TRACE_TRIGGERS[6:2]]: value[3:0] = triggers;
+      selected[SONDE_TRACE_POST_BYTES[6:2]]: value[31:4] = post_bytes;
+      selected[SONDE_TRACE_POST_CYCLES[6:2]]: value = post_cycles;
+      selected[SONDE_TRACE_BASE_LO[6:2]]: value[31:12] = base_q[31:12];
+      selected[SONDE_TRACE_BASE_HI[6:2]]: value = base_q[63:32];
+      selected[SONDE_TRACE_BLOCKS[6:2]]: value[BLOCK_BITS-1:0] = blocks;
+      selected[SONDE_TRACE_INDEX[6:2]]: value[BLOCK_BITS-1:0] = index;
+      selected[SONDE_TRACE_HEAD_LO[6:2]]: value = head[31:0];
+      selected[SONDE_TRACE_HEAD_HI[6:2]]: value[11:0] = head_high_q;
+      selected[SONDE_TRACE_TAIL[6:2]]: value[BLOCK_BITS:0] = tail;
+      selected[SONDE_TRACE_WATERMARK[6:2]]: value[BLOCK_BITS-1:0] = watermark;
+      selected[SONDE_TRACE_AGE[6:2]]: value[23:3] = age;
+      selected[SONDE_TRACE_SOURCE_ENABLE[6:2]]: value[TRACE_SOURCES-1:0] = source_enable_q;
+      selected[SONDE_TRACE_SOURCE_DROP[6:2]]: value[TRACE_SOURCES-1:0] = source_drop;
+      selected[SONDE_TRACE_CLASS_ENABLE[6:2]]: value[TRACE_CLASSES-1:0] = class_enable;
       total_valid: value = total;
       default: ;
     endcase
     for (c = 0; c < TRACE_CHANNELS; c = c + 1)
-    value[c%32] = value[c%32] || at[SONDE_TRACE_CHANNEL_ENABLE%128/4+c/32] && channel_enable[c];
+    value[c%32] = value[c%32] ||
+        selected[SONDE_TRACE_CHANNEL_ENABLE%128/4+c/32] && channel_enable[c];
   end
 
   sonde_reg_page #(
@@ -137,7 +139,7 @@ module sonde_trace_regs #(
       .reg_done(page_done),
       .reg_error(reg_error),
       .reg_rdata(reg_rdata),
-      .at(at),
+      .selected(selected),
       .value(value),
       .refuse(bad_command || bad_setting)
   );
@@ -173,7 +175,7 @@ module sonde_trace_regs #(
     // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
     source_on <= running && !stop && !abort || start ? source_enable_q : {TRACE_SOURCES{1'b0}};
 
-    if (at[SONDE_TRACE_HEAD_LO[6:2]] && !reg_write) head_high_q <= head[43:32];
+    if (selected[SONDE_TRACE_HEAD_LO[6:2]] && !reg_write) head_high_q <= head[43:32];
     flags_q <= raised | flags_q & ~(written[SONDE_TRACE_FLAGS[6:2]] ? reg_wdata[3:0] : 4'd0);
     irq <= |(flags & irq_enable_q);
 

@@ -87,7 +87,7 @@ endef
 define icarus_simulation
 $1/program: $1/top.sv $5 $(RTL_HEADERS) $(BUILD)/versions/iverilog | $(BENCH_DIR)/$2.vpi
 	$$(call need,iverilog vvp)
-	@iverilog -g2012 -Irtl -s $(call top_of,$6) $(filter -%,$6) -o $$@ $1/top.sv $5
+	@iverilog -g2012 -Irtl -DSONDE_RAM_COLLISIONS -s $(call top_of,$6) $(filter -%,$6) -o $$@ $1/top.sv $5
 endef
 
 define model_simulation

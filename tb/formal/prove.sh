@@ -59,7 +59,7 @@ elaborate() {
             write_aiger -I -zinit -map $out.map $out.aig; "
     done
     limited yosys -q -w 'Treating .*undriven bit' -e . -p "
-        read_verilog -defer -formal $stem.rtl/$ram
+        read_verilog -defer -formal -DSONDE_RAM_COLLISIONS $stem.rtl/$ram
         read_verilog -defer -I$stem.rtl $(grep -vxF $ram "$stem.rtl/sonde.f" | sed "s|^|$stem.rtl/|" | xargs)
         read_verilog -defer -formal -sv -I$stem.rtl -I$here/proofs $parts $here/proofs/$top.sv
         hierarchy -check -top $top $parameters; proc; $lower $free flatten; memory_collect; memory_map

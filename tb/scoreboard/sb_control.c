@@ -5,6 +5,7 @@
 
 struct transfer {
     uint32_t value;
+    bool empty;           // write data without strobes, which does nothing
     uint64_t cycle, time; // when its valid rose
 };
 
@@ -39,10 +40,10 @@ static bool begins(bool *held, bool valid, bool ready) {
 }
 
 static void watch(struct scoreboard *sb, struct channel *channel, bool valid, bool ready,
-                  uint32_t value) {
+                  uint32_t value, bool empty) {
     if (begins(&channel->held, valid, ready)) {
         *(struct transfer *)sb_queue_push(&channel->unanswered) =
-            (struct transfer){value, sb->cycle, sb->time};
+            (struct transfer){value, empty, sb->cycle, sb->time};
     }
 }
 
@@ -53,8 +54,9 @@ static void find_write(struct scoreboard *sb) {
     }
     const struct transfer *address = sb_queue_pop(&port->aw.unanswered);
     const struct transfer *data = sb_queue_pop(&port->w.unanswered);
+    // Without strobes it is as good as a write to a read-only register.
     port->write = (struct sb_access){.write = true,
-                                     .address = address->value & ~3U,
+                                     .address = data->empty ? SONDE_ID : address->value & ~3U,
                                      .data = data->value,
                                      .span = {sb->cycle, SB_NEVER},
                                      .time = sb->time};
@@ -73,9 +75,10 @@ void sb_control_cycle(struct scoreboard *sb, const struct tb_pins *pins) {
     struct sb_control *port = sb->control;
     const struct sonde_inputs *in = pins->in;
     const struct sonde_outputs *out = pins->out;
-    watch(sb, &port->aw, in->s_axil_awvalid, out->s_axil_awready, in->s_axil_awaddr);
-    watch(sb, &port->w, in->s_axil_wvalid, out->s_axil_wready, in->s_axil_wdata);
-    watch(sb, &port->ar, in->s_axil_arvalid, out->s_axil_arready, in->s_axil_araddr);
+    watch(sb, &port->aw, in->s_axil_awvalid, out->s_axil_awready, in->s_axil_awaddr, false);
+    watch(sb, &port->w, in->s_axil_wvalid, out->s_axil_wready, in->s_axil_wdata,
+          in->s_axil_wstrb == 0);
+    watch(sb, &port->ar, in->s_axil_arvalid, out->s_axil_arready, in->s_axil_araddr, false);
 
     if (begins(&port->b_held, out->s_axil_bvalid, in->s_axil_bready)) {
         SB_REQUIRE(sb->writing != NULL, "a write response without a request");

@@ -48,7 +48,7 @@ module sonde_trace_invariants #(
   (* peek = "u_trace.u_tally.*" *) wire [2:0] ending_q, last_q;
   (* peek = "u_trace.*" *) wire [1:0] state;
   (* peek = "u_trace.*" *) wire soon, write_valid, flushing, discard;
-  (* peek = "u_trace.u_regs.*" *) wire [31:0] at;
+  (* peek = "u_trace.u_regs.*" *) wire [31:0] selected;
   (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest;
   (* peek = "u_registers.*" *) wire [1:0] answered_q;
   (* peek = "u_registers.*" *) wire accessing;
@@ -142,10 +142,10 @@ module sonde_trace_invariants #(
     report_is_in_one_place : assert (unmarked + marks + closed_reports + late_reports == busy_q);
     report_has_a_reason : assert (!busy_q || mark_reason == reason);
 
-    access_precedes_its_command : assert (at == 0 || accessing && !commanded);
+    access_precedes_its_command : assert (selected == 0 || accessing && !commanded);
     command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
     rest_is_real :
-    assert (!(clear || start || at != 0 && at_rest) || state == STOPPED && !flushing);
+    assert (!(clear || start || selected != 0 && at_rest) || state == STOPPED && !flushing);
     discarding_follows_an_abort : assert (!discard || aborted_q);
     stop_waits_for_its_report : assert (2'(pending_q[4]) + stop_reported == (state == STOPPING));
     nothing_follows_a_stop : assert (!stop_reported || unmarked || !event_behind && !dropped_q);

@@ -40,7 +40,7 @@ module sonde_prove_control_port (
     if (!rst) begin
       access_q <= access;
       if (reg_done) {error_q, rdata_q} <= {reg_error, reg_rdata};
-      if (s_axil_awready && !(&s_axil_wstrb)) error_q <= 1'b1;
+      if (s_axil_awready && !(&s_axil_wstrb)) error_q <= s_axil_wstrb != 0;
       pending_q <= reg_start || pending_q && !reg_done;
       ignored_q <= asked && !serving ? ignored_q + 1'b1 : 2'd0;
     end

@@ -19,7 +19,7 @@ void stray_access_core(void *unused) {
                                    .data = (uint32_t)tb_random(),
                                    .strobes = (uint8_t)tb_below(15)};
         tb_access(&access);
-        CHECK(!access.write || access.response == TB_SLVERR);
+        CHECK(!access.write || access.response == (access.strobes == 0 ? TB_OKAY : TB_SLVERR));
         if (tb_chance(1, 2) && sonde_bus_error_take(&episode.sonde, &error)) {
             CHECK(episode.bus_errors || episode.nonsense);
         }

@@ -44,13 +44,15 @@ TB_SCENARIO(control_port_takes_data_before_address_and_stalled_responses, .veril
     check_one_response_a_request();
 }
 
+enum { UNMAPPED = 0xFF8 };
+
 static bool others_go_on = true;
 
 static void keep_reading(void *context) {
     while (others_go_on) {
         uint32_t data;
         CHECK_EQ(tb_read(SONDE_ID), SONDE_ID_RESET);
-        CHECK_EQ(tb_try_read(SONDE_RUN_ID + 4, &data), TB_SLVERR);
+        CHECK_EQ(tb_try_read(UNMAPPED, &data), TB_SLVERR);
         ++*(unsigned *)context;
     }
 }
@@ -58,7 +60,7 @@ static void keep_reading(void *context) {
 static void keep_writing(void *context) {
     while (others_go_on) {
         tb_write(SONDE_RUN_ID, *(unsigned *)context);
-        CHECK_EQ(tb_try_write(SONDE_RUN_ID + 4, 0), TB_SLVERR);
+        CHECK_EQ(tb_try_write(UNMAPPED, 0), TB_SLVERR);
         ++*(unsigned *)context;
     }
 }

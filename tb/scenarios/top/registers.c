@@ -205,16 +205,41 @@ static void write_partly(const struct reg *reg, uint32_t address) {
     struct tb_access access = {.write = true,
                                .address = address,
                                .data = ~written[address / 4],
-                               .strobes = strobes++ % 15};
+                               .strobes = 1 + strobes++ % 14};
     tb_access(&access);
     CHECK_MSG(access.response == TB_SLVERR, "%s took strobes %#x", reg->name, access.strobes);
 }
 
-TB_SCENARIO(write_with_any_strobe_missing_is_refused, .verilator = TB_NAMED) {
+TB_SCENARIO(write_with_only_some_strobes_is_refused, .verilator = TB_NAMED) {
     begin();
     write_all(UINT32_MAX, 0);
     visit(write_partly);
     visit(write_partly);
+    visit(check_written);
+}
+
+// As a converter from a 64-bit bus does it: both halves of the 8 bytes, the lower first.
+static void read_both_halves(const struct reg *reg, uint32_t address) {
+    for (uint32_t half = address & ~7U; half <= (address | 4); half += 4) {
+        if (half == address) {
+            check_written(reg, address);
+        } else {
+            tb_read(half);
+        }
+    }
+}
+
+static void write_other_half_without_strobes(const struct reg *reg, uint32_t address) {
+    struct tb_access access = {.write = true, .address = address ^ 4, .data = UINT32_MAX};
+    tb_access(&access);
+    CHECK_MSG(access.response == TB_OKAY, "the word beside %s is refused", reg->name);
+}
+
+TB_SCENARIO(converter_from_64_bits_reaches_every_register, .verilator = TB_EVERY) {
+    begin();
+    write_all(UINT32_MAX, 0);
+    visit(write_other_half_without_strobes);
+    visit(read_both_halves);
     visit(check_written);
 }
 
@@ -237,7 +262,9 @@ TB_SCENARIO(unmapped_addresses_are_refused_and_change_nothing, .verilator = TB_E
         }
         uint32_t data = 1;
         enum tb_response response = tb_try_read(4 * word, &data);
-        CHECK_MSG(response == TB_SLVERR && data == 0, "%#x reads %#x", 4 * word, data);
+        bool other_half = is_mapped[word ^ 1];
+        CHECK_MSG(response == (other_half ? TB_OKAY : TB_SLVERR) && data == 0, "%#x reads %#x",
+                  4 * word, data);
         CHECK_MSG(tb_try_write(4 * word, (uint32_t)tb_random()) == TB_SLVERR, "%#x takes a write",
                   4 * word);
     }
