@@ -1,8 +1,8 @@
 // The Sonde driver: freestanding C99, no heap, and all state in structures that the caller owns.
 //
-// A run goes sonde_init, sonde_window_set, sonde_region_create, and then counters, FIFOs and trace
-// in any order. A call that returns an error for its arguments has changed nothing. Addresses are
-// bus addresses, as Sonde's memory port sees them. See docs/programming.md.
+// A run goes sonde_init, sonde_reset, sonde_window_set, sonde_region_create, and then counters,
+// FIFOs and trace in any order. A call that returns an error for its arguments has changed nothing.
+// Addresses are bus addresses, as Sonde's memory port sees them. See docs/programming.md.
 #ifndef SONDE_H
 #define SONDE_H
 
@@ -56,7 +56,7 @@ struct sonde_platform {
     // One aligned word of memory. Without these, the driver uses sonde_layout.memory.
     uint32_t (*memory_read)(void *context, uint64_t address);
     void (*memory_write)(void *context, uint64_t address, uint32_t value);
-    // Orders all earlier memory and register accesses before all later ones.
+    // Completes all earlier accesses to memory, registers and stimulus ports before any later one.
     void (*barrier)(void *context);
     void (*cache_clean)(void *context, uint64_t address, size_t bytes);
     void (*cache_invalidate)(void *context, uint64_t address, size_t bytes);
@@ -96,7 +96,7 @@ struct sonde_region {
     bool recorder;
 };
 
-// Only sonde_init and sonde_region_create write this, so cores may share it.
+// Only the calls that begin a run take this without `const`, so cores may share it after them.
 struct sonde {
     struct sonde_platform platform;
     uint32_t version; // major in bits 31:16
@@ -104,15 +104,19 @@ struct sonde {
     struct sonde_region region;
 };
 
-// Checks the block's identity and version, and reads its parameters. It writes no register.
+// Checks the block's identity and version, and reads its parameters. It writes no register. It
+// forgets the region, so FIFOs and drains that were open can only be closed.
 enum sonde_error sonde_init(struct sonde *sonde, const struct sonde_platform *platform);
 uint64_t sonde_time(const struct sonde *sonde);
 // Aborts the trace and disables every FIFO, also those that an earlier program left running, and
 // waits until Sonde has left memory alone. Open FIFOs must be opened again.
 enum sonde_error sonde_halt(const struct sonde *sonde);
+// Halts, forgets the region, and gives every setting, flag and count its value after reset. A
+// locked window stays. It leaves memory alone.
+enum sonde_error sonde_reset(struct sonde *sonde);
 
 // Both numbers are multiples of 4 KiB. No bytes make the window empty. It is also empty for a
-// moment during the call.
+// moment during the call. Once it is locked, only the same window succeeds.
 enum sonde_error sonde_window_set(const struct sonde *sonde, uint64_t address, uint64_t bytes);
 void sonde_window_lock(const struct sonde *sonde);
 
@@ -186,7 +190,7 @@ enum { SONDE_COUNTER_REACHED = 1, SONDE_COUNTER_WRAPPED = 2 }; // a counter's fl
 enum { SONDE_ALERT_IRQ = 4, SONDE_ALERT_TRIGGER = 8 };         // what they cause
 
 // `line` counts within the counter's own EVENTS_PER_COUNTER lines, from 0. The choice is also noted
-// in the region's header.
+// in the region's header; with a cache, that reaches memory by the time the counters run.
 enum sonde_error sonde_counter_configure(const struct sonde *sonde, uint32_t counter, uint32_t line,
                                          enum sonde_mode mode);
 enum sonde_error sonde_counters_start(const struct sonde *sonde);
@@ -233,6 +237,8 @@ struct sonde_fifo {
     uint64_t sample_epoch;
     uint32_t samples_read, sample_slot;
     bool sample_overwrites;
+    uint32_t samples_refreshed; // of the next records, so many are not stale in the cache
+    uint32_t run_id;
 };
 
 // A copy or a load, checked and ready to inject any number of times.
@@ -270,6 +276,7 @@ enum sonde_error sonde_prepare_load(const struct sonde *sonde, const struct sond
 enum sonde_error sonde_inject_words(struct sonde_fifo *fifo, const uint32_t *words, uint32_t count);
 
 // Submits a packet and returns at once. Its number is the value that fifo->submitted had before.
+// With no hooks it spends no time on finding out whether the FIFO was halted or its run is over.
 static inline enum sonde_error sonde_inject(struct sonde_fifo *fifo,
                                             const struct sonde_packet *packet) {
     enum { DOORBELL, DONE }; // words of the FIFO's page
@@ -402,10 +409,21 @@ enum sonde_error sonde_trace_get_progress(const struct sonde *sonde,
 enum sonde_error sonde_trace_get_totals(const struct sonde *sonde, uint32_t source,
                                         struct sonde_source_totals *totals);
 
-// ---------------------------------------------------------------- chunked captures
+// ---------------------------------------------------------------- dumps by firmware
 
 // Takes the next bytes of the capture, or returns false.
 typedef bool (*sonde_sink)(void *context, const void *data, size_t bytes);
+
+// Invalidates all of the region in the cache, so that this core reads what Sonde has written.
+enum sonde_error sonde_region_refresh(const struct sonde *sonde);
+// Refreshes the region, and passes all of it to the sink.
+enum sonde_error sonde_region_send(const struct sonde *sonde, sonde_sink sink, void *context);
+// After a reboot: halts, and sends the region that an earlier program left in the layout's memory,
+// which is all of the layout that counts. SONDE_ERROR_NO_RECORD: there is none.
+enum sonde_error sonde_rescue(struct sonde *sonde, const struct sonde_layout *layout,
+                              sonde_sink sink, void *context);
+
+// ---------------------------------------------------------------- chunked captures
 
 // When the sink fails, the ring keeps the data of that chunk. To go on, cut the output back to
 // `bytes` and repeat the call.
@@ -416,6 +434,7 @@ struct sonde_drain {
     uint64_t bytes;    // of the header and the whole chunks so far
     uint64_t position; // in the trace stream
     uint32_t block;    // the ring index of that position
+    uint32_t run_id;
 };
 
 // Emits the header, so configure the counters first. One drain serves a whole run.

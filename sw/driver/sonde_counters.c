@@ -29,7 +29,10 @@ static enum sonde_error control(const struct sonde *sonde, uint32_t value) {
     if (!has_counters(sonde)) {
         return SONDE_ERROR_ABSENT;
     }
-    sonde_io_write(sonde, SONDE_COUNTER_CONTROL, value);
+    if (value != 0) {
+        sonde_io_publish_notes(sonde);
+    }
+    sonde_io_write_ordered(sonde, SONDE_COUNTER_CONTROL, value);
     return SONDE_OK;
 }
 
@@ -85,6 +88,9 @@ enum sonde_error sonde_counter_set_threshold(const struct sonde *sonde, uint32_t
     }
     if ((alerts & ~(uint32_t)ALERTS) != 0) {
         return SONDE_ERROR_ARGUMENT;
+    }
+    if ((alerts & SONDE_ALERT_TRIGGER) != 0 && !has_trace(sonde)) {
+        return SONDE_ERROR_ABSENT; // `trigger_out` leaves with the trace
     }
     // The alerts go first, because a crossing that comes before them would trigger nothing.
     sonde_io_write(sonde, counter_register(counter, SONDE_COUNTER_FLAGS), alerts);

@@ -27,10 +27,7 @@ enum sonde_error sonde_init(struct sonde *sonde, const struct sonde_platform *pl
         return SONDE_ERROR_ARGUMENT;
     }
     copy_platform(&sonde->platform, platform);
-    sonde->region.address = 0;
-    sonde->region.bytes = 0;
-    sonde->region.fifo_slots = 0;
-    sonde->region.trace_blocks = 0;
+    forget_region(sonde);
     if (sonde_io_read(sonde, SONDE_ID) != SONDE_ID_RESET) {
         return SONDE_ERROR_NO_DEVICE;
     }
@@ -51,11 +48,12 @@ uint64_t sonde_time(const struct sonde *sonde) {
 
 enum sonde_error sonde_halt(const struct sonde *sonde) {
     enum sonde_error error = SONDE_OK;
+    sonde_io_barrier(sonde);
     for (uint32_t fifo = 0; fifo < fifo_count(sonde); fifo++) {
         sonde_io_write(sonde, fifo_register(fifo, SONDE_FIFO_CONTROL), 0);
     }
     if (has_trace(sonde) && trace_is_busy(sonde)) {
-        sonde_io_write(sonde, SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_ABORT_MASK);
+        sonde_io_write_ordered(sonde, SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_ABORT_MASK);
         error = sonde_io_wait(sonde, SONDE_TRACE_STATUS, TRACE_BUSY_MASK, 0);
     }
     for (uint32_t fifo = 0; fifo < fifo_count(sonde) && error == SONDE_OK; fifo++) {
@@ -63,6 +61,14 @@ enum sonde_error sonde_halt(const struct sonde *sonde) {
                               SONDE_FIFO_STATUS_BUSY_MASK, 0);
     }
     return error;
+}
+
+static bool window_is(const struct sonde *sonde, uint64_t address, uint64_t bytes) {
+    if ((sonde_io_read(sonde, SONDE_WINDOW_CONTROL) & SONDE_WINDOW_CONTROL_ENABLE_MASK) == 0) {
+        return bytes == 0;
+    }
+    return bytes != 0 && sonde_io_read_pair(sonde, SONDE_WINDOW_FIRST_LO) == address &&
+           sonde_io_read_pair(sonde, SONDE_WINDOW_LAST_LO) == address + bytes - PAGE_BYTES;
 }
 
 enum sonde_error sonde_window_set(const struct sonde *sonde, uint64_t address, uint64_t bytes) {
@@ -75,7 +81,7 @@ enum sonde_error sonde_window_set(const struct sonde *sonde, uint64_t address, u
         return SONDE_ERROR_BAD_ADDRESS;
     }
     if ((sonde_io_read(sonde, SONDE_WINDOW_CONTROL) & SONDE_WINDOW_CONTROL_LOCK_MASK) != 0) {
-        return SONDE_ERROR_LOCKED;
+        return window_is(sonde, address, bytes) ? SONDE_OK : SONDE_ERROR_LOCKED;
     }
     sonde_io_write(sonde, SONDE_WINDOW_CONTROL, 0);
     if (bytes != 0) {

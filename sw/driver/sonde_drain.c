@@ -8,33 +8,13 @@ enum {
     CHUNK_HEADER_WORDS = 6,
     // These keep a chunk within MAX_SPAN.
     MAX_CHUNK_BLOCKS = MAX_SPAN / PAGE_BYTES,
-    MAX_CHUNK_SLOTS = MAX_SAMPLE_SLOTS,
-    BOUNCE_WORDS = 32
+    MAX_CHUNK_SLOTS = MAX_SAMPLE_SLOTS
 };
 
 #define POSITION_MASK (((uint64_t)1 << 44) - 1)
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 static bool emit_memory(const struct sonde_drain *drain, uint64_t address, uint32_t bytes) {
-    const uint32_t *pointer = sonde_io_pointer(drain->sonde, address);
-    if (pointer != NULL) {
-        return bytes == 0 || drain->sink(drain->context, pointer, bytes);
-    }
-    uint32_t bounce[BOUNCE_WORDS];
-    while (bytes != 0) {
-        uint32_t part = smaller(bytes, sizeof bounce);
-        for (uint32_t i = 0; i < part / 4; i++, address += 4) {
-            bounce[i] = sonde_io_load(drain->sonde, address);
-        }
-        if (!drain->sink(drain->context, bounce, part)) {
-            return false;
-        }
-        bytes -= part;
-    }
-    return true;
+    return sonde_io_send(drain->sonde, address, bytes, drain->sink, drain->context);
 }
 
 static bool emit_chunk(struct sonde_drain *drain, uint32_t kind_and_area, uint64_t position,
@@ -93,13 +73,15 @@ enum sonde_error sonde_drain_begin(struct sonde_drain *drain, const struct sonde
         return SONDE_ERROR_BUSY; // another drain has taken the start of the stream
     }
     drain->sonde = sonde;
+    drain->run_id = region->run_id;
     drain->sink = sink;
     drain->context = context;
     drain->bytes = 0;
     drain->position = 0;
     drain->block = region->trace_first_block;
 
-    uint32_t table_bytes = 4U * sonde->parameter[SONDE_PARAM_COUNTERS];
+    uint32_t table_bytes = counter_table_bytes(sonde);
+    sonde_io_publish_notes(sonde);
     sonde_io_refresh(sonde, region->address, region->header_bytes + table_bytes);
     if (!emit_header(drain) ||
         !emit_memory(drain, region->address + region->header_bytes, table_bytes)) {
@@ -140,9 +122,9 @@ enum sonde_error sonde_drain_trace(struct sonde_drain *drain) {
     }
     uint64_t head = sonde_io_read_pair(drain->sonde, SONDE_TRACE_HEAD_LO);
     uint64_t unread = (head - drain->position) & POSITION_MASK;
-    // More than the ring holds: this drain belongs to an earlier run.
-    if (region->recorder || unread > (uint64_t)region->trace_blocks << PAGE_SHIFT ||
-        drain->block >= region->trace_blocks) {
+    // More than the ring holds: someone has cleared the trace behind the driver's back.
+    if (region->recorder || !is_current_run(drain->sonde, drain->run_id) ||
+        unread > (uint64_t)region->trace_blocks << PAGE_SHIFT) {
         return SONDE_ERROR_BAD_RING;
     }
     while (unread != 0) {
@@ -171,17 +153,24 @@ enum sonde_error sonde_drain_finish(struct sonde_drain *drain) {
 
 enum sonde_error sonde_drain_slots(struct sonde_drain *drain, const struct sonde_area *area,
                                    uint32_t first, uint32_t count) {
-    if (count > area->slots || first > area->slots - count || count > MAX_CHUNK_SLOTS) {
+    if (!is_current_run(drain->sonde, drain->run_id) || count > area->slots ||
+        first > area->slots - count || count > MAX_CHUNK_SLOTS) {
         return SONDE_ERROR_ARGUMENT;
     }
-    bool is_taken = count == 0 || emit_chunk(drain, CHUNK_RECORDS | (area->index << 16), 0,
-                                             sonde_area_slot(area, first),
-                                             (uint32_t)sonde_io_multiply(area->stride, count));
+    if (count == 0) {
+        return SONDE_OK;
+    }
+    uint64_t address = sonde_area_slot(area, first);
+    uint32_t bytes = (uint32_t)sonde_io_multiply(area->stride, count);
+    if (!sonde_io_is_reachable(drain->sonde, address, bytes)) {
+        return SONDE_ERROR_BAD_ADDRESS; // an area of an earlier run
+    }
+    bool is_taken = emit_chunk(drain, CHUNK_RECORDS | (area->index << 16), 0, address, bytes);
     return is_taken ? SONDE_OK : SONDE_ERROR_SINK;
 }
 
 enum sonde_error sonde_drain_samples(struct sonde_drain *drain, struct sonde_fifo *fifo) {
-    if (fifo->sonde == NULL || fifo->sample_area == NULL) {
+    if (!fifo_is_open(fifo) || fifo->sample_area == NULL) {
         return SONDE_ERROR_ARGUMENT;
     }
     uint32_t status = sonde_io_read(fifo->sonde, fifo_register(fifo->index, SONDE_FIFO_STATUS));

@@ -32,7 +32,7 @@ const char *sonde_error_text(enum sonde_error error) {
     case SONDE_ERROR_VERSION:
         return "the hardware's major version is not this driver's";
     case SONDE_ERROR_ARGUMENT:
-        return "an argument is out of range, or the FIFO is closed";
+        return "an argument is out of range, or the FIFO is closed, halted or of an earlier run";
     case SONDE_ERROR_ABSENT:
         return "this build or this region has no such part";
     case SONDE_ERROR_LOCKED:

@@ -14,7 +14,7 @@ static void write_page(const struct sonde_fifo *fifo, uint32_t offset, uint32_t 
 
 static enum sonde_error wait_page(const struct sonde_fifo *fifo, uint32_t offset, uint32_t mask,
                                   uint32_t value) {
-    if (fifo->sonde == NULL) {
+    if (!fifo_is_open(fifo)) {
         return SONDE_ERROR_ARGUMENT;
     }
     return sonde_io_wait(fifo->sonde, fifo_register(fifo->index, offset), mask, value);
@@ -40,6 +40,7 @@ enum sonde_error sonde_fifo_open(struct sonde_fifo *fifo, const struct sonde *so
         return SONDE_ERROR_BUSY;
     }
     fifo->sonde = sonde;
+    fifo->run_id = sonde->region.run_id;
     fifo->index = index;
     fifo->submitted = 0;
     fifo->slot_mask = slots - 1;
@@ -66,11 +67,16 @@ enum sonde_error sonde_fifo_close(struct sonde_fifo *fifo) {
     if (fifo->sonde == NULL) {
         return SONDE_OK;
     }
-    write_page(fifo, SONDE_FIFO_CONTROL, 0);
     // After a timeout the FIFO takes no more packets, and closing can be tried again.
     fifo->page = NULL;
-    fifo->address = 0;
-    enum sonde_error error = wait_page(fifo, SONDE_FIFO_STATUS, SONDE_FIFO_STATUS_BUSY_MASK, 0);
+    enum sonde_error error = SONDE_OK;
+    // A later run found the hardware's FIFO closed, and may have opened it for itself.
+    bool is_superseded = fifo->sonde->region.bytes != 0 && !fifo_is_open(fifo);
+    if (!is_superseded) {
+        write_page(fifo, SONDE_FIFO_CONTROL, 0);
+        error = sonde_io_wait(fifo->sonde, fifo_register(fifo->index, SONDE_FIFO_STATUS),
+                              SONDE_FIFO_STATUS_BUSY_MASK, 0);
+    }
     if (error == SONDE_OK) {
         fifo->sonde = NULL;
     }
@@ -117,8 +123,8 @@ enum sonde_error sonde_prepare_load(const struct sonde *sonde, const struct sond
 
 enum sonde_error sonde_inject_words(struct sonde_fifo *fifo, const uint32_t *words,
                                     uint32_t count) {
-    // The header comes first in a region, so no open ring is at address 0.
-    if (fifo->address == 0 || count > PACKET_WORDS) {
+    // sonde_halt, or a reset, disables a FIFO behind its owner's back.
+    if (!fifo_is_open(fifo) || count > PACKET_WORDS || read_page(fifo, SONDE_FIFO_CONTROL) == 0) {
         return SONDE_ERROR_ARGUMENT;
     }
     if (pending(fifo) > fifo->slot_mask) {
@@ -128,7 +134,7 @@ enum sonde_error sonde_inject_words(struct sonde_fifo *fifo, const uint32_t *wor
     for (uint32_t i = 0; i < count; i++) {
         sonde_io_store(fifo->sonde, slot + (i << 2), words[i]);
     }
-    sonde_io_publish(fifo->sonde, slot, (size_t)1 << PACKET_SHIFT);
+    sonde_io_publish(fifo->sonde, slot, 1U << PACKET_SHIFT);
     fifo->submitted++;
     write_page(fifo, SONDE_FIFO_DOORBELL, fifo->submitted);
     return SONDE_OK;
@@ -136,7 +142,7 @@ enum sonde_error sonde_inject_words(struct sonde_fifo *fifo, const uint32_t *wor
 
 enum sonde_error sonde_fifo_result(const struct sonde_fifo *fifo, uint32_t number) {
     uint32_t age = fifo->submitted - number;
-    if (fifo->sonde == NULL || age == 0 || age > SONDE_FIFO_CODE_ELEMENTS) {
+    if (!fifo_is_open(fifo) || age == 0 || age > SONDE_FIFO_CODE_ELEMENTS) {
         return SONDE_ERROR_ARGUMENT;
     }
     if (age <= pending(fifo)) {
@@ -161,7 +167,7 @@ enum sonde_error sonde_fifo_wait(const struct sonde_fifo *fifo) {
 }
 
 enum sonde_error sonde_fifo_irq_enable(const struct sonde_fifo *fifo, uint32_t flags) {
-    if (fifo->sonde == NULL || (flags & ~SONDE_FIFO_IRQ_ENABLE_MASK_MASK) != 0) {
+    if (!fifo_is_open(fifo) || (flags & ~SONDE_FIFO_IRQ_ENABLE_MASK_MASK) != 0) {
         return SONDE_ERROR_ARGUMENT;
     }
     write_page(fifo, SONDE_FIFO_IRQ_ENABLE, flags);
@@ -169,7 +175,7 @@ enum sonde_error sonde_fifo_irq_enable(const struct sonde_fifo *fifo, uint32_t f
 }
 
 uint32_t sonde_fifo_take_flags(const struct sonde_fifo *fifo) {
-    if (fifo->sonde == NULL) {
+    if (!fifo_is_open(fifo)) {
         return 0;
     }
     return sonde_io_take(fifo->sonde, fifo_register(fifo->index, SONDE_FIFO_FLAGS));
@@ -201,7 +207,7 @@ static enum sonde_error prepare_sample(const struct sonde *sonde,
 
 enum sonde_error sonde_sample_start(struct sonde_fifo *fifo,
                                     const struct sonde_sampling *sampling) {
-    if (fifo->sonde == NULL) {
+    if (!fifo_is_open(fifo)) {
         return SONDE_ERROR_ARGUMENT;
     }
     uint32_t words[PACKET_WORDS];
@@ -218,6 +224,7 @@ enum sonde_error sonde_sample_start(struct sonde_fifo *fifo,
         fifo->sample_area = sampling->area;
         fifo->sample_epoch = epoch;
         fifo->samples_read = 0;
+        fifo->samples_refreshed = 0;
         fifo->sample_slot = 0;
         fifo->sample_overwrites = (sampling->options & SONDE_WITH_OVERWRITE) != 0;
     } else if (error == SONDE_ERROR_TIMEOUT) {
@@ -231,7 +238,7 @@ enum sonde_error sonde_sample_wait(const struct sonde_fifo *fifo) {
 }
 
 enum sonde_error sonde_sample_stop(const struct sonde_fifo *fifo) {
-    if (fifo->sonde != NULL) {
+    if (fifo_is_open(fifo)) {
         write_page(fifo, SONDE_FIFO_SAMPLE_STOP, SONDE_FIFO_SAMPLE_STOP_STOP_MASK);
     }
     return sonde_sample_wait(fifo);

@@ -1,7 +1,7 @@
 // Access to registers and memory, directly or through the platform's hooks.
 #include "sonde_io.h"
 
-enum { DEFAULT_POLL_LIMIT = 1000000 };
+enum { DEFAULT_POLL_LIMIT = 1000000, BOUNCE_WORDS = 32 };
 
 uint32_t sonde_io_read(const struct sonde *sonde, uint32_t offset) {
     const struct sonde_platform *platform = &sonde->platform;
@@ -38,6 +38,17 @@ uint64_t sonde_io_read_count(const struct sonde *sonde, uint32_t offset) {
     }
     // It carried during the call, so it passed this value. That needs no loop to bound.
     return count & ~(uint64_t)UINT32_MAX;
+}
+
+void sonde_io_write_ordered(const struct sonde *sonde, uint32_t offset, uint32_t value) {
+    sonde_io_barrier(sonde);
+    sonde_io_write(sonde, offset, value);
+    if (sonde->platform.barrier != NULL) {
+        // A bridge may have answered the write before Sonde saw it, but cannot answer a read.
+        sonde_io_barrier(sonde);
+        sonde_io_read(sonde, SONDE_ID);
+    }
+    sonde_io_barrier(sonde);
 }
 
 uint32_t sonde_io_take(const struct sonde *sonde, uint32_t offset) {
@@ -101,19 +112,50 @@ void sonde_io_barrier(const struct sonde *sonde) {
     }
 }
 
-void sonde_io_publish(const struct sonde *sonde, uint64_t address, size_t bytes) {
-    if (sonde->platform.cache_clean != NULL) {
-        sonde->platform.cache_clean(sonde->platform.context, address, bytes);
+static size_t first_span(uint64_t bytes) {
+    return bytes < MAX_SPAN ? (size_t)bytes : MAX_SPAN;
+}
+
+static void maintain_cache(const struct sonde *sonde, void (*hook)(void *, uint64_t, size_t),
+                           uint64_t address, uint64_t bytes) {
+    for (uint64_t done = 0; hook != NULL && done < bytes; done += MAX_SPAN) {
+        hook(sonde->platform.context, address + done, first_span(bytes - done));
     }
+}
+
+void sonde_io_publish(const struct sonde *sonde, uint64_t address, uint64_t bytes) {
+    maintain_cache(sonde, sonde->platform.cache_clean, address, bytes);
     sonde_io_barrier(sonde);
 }
 
-void sonde_io_refresh(const struct sonde *sonde, uint64_t address, size_t bytes) {
+void sonde_io_refresh(const struct sonde *sonde, uint64_t address, uint64_t bytes) {
     sonde_io_barrier(sonde);
     if (sonde->platform.cache_invalidate != NULL) {
-        sonde->platform.cache_invalidate(sonde->platform.context, address, bytes);
+        maintain_cache(sonde, sonde->platform.cache_invalidate, address, bytes);
         sonde_io_barrier(sonde);
     }
+}
+
+bool sonde_io_send(const struct sonde *sonde, uint64_t address, uint64_t bytes, sonde_sink sink,
+                   void *context) {
+    uint32_t bounce[BOUNCE_WORDS];
+    while (bytes != 0) {
+        const uint32_t *words = sonde_io_pointer(sonde, address);
+        uint32_t part = (uint32_t)first_span(bytes);
+        if (words == NULL) {
+            part = smaller(part, sizeof bounce);
+            for (uint32_t offset = 0; offset < part; offset += 4) {
+                bounce[offset / 4] = sonde_io_load(sonde, address + offset);
+            }
+            words = bounce;
+        }
+        if (!sink(context, words, part)) {
+            return false;
+        }
+        address += part;
+        bytes -= part;
+    }
+    return true;
 }
 
 bool sonde_io_in_window(const struct sonde *sonde, uint64_t address, uint64_t bytes) {

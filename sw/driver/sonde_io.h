@@ -18,10 +18,18 @@ enum {
     LINE_BYTES = 128,
     // The most that one hook call or chunk covers, so that it fits any size_t.
     MAX_SPAN = 1 << 30,
+    MAX_AREAS = 64,
     HEADER_FLAGS_WORD = 2,
     HEADER_CHUNKED = 1 << 16,
-    HEADER_SEED = 0x534F4E44
+    HEADER_SEED = 0x534F4E44,
+    HEADER_BYTES_OFFSET = 12,
+    RUN_ID_OFFSET = 16,
+    REGION_BYTES_OFFSET = 32,
+    AREAS_OFFSET = 128,
+    AREA_ENTRY_BYTES = 24
 };
+
+#define HEADER_SIGNATURE 0x0A0D45444E4F5389U // "\x89SONDE\r\n"
 
 uint32_t sonde_io_read(const struct sonde *sonde, uint32_t offset);
 void sonde_io_write(const struct sonde *sonde, uint32_t offset, uint32_t value);
@@ -30,6 +38,8 @@ uint64_t sonde_io_read_pair(const struct sonde *sonde, uint32_t offset);
 void sonde_io_write_pair(const struct sonde *sonde, uint32_t offset, uint64_t value);
 // A pair that counts up while it is read.
 uint64_t sonde_io_read_count(const struct sonde *sonde, uint32_t offset);
+// A write that no other access passes, either way, so that it starts or ends a measurement.
+void sonde_io_write_ordered(const struct sonde *sonde, uint32_t offset, uint32_t value);
 // Reads a register and writes the same back, which clears exactly the sticky flags that were seen.
 uint32_t sonde_io_take(const struct sonde *sonde, uint32_t offset);
 // Counts one poll and relaxes. False when the wait is over its limit.
@@ -43,8 +53,11 @@ void sonde_io_store(const struct sonde *sonde, uint64_t address, uint32_t value)
 uint32_t *sonde_io_pointer(const struct sonde *sonde, uint64_t address);
 void sonde_io_barrier(const struct sonde *sonde);
 // Makes this core's writes visible to Sonde, and Sonde's writes visible to this core.
-void sonde_io_publish(const struct sonde *sonde, uint64_t address, size_t bytes);
-void sonde_io_refresh(const struct sonde *sonde, uint64_t address, size_t bytes);
+void sonde_io_publish(const struct sonde *sonde, uint64_t address, uint64_t bytes);
+void sonde_io_refresh(const struct sonde *sonde, uint64_t address, uint64_t bytes);
+// Passes memory to a sink, as the cache has it.
+bool sonde_io_send(const struct sonde *sonde, uint64_t address, uint64_t bytes, sonde_sink sink,
+                   void *context);
 bool sonde_io_in_window(const struct sonde *sonde, uint64_t address, uint64_t bytes);
 
 uint64_t sonde_io_multiply(uint32_t a, uint32_t b);
@@ -52,8 +65,14 @@ uint32_t sonde_io_remainder(uint32_t dividend, uint32_t divisor);
 uint32_t sonde_io_checksum(uint32_t sum, uint32_t word);
 
 // Shared between the driver's files.
+enum sonde_error sonde_io_check_memory(const struct sonde *sonde,
+                                       const struct sonde_layout *layout);
 uint32_t sonde_io_fifo_spacing(uint32_t slots);
 void sonde_io_note_counter(const struct sonde *sonde, uint32_t counter, uint32_t config);
+// While the counters are stopped, notes wait in the cache, and this publishes them all at once.
+void sonde_io_publish_notes(const struct sonde *sonde);
+// A pointer reaches only the region. The hooks reach whatever Sonde can.
+bool sonde_io_is_reachable(const struct sonde *sonde, uint64_t address, uint32_t bytes);
 // No flush, stop or abort is under way.
 bool sonde_io_trace_is_settled(const struct sonde *sonde);
 // How many of the sampler's records are unread and still in its ring. Skips overwritten ones.
@@ -76,6 +95,26 @@ static inline bool has_trace(const struct sonde *sonde) {
     return sonde->parameter[SONDE_PARAM_TRACE_SOURCES] != 0;
 }
 
+static inline uint32_t counter_table_bytes(const struct sonde *sonde) {
+    return 4U * sonde->parameter[SONDE_PARAM_COUNTERS];
+}
+
+static inline void forget_region(struct sonde *sonde) {
+    sonde->region.address = 0;
+    sonde->region.bytes = 0;
+    sonde->region.fifo_slots = 0;
+    sonde->region.trace_blocks = 0;
+}
+
+static inline bool is_current_run(const struct sonde *sonde, uint32_t run_id) {
+    return sonde->region.bytes != 0 && sonde->region.run_id == run_id;
+}
+
+// The addresses in a FIFO mean nothing once the driver has forgotten their region.
+static inline bool fifo_is_open(const struct sonde_fifo *fifo) {
+    return fifo->sonde != NULL && is_current_run(fifo->sonde, fifo->run_id);
+}
+
 // The DMA leaves with the counters.
 static inline uint32_t fifo_count(const struct sonde *sonde) {
     return has_counters(sonde) ? sonde->parameter[SONDE_PARAM_INJECTION_FIFOS] : 0;
@@ -94,6 +133,10 @@ static inline bool fifo_is_busy(const struct sonde *sonde, uint32_t fifo) {
 
 static inline uint32_t record_bytes(uint32_t counters) {
     return 32 + (16 * ((counters + 1) / 2));
+}
+
+static inline uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
 }
 
 static inline uint32_t low_bits(uint32_t count) {

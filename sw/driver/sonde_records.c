@@ -9,8 +9,7 @@ struct record_reader {
     uint32_t sum;
 };
 
-// A pointer reaches only the region. The hooks reach whatever Sonde can.
-static bool is_reachable(const struct sonde *sonde, uint64_t address, uint32_t bytes) {
+bool sonde_io_is_reachable(const struct sonde *sonde, uint64_t address, uint32_t bytes) {
     const struct sonde_region *region = &sonde->region;
     if (region->bytes == 0) {
         return false;
@@ -26,7 +25,7 @@ static enum sonde_error check_address(const struct sonde *sonde, uint64_t addres
     if (address % RECORD_ALIGNMENT != 0) {
         return SONDE_ERROR_BAD_ALIGNMENT;
     }
-    return is_reachable(sonde, address, bytes) ? SONDE_OK : SONDE_ERROR_BAD_ADDRESS;
+    return sonde_io_is_reachable(sonde, address, bytes) ? SONDE_OK : SONDE_ERROR_BAD_ADDRESS;
 }
 
 // Each word is read once, so the checksum vouches for exactly what the caller gets.
@@ -42,24 +41,42 @@ static uint64_t next_wide(struct record_reader *reader) {
     return join_words(low, next(reader));
 }
 
-enum sonde_error sonde_snapshot_read(const struct sonde *sonde, uint64_t address,
-                                     struct sonde_snapshot *snapshot, uint64_t *values,
-                                     uint32_t capacity) {
-    enum sonde_error error = check_address(sonde, address, record_bytes(1));
-    if (error != SONDE_OK) {
-        return error;
+// The bytes of the record that these words begin, or 0 if they begin none.
+static uint32_t claimed_bytes(const struct sonde *sonde, uint64_t address, uint32_t head,
+                              uint32_t range) {
+    uint32_t count = range >> 16;
+    bool is_possible = (head & 0xFF) == RECORD_MAGIC && count != 0 &&
+                       count <= sonde->parameter[SONDE_PARAM_COUNTERS] &&
+                       sonde_io_is_reachable(sonde, address, record_bytes(count));
+    return is_possible ? record_bytes(count) : 0;
+}
+
+// The length is in the record. What the cache says of it is mostly right, which saves a hook call.
+static void refresh_record(const struct sonde *sonde, uint64_t address) {
+    uint32_t refreshed = 0;
+    sonde_io_barrier(sonde);
+    while (sonde->platform.cache_invalidate != NULL) {
+        uint32_t head = sonde_io_load(sonde, address);
+        uint32_t bytes = claimed_bytes(sonde, address, head, sonde_io_load(sonde, address + 4));
+        bytes = bytes != 0 ? bytes : record_bytes(1);
+        if (bytes <= refreshed) {
+            return;
+        }
+        sonde_io_refresh(sonde, address, bytes);
+        refreshed = bytes;
     }
+}
+
+static enum sonde_error read_record(const struct sonde *sonde, uint64_t address,
+                                    struct sonde_snapshot *snapshot, uint64_t *values,
+                                    uint32_t capacity) {
     struct record_reader reader = {sonde, address, sonde->region.run_id};
-    sonde_io_refresh(sonde, address, SONDE_VALUES_OFFSET);
     uint32_t head = next(&reader);
     uint32_t range = next(&reader);
     uint32_t count = range >> 16;
-    if ((head & 0xFF) != RECORD_MAGIC || count == 0 ||
-        count > sonde->parameter[SONDE_PARAM_COUNTERS] ||
-        !is_reachable(sonde, address, record_bytes(count))) {
+    if (claimed_bytes(sonde, address, head, range) == 0) {
         return SONDE_ERROR_NO_RECORD;
     }
-    sonde_io_refresh(sonde, address, record_bytes(count));
     snapshot->cleared = (head & RECORD_CLEARED) != 0;
     snapshot->loaded = (head & RECORD_LOADED) != 0;
     snapshot->sampled = (head & RECORD_SAMPLE) != 0;
@@ -84,9 +101,21 @@ enum sonde_error sonde_snapshot_read(const struct sonde *sonde, uint64_t address
     return count <= capacity ? SONDE_OK : SONDE_ERROR_NO_SPACE;
 }
 
+enum sonde_error sonde_snapshot_read(const struct sonde *sonde, uint64_t address,
+                                     struct sonde_snapshot *snapshot, uint64_t *values,
+                                     uint32_t capacity) {
+    enum sonde_error error = check_address(sonde, address, record_bytes(1));
+    if (error != SONDE_OK) {
+        return error;
+    }
+    refresh_record(sonde, address);
+    return read_record(sonde, address, snapshot, values, capacity);
+}
+
 static void advance(struct sonde_fifo *fifo, uint32_t records) {
     uint32_t slots = fifo->sample_area->slots;
     fifo->samples_read += records;
+    fifo->samples_refreshed -= smaller(records, fifo->samples_refreshed);
     fifo->sample_slot += records < slots ? records : sonde_io_remainder(records, slots);
     if (fifo->sample_slot >= slots) {
         fifo->sample_slot -= slots;
@@ -109,22 +138,39 @@ void sonde_io_samples_release(struct sonde_fifo *fifo, uint32_t records) {
                    fifo->samples_read);
 }
 
+// Refreshes all unread records that lie in one piece, so that the next reads need no hook call.
+static bool refresh_samples(struct sonde_fifo *fifo, uint64_t address, uint32_t unread) {
+    const struct sonde_area *area = fifo->sample_area;
+    if (fifo->samples_refreshed == 0) {
+        uint32_t records = smaller(unread, area->slots - fifo->sample_slot);
+        uint32_t bytes = (uint32_t)sonde_io_multiply(area->stride, records);
+        if (!sonde_io_is_reachable(fifo->sonde, address, bytes)) {
+            return false;
+        }
+        sonde_io_refresh(fifo->sonde, address, bytes);
+        fifo->samples_refreshed = records;
+    }
+    sonde_io_barrier(fifo->sonde);
+    return true;
+}
+
 enum sonde_error sonde_sample_read(struct sonde_fifo *fifo, struct sonde_snapshot *snapshot,
                                    uint64_t *values, uint32_t capacity) {
-    if (fifo->sonde == NULL || fifo->sample_area == NULL) {
+    if (!fifo_is_open(fifo) || fifo->sample_area == NULL) {
         return SONDE_ERROR_ARGUMENT;
     }
     if (capacity < fifo->sample_area->counters) {
         return SONDE_ERROR_NO_SPACE;
     }
-    if (sonde_io_samples_unread(fifo) == 0) {
+    uint32_t unread = sonde_io_samples_unread(fifo);
+    if (unread == 0) {
         return SONDE_ERROR_PENDING;
     }
     uint64_t address = sonde_area_slot(fifo->sample_area, fifo->sample_slot);
     // A failed write may leave a whole record of an earlier lap, or of an earlier sampler.
-    bool is_due =
-        sonde_snapshot_read(fifo->sonde, address, snapshot, values, capacity) == SONDE_OK &&
-        snapshot->sequence == fifo->samples_read && snapshot->time >= fifo->sample_epoch;
+    bool is_due = refresh_samples(fifo, address, unread) &&
+                  read_record(fifo->sonde, address, snapshot, values, capacity) == SONDE_OK &&
+                  snapshot->sequence == fifo->samples_read && snapshot->time >= fifo->sample_epoch;
     sonde_io_samples_release(fifo, 1);
     return is_due ? SONDE_OK : SONDE_ERROR_NO_RECORD;
 }

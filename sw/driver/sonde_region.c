@@ -1,14 +1,7 @@
 // Lays out the capture region and writes its header (docs/format.md).
 #include "sonde_io.h"
 
-enum {
-    FORMAT_VERSION = 1,
-    HEADER_RECORDER = 1 << 17,
-    RUN_ID_OFFSET = 16,
-    AREAS_OFFSET = 128,
-    AREA_ENTRY_BYTES = 24,
-    MAX_AREAS = 64
-};
+enum { FORMAT_VERSION = 1, HEADER_RECORDER = 1 << 17 };
 
 // Offsets from the start of the region.
 struct plan {
@@ -57,20 +50,31 @@ static bool rings_are_possible(const struct sonde_layout *layout) {
            (layout->trace_first_block == 0 || layout->trace_first_block < layout->trace_blocks);
 }
 
-static enum sonde_error check_layout(const struct sonde *sonde, const struct sonde_layout *layout) {
+enum sonde_error sonde_io_check_memory(const struct sonde *sonde,
+                                       const struct sonde_layout *layout) {
     bool by_pointer = sonde->platform.memory_read == NULL;
-    if ((by_pointer && layout->memory == NULL) || layout->area_count > MAX_AREAS ||
-        (layout->area_count != 0 && layout->areas == NULL)) {
+    if (by_pointer && layout->memory == NULL) {
         return SONDE_ERROR_ARGUMENT;
     }
     if (layout->address % PAGE_BYTES != 0 || (by_pointer && (uintptr_t)layout->memory % 4 != 0)) {
         return SONDE_ERROR_BAD_ALIGNMENT;
     }
+    return SONDE_OK;
+}
+
+static enum sonde_error check_layout(const struct sonde *sonde, const struct sonde_layout *layout) {
+    if (layout->area_count > MAX_AREAS || (layout->area_count != 0 && layout->areas == NULL)) {
+        return SONDE_ERROR_ARGUMENT;
+    }
+    enum sonde_error error = sonde_io_check_memory(sonde, layout);
+    if (error != SONDE_OK) {
+        return error;
+    }
     if ((!has_counters(sonde) && (layout->fifo_slots != 0 || layout->area_count != 0)) ||
         (!has_trace(sonde) && layout->trace_blocks != 0)) {
         return SONDE_ERROR_ABSENT;
     }
-    enum sonde_error error = rings_are_possible(layout) ? SONDE_OK : SONDE_ERROR_BAD_RING;
+    error = rings_are_possible(layout) ? SONDE_OK : SONDE_ERROR_BAD_RING;
     for (uint32_t i = 0; i < layout->area_count && error == SONDE_OK; i++) {
         error = check_area(sonde, &layout->areas[i]);
     }
@@ -90,8 +94,7 @@ static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_
     uint32_t fifos = layout->fifo_slots != 0 ? fifo_count(sonde) : 0;
     plan->header_bytes =
         AREAS_OFFSET + (uint32_t)sonde_io_multiply(AREA_ENTRY_BYTES, layout->area_count) + 4;
-    plan->fifos =
-        round_up(plan->header_bytes + (4U * sonde->parameter[SONDE_PARAM_COUNTERS]), spacing);
+    plan->fifos = round_up(plan->header_bytes + counter_table_bytes(sonde), spacing);
     plan->areas = plan->fifos + sonde_io_multiply(spacing, fifos);
     plan->end = plan->areas;
     for (uint32_t i = 0; i < layout->area_count; i++) {
@@ -158,10 +161,14 @@ static void put_wide(struct header_writer *writer, uint64_t value) {
     put(writer, (uint32_t)(value >> 32));
 }
 
+static uint32_t table_entry(uint32_t config) {
+    return (config & 0xFFFF) | (~config << 16);
+}
+
 static void write_header(const struct sonde *sonde, const struct sonde_layout *layout,
                          const struct plan *plan) {
     struct header_writer writer = {sonde, 0, HEADER_SEED};
-    put_wide(&writer, 0x0A0D45444E4F5389U); // "\x89SONDE\r\n"
+    put_wide(&writer, HEADER_SIGNATURE);
     put(&writer, FORMAT_VERSION | (layout->recorder ? HEADER_RECORDER : 0));
     put(&writer, plan->header_bytes);
     put(&writer, sonde->region.run_id);
@@ -189,25 +196,31 @@ static void write_header(const struct sonde *sonde, const struct sonde_layout *l
     }
     put(&writer, writer.sum);
     for (uint32_t c = 0; c < sonde->parameter[SONDE_PARAM_COUNTERS]; c++) {
-        sonde_io_note_counter(sonde, c,
-                              sonde_io_read(sonde, counter_register(c, SONDE_COUNTER_CONFIG)));
+        put(&writer, table_entry(sonde_io_read(sonde, counter_register(c, SONDE_COUNTER_CONFIG))));
     }
+}
+
+// A stopped counter has counted nothing under its new setting, so memory may lag until the start.
+// That matters where each cleaning flushes the whole cache.
+static bool notes_wait(const struct sonde *sonde) {
+    return sonde->platform.cache_clean != NULL && sonde->region.bytes != 0 && has_counters(sonde) &&
+           sonde_io_read(sonde, SONDE_COUNTER_CONTROL) == 0;
 }
 
 void sonde_io_note_counter(const struct sonde *sonde, uint32_t counter, uint32_t config) {
     if (sonde->region.bytes != 0) {
         uint64_t entry = sonde->region.address + (sonde->region.header_bytes + (4 * counter));
-        sonde_io_store(sonde, entry, (config & 0xFFFF) | (~config << 16));
-        sonde_io_publish(sonde, entry, 4);
+        sonde_io_store(sonde, entry, table_entry(config));
+        if (!notes_wait(sonde)) {
+            sonde_io_publish(sonde, entry, 4);
+        }
     }
 }
 
-// All of it: a dirty line from the memory's earlier use could be evicted over Sonde's data.
-static void publish_region(const struct sonde *sonde) {
-    for (uint64_t done = 0; done < sonde->region.bytes; done += MAX_SPAN) {
-        uint64_t rest = sonde->region.bytes - done;
-        sonde_io_publish(sonde, sonde->region.address + done,
-                         rest < MAX_SPAN ? (size_t)rest : MAX_SPAN);
+void sonde_io_publish_notes(const struct sonde *sonde) {
+    if (notes_wait(sonde)) {
+        sonde_io_publish(sonde, sonde->region.address + sonde->region.header_bytes,
+                         counter_table_bytes(sonde));
     }
 }
 
@@ -261,7 +274,8 @@ enum sonde_error sonde_region_create(struct sonde *sonde, const struct sonde_lay
     adopt(&sonde->region, layout, &plan);
     sonde->region.run_id = new_run_id(sonde, layout->entropy);
     write_header(sonde, layout, &plan);
-    publish_region(sonde);
+    // All of it: a dirty line from the memory's earlier use could be evicted over Sonde's data.
+    sonde_io_publish(sonde, sonde->region.address, sonde->region.bytes);
     sonde_io_write(sonde, SONDE_RUN_ID, sonde->region.run_id);
     if (has_trace(sonde)) {
         clear_trace(sonde);

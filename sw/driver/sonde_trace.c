@@ -38,6 +38,7 @@ enum sonde_error sonde_trace_set_filter(const struct sonde *sonde,
     for (uint32_t word = 0; word < SONDE_TRACE_CHANNEL_ENABLE_ELEMENTS; word++) {
         unknown |= filter->channels[word] & ~all.channels[word];
     }
+    sonde_io_barrier(sonde); // earlier events meet the old filter
     enum sonde_error error =
         write_setting(sonde, SONDE_TRACE_SOURCE_DROP, filter->dropping, unknown == 0);
     if (error != SONDE_OK) {
@@ -50,7 +51,7 @@ enum sonde_error sonde_trace_set_filter(const struct sonde *sonde,
                        filter->channels[word]);
     }
     // Last, so that a source which comes on finds the rest in place.
-    sonde_io_write(sonde, SONDE_TRACE_SOURCE_ENABLE, filter->sources);
+    sonde_io_write_ordered(sonde, SONDE_TRACE_SOURCE_ENABLE, filter->sources);
     return SONDE_OK;
 }
 
@@ -68,6 +69,9 @@ enum sonde_error sonde_trace_set_triggers(const struct sonde *sonde, uint32_t tr
                                           uint32_t post_bytes, uint32_t post_cycles) {
     if (has_trace(sonde) && trace_is_busy(sonde)) {
         return SONDE_ERROR_BUSY;
+    }
+    if (triggers == SONDE_BY_COUNTER && !has_counters(sonde)) {
+        return SONDE_ERROR_ABSENT; // nothing could ever fire
     }
     bool is_valid =
         (triggers & ~(uint32_t)TRIGGERS) == 0 &&
@@ -99,7 +103,7 @@ static enum sonde_error command(const struct sonde *sonde, uint32_t bit) {
     if (sonde->region.trace_blocks == 0) {
         return SONDE_ERROR_ABSENT;
     }
-    sonde_io_write(sonde, SONDE_TRACE_COMMAND, bit);
+    sonde_io_write_ordered(sonde, SONDE_TRACE_COMMAND, bit);
     return SONDE_OK;
 }
 

@@ -19,6 +19,7 @@ enum sonde_error example_begin(const struct sonde_platform *platform, void *memo
     layout.bytes = bytes;
 
     TRY(sonde_init(&example_sonde, platform));
+    TRY(sonde_reset(&example_sonde));
     TRY(sonde_window_set(&example_sonde, address, bytes));
     sonde_window_lock(&example_sonde);
     TRY(sonde_region_create(&example_sonde, &layout));

@@ -18,6 +18,8 @@ extern struct sonde_fifo example_fifo;
 
 enum sonde_error example_begin(const struct sonde_platform *platform, void *memory,
                                uint64_t address, uint64_t bytes);
+enum sonde_error example_rescue(const struct sonde_platform *platform, void *memory,
+                                uint64_t address, uint64_t bytes, sonde_sink sink, void *context);
 enum sonde_error example_count(void (*work)(void), uint64_t *cycles_high);
 enum sonde_error example_trace(void (*work)(void));
 enum sonde_error example_stream(bool (*step)(void), sonde_sink sink, void *context);

@@ -1,24 +1,9 @@
 // What the driver lays out and drains, as the decoding library reads it; and the manual's examples.
 #include "examples.h"
 #include "lab.h"
-#include "sonde_decode.h"
-
-#include <string.h>
+#include "outlet.h"
 
 #define BOTH_HALVES .needs = (TB_COUNTERS | TB_TRACE)
-
-static struct sonde_capture *decode(const void *bytes, size_t size) {
-    struct sonde_decode_error error;
-    struct sonde_capture *capture = sonde_capture_open_memory(bytes, size, &error);
-    CHECK_MSG(capture != NULL, "%s", error.message);
-    const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
-    CHECK_MSG(!summary->damaged, "%s", sonde_capture_finding_text(summary->finding[0].kind));
-    return capture;
-}
-
-static struct sonde_capture *decode_region(const struct sonde *sonde) {
-    return decode(tb_memory_at(sonde->region.address, sonde->region.bytes), sonde->region.bytes);
-}
 
 TB_SCENARIO(header_describes_the_build_the_layout_and_the_counters, .verilator = TB_NAMED,
             BOTH_HALVES) {
@@ -85,26 +70,10 @@ TB_SCENARIO(each_run_gets_an_unrelated_id_also_after_a_reset, .verilator = TB_SM
     CHECK_RANGE(changed_bits, 13 * RUNS, 19 * RUNS);
 }
 
-static struct {
-    uint8_t *data;
-    size_t size;
-    unsigned failures_per_100, failures;
-} output;
-
-static bool append(void *context, const void *data, size_t bytes) {
-    CHECK(context == &output);
-    if (tb_chance(output.failures_per_100, 100)) {
-        output.failures++;
-        return false;
-    }
-    output.data = tb_resize(output.data, output.size + bytes);
-    memcpy(output.data + output.size, data, bytes);
-    output.size += bytes;
-    return true;
-}
+static struct outlet output;
 
 static void check_output_is_whole(uint64_t events, uint64_t samples, uint64_t copies) {
-    struct sonde_capture *capture = decode(output.data, output.size);
+    struct sonde_capture *capture = decode_whole(output.data, output.size);
     const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
     CHECK(sonde_capture_header(capture)->chunked && summary->flushed);
     CHECK_EQ(summary->events, events);
@@ -136,9 +105,9 @@ static void drain_with_a_failing_sink(uint32_t blocks) {
     output.size = output.failures = output.failures_per_100 = 0;
     CHECK_ERROR(sonde_drain_begin(&drain, &sonde, NULL, NULL), SONDE_ERROR_ARGUMENT);
     output.failures_per_100 = 100;
-    CHECK_ERROR(sonde_drain_begin(&drain, &sonde, append, &output), SONDE_ERROR_SINK);
+    CHECK_ERROR(sonde_drain_begin(&drain, &sonde, outlet_take, &output), SONDE_ERROR_SINK);
     output.size = output.failures = output.failures_per_100 = 0;
-    CHECK_OK(sonde_drain_begin(&drain, &sonde, append, &output));
+    CHECK_OK(sonde_drain_begin(&drain, &sonde, outlet_take, &output));
     output.failures_per_100 = 2;
     CHECK_OK(sonde_fifo_open(&fifo, &sonde, 0));
     CHECK_OK(sonde_sample_start(&fifo, &(struct sonde_sampling){.area = &areas[1], .period = 90}));
@@ -168,7 +137,7 @@ static void drain_with_a_failing_sink(uint32_t blocks) {
     CHECK(output.failures != 0 && drain.position > 2 * (uint64_t)blocks * LAB_PAGE);
     CHECK_EQ(drain.bytes, output.size);
     check_output_is_whole(tb_events_taken() - earlier_events, tb_read(FIFO_REG(0, SAMPLE_HEAD)), 1);
-    CHECK_ERROR(sonde_drain_begin(&drain, &sonde, append, &output), SONDE_ERROR_BUSY);
+    CHECK_ERROR(sonde_drain_begin(&drain, &sonde, outlet_take, &output), SONDE_ERROR_BUSY);
     CHECK_OK(sonde_fifo_close(&fifo));
 }
 
@@ -186,7 +155,7 @@ TB_SCENARIO(drain_refuses_rings_that_overwrite, .verilator = TB_SMALL, BOTH_HALV
         &sonde,
         &(struct sonde_layout){
             .fifo_slots = 1, .areas = &ring, .area_count = 1, .trace_blocks = 2, .recorder = true});
-    CHECK_OK(sonde_drain_begin(&drain, &sonde, append, &output));
+    CHECK_OK(sonde_drain_begin(&drain, &sonde, outlet_take, &output));
     CHECK_ERROR(sonde_drain_trace(&drain), SONDE_ERROR_BAD_RING);
     CHECK_OK(sonde_fifo_open(&fifo, &sonde, 0));
     CHECK_ERROR(sonde_drain_samples(&drain, &fifo), SONDE_ERROR_ARGUMENT);
@@ -195,7 +164,7 @@ TB_SCENARIO(drain_refuses_rings_that_overwrite, .verilator = TB_SMALL, BOTH_HALV
     CHECK_ERROR(sonde_drain_samples(&drain, &fifo), SONDE_ERROR_BUSY);
     CHECK_OK(sonde_sample_wait(&fifo));
     CHECK_OK(sonde_drain_samples(&drain, &fifo));
-    struct sonde_capture *capture = decode(output.data, output.size);
+    struct sonde_capture *capture = decode_whole(output.data, output.size);
     CHECK_EQ(sonde_capture_summary(capture)->samples, 3);
     sonde_capture_close(capture);
 }
@@ -234,7 +203,7 @@ static void run_examples(const struct sonde_platform *platform) {
         CHECK_OK(example_count(work, &cycles_high));
         CHECK_EQ(cycles_high, 123);
     }
-    CHECK_OK(example_stream(step, append, &output));
+    CHECK_OK(example_stream(step, outlet_take, &output));
     uint32_t samples = tb_read(FIFO_REG(0, SAMPLE_HEAD));
     CHECK(samples >= 2);
     check_output_is_whole(tb_events_taken(), samples, 0);

@@ -192,6 +192,7 @@ static void check_trace_is_absent(struct sonde *sonde) {
     REFUSED(sonde_trace_trigger(sonde), ABSENT);
     REFUSED(sonde_trace_wait(sonde), ABSENT);
     REFUSED(sonde_trace_get_progress(sonde, &progress), ABSENT);
+    REFUSED(sonde_counter_set_threshold(sonde, 0, 1, SONDE_ALERT_TRIGGER), ABSENT);
     CHECK_EQ(sonde_trace_take_flags(sonde), 0);
 }
 
@@ -216,6 +217,9 @@ TB_SCENARIO(driver_refuses_nonsensical_trace_settings, .verilator = TB_EVERY) {
     REFUSED(sonde_trace_set_triggers(sonde, 16, 0, 0), ARGUMENT);
     REFUSED(sonde_trace_set_triggers(sonde, 0, 0xFFFFFFF1, 0), ARGUMENT);
     REFUSED(sonde_trace_irq_enable(sonde, 32), ARGUMENT);
+    if (p->counters == 0) {
+        REFUSED(sonde_trace_set_triggers(sonde, SONDE_BY_COUNTER, 0, 0), ABSENT);
+    }
     CHECK_OK(sonde_trace_set_age(sonde, 1));
     CHECK_EQ(tb_read(SONDE_TRACE_AGE), 8);
     CHECK_OK(sonde_trace_set_triggers(sonde, SONDE_BY_INPUT, 17, SONDE_NO_LIMIT));

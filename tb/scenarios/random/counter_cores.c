@@ -52,7 +52,8 @@ static void aim_at_threshold(unsigned counter) {
     if (tb_chance(1, 6)) {
         threshold ^= UINT64_C(1) << tb_below(64);
     }
-    uint32_t alerts = (uint32_t)tb_random() & (SONDE_ALERT_IRQ | SONDE_ALERT_TRIGGER);
+    uint32_t trigger = tb_params()->trace_sources != 0 ? SONDE_ALERT_TRIGGER : 0;
+    uint32_t alerts = (uint32_t)tb_random() & (SONDE_ALERT_IRQ | trigger);
     CHECK_OK(sonde_counter_set_threshold(&episode.sonde, counter, threshold, alerts));
     CHECK_OK(sonde_counter_load(&episode.sonde, counter, value));
 }
