@@ -145,6 +145,11 @@ static bool refresh_samples(struct sonde_fifo *fifo, uint64_t address, uint32_t 
         uint32_t records = smaller(unread, area->slots - fifo->sample_slot);
         uint32_t bytes = (uint32_t)sonde_io_multiply(area->stride, records);
         if (!sonde_io_is_reachable(fifo->sonde, address, bytes)) {
+            // The window has shrunk into the ring.
+            records = 1;
+            bytes = area->stride;
+        }
+        if (!sonde_io_is_reachable(fifo->sonde, address, bytes)) {
             return false;
         }
         sonde_io_refresh(fifo->sonde, address, bytes);

@@ -18,7 +18,7 @@ builds_alone() {
   rm -rf "$folder" && mkdir -p "$folder"
   local headers
   headers=$("$1" -print-file-name=include)
-  for source in sw/driver/*.c sw/driver/tests/inject.c; do
+  for source in sw/driver/*.c sw/driver/tests/{inject,positional}.c; do
     "$@" "${flags[@]}" -nostdinc -isystem "$headers" -c "$source" \
       -o "$folder/$(basename "$source" .c).o" || return
   done

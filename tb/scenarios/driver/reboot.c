@@ -185,7 +185,8 @@ TB_SCENARIO(rebooted_core_rescues_the_old_capture_through_a_cache, .verilator = 
     check_reboot(&platform);
 }
 
-TB_SCENARIO(rescue_sends_no_region_that_is_damaged_or_too_large, .verilator = TB_SMALL) {
+TB_SCENARIO(rescue_sends_no_region_that_is_damaged_or_too_large, .verilator = TB_SMALL,
+            .needs = TB_TRACE) {
     struct sonde sonde;
     struct outlet old = {0};
     struct sonde_layout layout = {.trace_blocks = 2};
