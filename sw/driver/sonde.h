@@ -403,7 +403,7 @@ enum sonde_error sonde_trace_abort(const struct sonde *sonde);
 // two: use sonde_drain_finish, or abort.
 enum sonde_error sonde_trace_wait(const struct sonde *sonde);
 
-// Reading the head takes two accesses: cores must take turns with this call and with draining.
+// Reading the head takes several accesses: cores must take turns with this call and with draining.
 enum sonde_error sonde_trace_get_progress(const struct sonde *sonde,
                                           struct sonde_trace_progress *progress);
 enum sonde_error sonde_trace_get_totals(const struct sonde *sonde, uint32_t source,

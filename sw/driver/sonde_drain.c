@@ -120,7 +120,7 @@ enum sonde_error sonde_drain_trace(struct sonde_drain *drain) {
     if (region->trace_blocks == 0) {
         return SONDE_ERROR_ABSENT;
     }
-    uint64_t head = sonde_io_read_pair(drain->sonde, SONDE_TRACE_HEAD_LO);
+    uint64_t head = sonde_io_trace_head(drain->sonde);
     uint64_t unread = (head - drain->position) & POSITION_MASK;
     // More than the ring holds: someone has cleared the trace behind the driver's back.
     if (region->recorder || !is_current_run(drain->sonde, drain->run_id) ||

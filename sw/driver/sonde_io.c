@@ -40,6 +40,13 @@ uint64_t sonde_io_read_count(const struct sonde *sonde, uint32_t offset) {
     return count & ~(uint64_t)UINT32_MAX;
 }
 
+// In format 1 a read of the low word latches the high one. In format 2, and behind a converter that
+// reads both words each time, the high word is live. This is right for all three.
+uint64_t sonde_io_trace_head(const struct sonde *sonde) {
+    sonde_io_read(sonde, SONDE_TRACE_HEAD_LO);
+    return sonde_io_read_count(sonde, SONDE_TRACE_HEAD_LO);
+}
+
 void sonde_io_write_ordered(const struct sonde *sonde, uint32_t offset, uint32_t value) {
     sonde_io_barrier(sonde);
     sonde_io_write(sonde, offset, value);

@@ -38,6 +38,7 @@ uint64_t sonde_io_read_pair(const struct sonde *sonde, uint32_t offset);
 void sonde_io_write_pair(const struct sonde *sonde, uint32_t offset, uint64_t value);
 // A pair that counts up while it is read.
 uint64_t sonde_io_read_count(const struct sonde *sonde, uint32_t offset);
+uint64_t sonde_io_trace_head(const struct sonde *sonde);
 // A write that no other access passes, either way, so that it starts or ends a measurement.
 void sonde_io_write_ordered(const struct sonde *sonde, uint32_t offset, uint32_t value);
 // Reads a register and writes the same back, which clears exactly the sticky flags that were seen.

@@ -163,7 +163,7 @@ enum sonde_error sonde_trace_get_progress(const struct sonde *sonde,
     progress->phase = (enum sonde_phase)FIELD_OF(status, SONDE_TRACE_STATUS_STATE);
     progress->triggers = FIELD_OF(status, SONDE_TRACE_STATUS_TRIGGER);
     progress->flushing = (status & SONDE_TRACE_STATUS_FLUSHING_MASK) != 0;
-    progress->head = sonde_io_read_pair(sonde, SONDE_TRACE_HEAD_LO);
+    progress->head = sonde_io_trace_head(sonde);
     return SONDE_OK;
 }
 
