@@ -12,6 +12,7 @@ extern "C" {
 #define SONDE_NAMES_MAX_BYTES (1u << 20)
 #define SONDE_NAMES_MAX_LENGTH 120 // bytes in a name
 #define SONDE_NAMES_MAX_RATIOS 64
+#define SONDE_NAMES_MAX_TASKS 1024
 
 enum sonde_names_kind {
     SONDE_NAMES_COUNTER,
@@ -21,6 +22,38 @@ enum sonde_names_kind {
 };
 
 enum sonde_names_role { SONDE_NAMES_INSTANT, SONDE_NAMES_BEGIN, SONDE_NAMES_END };
+
+// The words that define a class. Each gives a meaning to a range of its ids; see docs/events.md.
+enum sonde_names_family {
+    SONDE_NAMES_PLAIN,
+    SONDE_NAMES_SPANS,
+    SONDE_NAMES_CALLS,
+    SONDE_NAMES_TASKS,
+    SONDE_NAMES_SAMPLES,
+    SONDE_NAMES_LOG
+};
+
+enum sonde_names_id {
+    SONDE_NAMES_CALL,
+    SONDE_NAMES_RETURN,
+    SONDE_NAMES_TRAP,
+    SONDE_NAMES_JUMP,
+    SONDE_NAMES_INTERRUPT,
+    SONDE_NAMES_EXCEPTION,
+    SONDE_NAMES_TRAP_RETURN,
+    SONDE_NAMES_CAUSE,
+    SONDE_NAMES_FAULT_ADDRESS,
+    SONDE_NAMES_CALLS_MISSED,
+    SONDE_NAMES_TASK_SWITCH = 0x10,
+    SONDE_NAMES_TASK_END,
+    SONDE_NAMES_INTERRUPT_BEGIN,
+    SONDE_NAMES_INTERRUPT_END,
+    SONDE_NAMES_SAMPLER_SETTINGS = 0x18,
+    SONDE_NAMES_SAMPLES_MISSED,
+    SONDE_NAMES_LOG_FIRST = 0x20, // plus the words to come
+    SONDE_NAMES_LOG_MORE = 0x30,  // likewise
+    SONDE_NAMES_SAMPLE = 0xC0     // plus its event and flags
+};
 
 struct sonde_names_event {
     const char *name; // or NULL
@@ -50,6 +83,16 @@ const char *sonde_names_get(const struct sonde_names *names, enum sonde_names_ki
 struct sonde_names_event sonde_names_event(const struct sonde_names *names, uint8_t event_class,
                                            uint8_t id);
 const struct sonde_names_ratio *sonde_names_ratio(const struct sonde_names *names, unsigned index);
+const char *sonde_names_task(const struct sonde_names *names, uint32_t word);
+
+// What an event is by its class's definition. Events of calls, tasks, samples and the log have
+// names without `id` rows, and are all instants.
+enum sonde_names_family sonde_names_family(const struct sonde_names *names, uint8_t event_class,
+                                           uint8_t id);
+bool sonde_names_has_family(const struct sonde_names *names, uint8_t event_class,
+                            enum sonde_names_family family);
+// The core of an event: the one in its source's definition, or else its channel.
+unsigned sonde_names_core(const struct sonde_names *names, uint8_t source, uint8_t channel);
 
 #ifdef __cplusplus
 }

@@ -1,3 +1,4 @@
+#include "families.h"
 #include "sonde_names.h"
 #include "table.h"
 
@@ -29,7 +30,16 @@ struct id {
 struct sonde_names {
     char *text; // holds all strings
     const char *name[KINDS][SONDE_CAPTURE_MAX_COUNTERS];
-    bool spans[SONDE_CAPTURE_MAX_CLASSES];
+    unsigned families[SONDE_CAPTURE_MAX_CLASSES]; // a bit for each
+    struct {
+        bool given;
+        uint8_t number;
+    } core[SONDE_CAPTURE_MAX_SOURCES];
+    unsigned tasks;
+    struct {
+        uint32_t word;
+        const char *name;
+    } task[SONDE_NAMES_MAX_TASKS];
     struct id id[ANY_CLASS + 1][256];
     unsigned ratios;
     struct sonde_names_ratio ratio[SONDE_NAMES_MAX_RATIOS];
@@ -54,23 +64,71 @@ static bool set_name(struct table *table, const char **name) {
     return true;
 }
 
+static bool read_families(struct table *table, unsigned *families) {
+    char *at = table->cell[DEFINITION];
+    while (*at) {
+        char *word = at;
+        size_t length = strcspn(at, " \t");
+        at += length + strspn(at + length, " \t");
+        word[length] = '\0';
+        enum sonde_names_family family = sondelib_family_named(word);
+        if (family == SONDE_NAMES_PLAIN)
+            return sondelib_table_fail(table,
+                                       "a class is defined as \"spans\", \"calls\", \"tasks\", "
+                                       "\"samples\", \"log\", several of them or not at all, not "
+                                       "as \"%.40s\"",
+                                       word);
+        *families |= 1U << family;
+    }
+    return true;
+}
+
+static bool read_core(struct sonde_names *names, struct table *table, unsigned source) {
+    const char *text = table->cell[DEFINITION];
+    if (!*text)
+        return true;
+    char word[sizeof "core"] = "";
+    strncat(word, text, sizeof word - 1);
+    const char *digits = text + strlen(word);
+    digits += strspn(digits, " \t");
+    uint64_t core;
+    if (!sondelib_same_word(word, "core") ||
+        sondelib_parse_digits(digits, strlen(digits), 10, &core) != NUMBER_OK || core > UINT8_MAX)
+        return sondelib_table_fail(table,
+                                   "a source is defined as \"core 0\" to \"core 255\" or not at "
+                                   "all, not as \"%.40s\"",
+                                   text);
+    if (names->core[source].given && names->core[source].number != core)
+        return sondelib_table_fail(table, "source %u already has another definition", source);
+    names->core[source].given = true;
+    names->core[source].number = (uint8_t)core;
+    return true;
+}
+
 static bool read_plain(struct sonde_names *names, struct table *table, unsigned kind) {
     uint64_t number;
     if (!sondelib_table_number(table, NUMBER, kinds[kind].count, NULL, &number) ||
         !unused(table, CLASS) || !unused(table, PAYLOAD))
         return false;
-    const char *definition = table->cell[DEFINITION];
-    if (kind == SONDE_NAMES_CLASS && *definition) {
-        if (!sondelib_same_word(definition, "spans"))
-            return sondelib_table_fail(table,
-                                       "a class is defined as \"spans\" or not at all, "
-                                       "not as \"%.40s\"",
-                                       definition);
-        names->spans[number] = true;
-    } else if (!unused(table, DEFINITION)) {
+    bool defined = kind == SONDE_NAMES_CLASS    ? read_families(table, &names->families[number])
+                   : kind == SONDE_NAMES_SOURCE ? read_core(names, table, (unsigned)number)
+                                                : unused(table, DEFINITION);
+    return defined && set_name(table, &names->name[kind][number]);
+}
+
+static bool read_task(struct sonde_names *names, struct table *table) {
+    uint64_t word;
+    if (!sondelib_table_number(table, NUMBER, 1ULL << 32, NULL, &word) || !unused(table, CLASS) ||
+        !unused(table, DEFINITION) || !unused(table, PAYLOAD))
         return false;
-    }
-    return set_name(table, &names->name[kind][number]);
+    unsigned i = 0;
+    while (i < names->tasks && names->task[i].word != word)
+        i++;
+    if (i == SONDE_NAMES_MAX_TASKS)
+        return sondelib_table_fail(table, "more than the limit of %d tasks", SONDE_NAMES_MAX_TASKS);
+    names->tasks += i == names->tasks;
+    names->task[i].word = (uint32_t)word;
+    return set_name(table, &names->task[i].name);
 }
 
 static bool read_word_names(struct table *table, struct id *id) {
@@ -144,9 +202,11 @@ static bool read_row(struct sonde_names *names, struct table *table) {
         return read_id(names, table);
     if (sondelib_same_word(kind, "ratio"))
         return read_ratio(names, table);
+    if (sondelib_same_word(kind, "task"))
+        return read_task(names, table);
     return sondelib_table_fail(table,
                                "unknown kind \"%.40s\"; the kinds are counter, source, "
-                               "channel, class, id and ratio",
+                               "channel, class, id, ratio and task",
                                kind);
 }
 
@@ -246,7 +306,19 @@ struct sonde_names_event sonde_names_event(const struct sonde_names *names, uint
     struct sonde_names_event event = {.number = id};
     if (!names || event_class >= ANY_CLASS)
         return event;
-    if (names->spans[event_class] && (id >> 6 == 1 || id >> 6 == 2)) {
+    enum sonde_names_family family = sonde_names_family(names, event_class, id);
+    if (family != SONDE_NAMES_PLAIN && family != SONDE_NAMES_SPANS) {
+        // In a class with spans, the rows of the lowest ids name those.
+        const struct id *own = &names->id[event_class][id];
+        bool names_span = id < 64 && sonde_names_has_family(names, event_class, SONDE_NAMES_SPANS);
+        event = sondelib_family_event(id);
+        if (own->name && !names_span) {
+            event.name = own->name;
+            event.words = own->words[0] ? own->words : event.words;
+        }
+        return event;
+    }
+    if (family == SONDE_NAMES_SPANS) {
         event.role = id >> 6 == 1 ? SONDE_NAMES_BEGIN : SONDE_NAMES_END;
         event.number = id & 0x3F;
     }
@@ -262,4 +334,28 @@ struct sonde_names_event sonde_names_event(const struct sonde_names *names, uint
 
 const struct sonde_names_ratio *sonde_names_ratio(const struct sonde_names *names, unsigned index) {
     return names && index < names->ratios ? &names->ratio[index] : NULL;
+}
+
+enum sonde_names_family sonde_names_family(const struct sonde_names *names, uint8_t event_class,
+                                           uint8_t id) {
+    enum sonde_names_family family = family_of_id(id);
+    return sonde_names_has_family(names, event_class, family) ? family : SONDE_NAMES_PLAIN;
+}
+
+bool sonde_names_has_family(const struct sonde_names *names, uint8_t event_class,
+                            enum sonde_names_family family) {
+    return names && event_class < ANY_CLASS && names->families[event_class] >> family & 1;
+}
+
+unsigned sonde_names_core(const struct sonde_names *names, uint8_t source, uint8_t channel) {
+    return names && source < SONDE_CAPTURE_MAX_SOURCES && names->core[source].given
+               ? names->core[source].number
+               : channel;
+}
+
+const char *sonde_names_task(const struct sonde_names *names, uint32_t word) {
+    for (unsigned i = 0; names && i < names->tasks; i++)
+        if (names->task[i].word == word)
+            return names->task[i].name;
+    return NULL;
 }
