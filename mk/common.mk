@@ -9,6 +9,8 @@ VERSION := 1.0.0
 BUILD ?= build
 VENV ?= build/venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
+# Nothing is written outside BUILD.
+export PYTHONDONTWRITEBYTECODE := 1
 
 empty :=
 space := $(empty) $(empty)

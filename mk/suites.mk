@@ -14,7 +14,7 @@ TEST_SUITES += demo
 TEST_SUITES += blocks adapters
 
 # Proofs: tb/formal
-TEST_SUITES += formal
+TEST_SUITES += formal proofs-elaborate
 
 # The driver: sw/driver
 TEST_SUITES += driver

@@ -1,5 +1,6 @@
 # The proofs of docs/proofs.md. A check is a harness in proofs/, the engine that proves it, an ABC
 # command that searches for its covers and faults, and any parameters and modules to set free.
+# prove.py --help says more.
 
 FORMAL_DATA := write_data 'induction 2 3' 'bmc3 -g -F 40' sonde_bus_seal
 FORMAL_RECORDS := records 'induction 2 4' 'bmc3 -g -F 70' sonde_ram
@@ -30,10 +31,16 @@ PROOFS ?= $(ALL_PROOFS)
 
 $(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))
 
-.PHONY: formal test-formal $(ALL_PROOFS:%=prove-%)
+.PHONY: formal test-formal test-proofs-elaborate $(ALL_PROOFS:%=prove-%) $(ALL_PROOFS:%=elaborate-%)
 formal: $(PROOFS:%=prove-%) ## Run the formal proofs, or those of PROOFS="name ..."; takes -j and -k
 test-formal: $(QUICK_PROOFS:%=prove-%)
+	@tb/formal/self_test.sh
+test-proofs-elaborate: $(PROOFS:%=elaborate-%)
 
 $(ALL_PROOFS:%=prove-%): prove-%:
 	$(call need,yosys yosys-abc)
-	@tb/formal/prove.sh $(BUILD)/formal/$* $(FORMAL_$*)
+	@python3 tb/formal/prove.py $(BUILD)/formal/$* $(FORMAL_$*)
+
+$(ALL_PROOFS:%=elaborate-%): elaborate-%:
+	$(call need,yosys)
+	@python3 tb/formal/prove.py --elaborate $(BUILD)/formal/elaborated/$* $(FORMAL_$*)
