@@ -4,7 +4,8 @@ LIBSONDE := $(BUILD)/lib/libsonde.a
 LIBSONDE_SOURCES := $(filter-out sw/lib/tests/%,$(wildcard sw/lib/*/*.c))
 # What libsonde needs on a link line. The functions of release 1 reach no object that uses these, so
 # a program that calls only those links with -lsonde alone.
-LIBSONDE_LIBS := -lz
+# libstdc++ holds the demangler.
+LIBSONDE_LIBS := -ldw -lelf -lstdc++ -lz
 LIBSONDE_HEADERS := $(wildcard sw/lib/include/*.h)
 LIBSONDE_OBJECTS := $(LIBSONDE_SOURCES:sw/lib/%.c=$(BUILD)/libsonde/%.o)
 

@@ -13,6 +13,7 @@ extern "C" {
 #define SONDE_NAMES_MAX_LENGTH 120 // bytes in a name
 #define SONDE_NAMES_MAX_RATIOS 64
 #define SONDE_NAMES_MAX_TASKS 1024
+#define SONDE_NAMES_SAMPLER_EVENTS 16
 
 enum sonde_names_kind {
     SONDE_NAMES_COUNTER,
@@ -84,6 +85,8 @@ struct sonde_names_event sonde_names_event(const struct sonde_names *names, uint
                                            uint8_t id);
 const struct sonde_names_ratio *sonde_names_ratio(const struct sonde_names *names, unsigned index);
 const char *sonde_names_task(const struct sonde_names *names, uint32_t word);
+const char *sonde_names_sampled(const struct sonde_names *names, uint8_t event_class,
+                                unsigned event);
 
 // What an event is by its class's definition. Events of calls, tasks, samples and the log have
 // names without `id` rows, and are all instants.

@@ -301,6 +301,16 @@ const char *sonde_names_get(const struct sonde_names *names, enum sonde_names_ki
                                                                          : NULL;
 }
 
+// The row that names a sampler's event serves all of its samples, whatever their flags.
+static unsigned sample_row(unsigned event) {
+    return SONDE_NAMES_SAMPLE + event % SONDE_NAMES_SAMPLER_EVENTS;
+}
+
+const char *sonde_names_sampled(const struct sonde_names *names, uint8_t event_class,
+                                unsigned event) {
+    return names && event_class < ANY_CLASS ? names->id[event_class][sample_row(event)].name : NULL;
+}
+
 struct sonde_names_event sonde_names_event(const struct sonde_names *names, uint8_t event_class,
                                            uint8_t id) {
     struct sonde_names_event event = {.number = id};
@@ -309,7 +319,8 @@ struct sonde_names_event sonde_names_event(const struct sonde_names *names, uint
     enum sonde_names_family family = sonde_names_family(names, event_class, id);
     if (family != SONDE_NAMES_PLAIN && family != SONDE_NAMES_SPANS) {
         // In a class with spans, the rows of the lowest ids name those.
-        const struct id *own = &names->id[event_class][id];
+        const struct id *own =
+            &names->id[event_class][id < SONDE_NAMES_SAMPLE ? id : sample_row(id)];
         bool names_span = id < 64 && sonde_names_has_family(names, event_class, SONDE_NAMES_SPANS);
         event = sondelib_family_event(id);
         if (own->name && !names_span) {
