@@ -29,7 +29,7 @@ void sondelib_finding(struct sonde_capture *capture, enum sonde_capture_finding_
     if (summary->findings < SONDE_CAPTURE_MAX_FINDINGS)
         summary->finding[summary->findings] = (struct sonde_capture_finding){kind, offset, bytes};
     summary->findings++;
-    summary->damaged |= kind != SONDE_CAPTURE_UNFLUSHED && kind != SONDE_CAPTURE_IN_FLIGHT;
+    summary->damaged |= sonde_capture_finding_is_damage(kind);
 }
 
 void sondelib_progress(struct sonde_capture *capture, uint64_t done, uint64_t total) {
@@ -63,6 +63,11 @@ const char *sonde_capture_reason_name(enum sonde_capture_reason reason) {
     return (unsigned)reason < SONDE_CAPTURE_REASONS && names[reason] ? names[reason] : "unknown";
 }
 
+bool sonde_capture_finding_is_damage(enum sonde_capture_finding_kind kind) {
+    return kind != SONDE_CAPTURE_UNFLUSHED && kind != SONDE_CAPTURE_IN_FLIGHT &&
+           kind != SONDE_CAPTURE_TEXT && kind != SONDE_CAPTURE_LAPPED;
+}
+
 const char *sonde_capture_finding_text(enum sonde_capture_finding_kind kind) {
     switch (kind) {
     case SONDE_CAPTURE_UNFLUSHED:
@@ -87,6 +92,15 @@ const char *sonde_capture_finding_text(enum sonde_capture_finding_kind kind) {
         return "the file is truncated";
     case SONDE_CAPTURE_INCONSISTENT:
         return "the running totals here are below the events decoded";
+    case SONDE_CAPTURE_SHIFTED:
+        return "bytes were lost or added before this place";
+    case SONDE_CAPTURE_OTHER_RUN:
+        return "packets of an earlier run are left out from here on; its run id is too like this "
+               "run's, so give each run a random one";
+    case SONDE_CAPTURE_TEXT:
+        return "text among the chunks is left out";
+    case SONDE_CAPTURE_LAPPED:
+        return "the ring was overwritten while it was dumped, which leaves gaps; stop it first";
     }
     return "unknown";
 }

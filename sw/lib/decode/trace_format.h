@@ -15,6 +15,10 @@ struct sync_record {
 bool sondelib_parse_sync(const struct sonde_capture *capture, const uint8_t *bytes,
                          struct sync_record *sync);
 
+static inline uint64_t after_any_sync(uint64_t position) {
+    return position % BLOCK_BYTES ? position : position + SYNC_BYTES;
+}
+
 // A packet's bytes, without the sync record that may interrupt it.
 struct raw_packet {
     uint64_t position, end;

@@ -36,10 +36,6 @@ static void note_straggler(struct sonde_capture *capture, struct look_ahead *ahe
         (void)CAPTURE_APPEND(capture, capture->stragglers, straggler);
 }
 
-static uint64_t after_any_sync(uint64_t position) {
-    return position % BLOCK_BYTES ? position : position + SYNC_BYTES;
-}
-
 void sondelib_scan_trace(struct sonde_capture *capture) {
     struct sonde_capture_summary *summary = &capture->summary;
     struct sonde_decode_packets *walk =
@@ -48,18 +44,17 @@ void sondelib_scan_trace(struct sonde_capture *capture) {
         return;
     struct look_ahead ahead = {0};
     uint64_t first = 0, end = 0;
-    bool gaps = false;
     for (const struct sonde_decode_packet *packet; (packet = sonde_decode_packets_next(walk));) {
         if (!end)
             first = packet->position;
         else
-            gaps |= packet->position != after_any_sync(end);
+            summary->gaps += packet->after_gap;
         end = walk->raw.end;
         count_packet(summary, packet);
         if (!packet->report)
             note_straggler(capture, &ahead, &walk->raw);
     }
-    capture->gapless_from = gaps || !end ? NO_POSITION : first;
+    capture->gapless_from = summary->gaps || !end ? NO_POSITION : first;
     summary->overwritten = walk->overwritten;
     summary->lost = walk->lost;
     summary->stream_bytes = end - (first % BLOCK_BYTES == SYNC_BYTES ? first - SYNC_BYTES : first);

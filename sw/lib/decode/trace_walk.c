@@ -130,6 +130,9 @@ static void accept_packet(struct sonde_decode_packets *walk) {
                       report->all.out_of_range,
                   walk->position);
     walk->packet.lost = walk->lost;
+    walk->packet.overwritten = walk->overwritten;
+    walk->packet.after_gap = walk->position != after_any_sync(walk->packet_end);
+    walk->packet_end = walk->raw.end;
     walk->decoded += walk->packet.events;
     walk->position = walk->raw.end;
     walk->in_step = true;

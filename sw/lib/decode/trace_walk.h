@@ -15,6 +15,7 @@ enum walk_mode {
 struct sonde_decode_packets {
     enum walk_mode mode;
     uint64_t position;   // where the next packet is expected
+    uint64_t packet_end; // of the last packet, or 0
     uint64_t block;      // the last one entered
     uint64_t last_sync;  // position of the last valid sync record
     uint64_t bad_sync;   // position of an invalid one that no packet has followed yet

@@ -109,7 +109,12 @@ enum sonde_capture_finding_kind {
     SONDE_CAPTURE_BAD_CHUNK,
     SONDE_CAPTURE_MISSING_CHUNK,
     SONDE_CAPTURE_TRUNCATED,
-    SONDE_CAPTURE_INCONSISTENT
+    SONDE_CAPTURE_INCONSISTENT,
+    SONDE_CAPTURE_SHIFTED,   // bytes were lost or added before this place
+    SONDE_CAPTURE_OTHER_RUN, // an earlier run's packets pass for this run's, and are left out
+    // No damage. Each is given once, with its first place.
+    SONDE_CAPTURE_TEXT,  // console text among the chunks
+    SONDE_CAPTURE_LAPPED // the hardware overwrote a ring while it was being dumped
 };
 
 struct sonde_capture_finding {
@@ -136,6 +141,10 @@ struct sonde_capture_summary {
     bool damaged;      // some finding is damage
     uint64_t findings; // all of them; `finding` keeps the first SONDE_CAPTURE_MAX_FINDINGS
     struct sonde_capture_finding finding[SONDE_CAPTURE_MAX_FINDINGS];
+
+    uint64_t gaps;     // places between two packets where the stream is missing
+    bool lapped;       // a slow dump: the events of its gaps count as overwritten
+    unsigned captures; // in the file, this one included
 };
 
 // Any storage that can be read at random, such as a simulator's sparse memory.
@@ -178,6 +187,7 @@ const char *sonde_capture_failure(const struct sonde_capture *capture);
 
 const char *sonde_capture_reason_name(enum sonde_capture_reason reason);
 const char *sonde_capture_finding_text(enum sonde_capture_finding_kind kind);
+bool sonde_capture_finding_is_damage(enum sonde_capture_finding_kind kind);
 
 #ifdef __cplusplus
 }

@@ -32,6 +32,10 @@ struct sonde_decode_packet {
     uint64_t first_time, last_time;            // of its events; of a report, its time
     uint64_t lost;                             // events known so far to be lost before it
     const struct sonde_capture_report *report; // NULL unless it is one
+    uint64_t overwritten;                      // events known so far to be overwritten before it
+    // Stream bytes are missing just before it. `lost` or `overwritten` counts their events from the
+    // next sync record or flush on.
+    bool after_gap;
 };
 
 // Whole packets and reports, in the order of the stream.
