@@ -34,4 +34,7 @@ yosys_params = $(if $2,chparam $(foreach p,$2,-set $(subst =, ,$p)) $1;)
 RTL_SOURCES := $(addprefix rtl/,$(strip $(file <rtl/sonde.f)))
 RTL_HEADERS := $(sort $(wildcard rtl/*.vh))
 RTL_ADAPTERS := $(sort $(wildcard rtl/adapters/*.v))
-REGISTER_OUTPUTS := rtl/sonde_regs.vh sw/driver/sonde_regs.h docs/registers.md
+RDL_SOURCES := $(sort $(wildcard rtl/*.rdl))
+RDL_STEMS := $(patsubst sonde,sonde_regs,$(RDL_SOURCES:rtl/%.rdl=%))
+REGISTER_OUTPUTS := docs/registers.md \
+  $(foreach stem,$(RDL_STEMS),rtl/$(stem).vh sw/driver/$(stem).h model/encodings/$(stem).h)

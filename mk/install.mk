@@ -12,7 +12,7 @@ INSTALL_MODEL_HEADERS := $(wildcard model/*.h model/adapters/*.h \
   $(foreach block,bank dma trace,model/*/sonde_model_$(block).h))
 
 # What keeps its place in the source tree, under share/sonde.
-INSTALL_SHARED := sonde.core rtl/sonde.f rtl/sonde.rdl $(RTL_SOURCES) $(RTL_HEADERS) \
+INSTALL_SHARED := sonde.core rtl/sonde.f $(RDL_SOURCES) $(RTL_SOURCES) $(RTL_HEADERS) \
   $(RTL_ADAPTERS) $(wildcard sw/driver/*.[ch]) tb/package/sonde_smoke_tb.v \
   constraints/sonde.sdc constraints/sonde.xdc
 
@@ -20,10 +20,10 @@ INSTALL_SHARED := sonde.core rtl/sonde.f rtl/sonde.rdl $(RTL_SOURCES) $(RTL_HEAD
 INSTALL_MANUAL = LICENSE README.md $(shell find docs \
   $$(grep -ohP '\]\x28\.\./\K[^\x29\x23]+' docs/*.md | sort -u) -type f)
 
-$(BUILD)/install/%.o: %.c $(wildcard model/*.h model/*/*.h) sw/driver/sonde_regs.h
+$(BUILD)/install/%.o: %.c $(wildcard model/*.h model/*/*.h)
 	$(call need,$(firstword $(CC)))
 	@mkdir -p $(@D)
-	@$(CC) $(SONDE_CFLAGS) -fPIC $(addprefix -I,model $(wildcard model/*/) sw/driver) -c $< -o $@
+	@$(CC) $(SONDE_CFLAGS) -fPIC $(addprefix -I,model $(wildcard model/*/)) -c $< -o $@
 
 $(BUILD)/install/libsonde-model.a: $(INSTALL_MODEL_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^

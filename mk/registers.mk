@@ -1,10 +1,10 @@
-# What is generated from the register map. The outputs are committed, so that using Sonde needs
+# What is generated from the SystemRDL sources. The outputs are committed, so that using Sonde needs
 # no Python.
 
 .PHONY: registers ipxact test-register-outputs
-registers: ## Regenerate the Verilog constants, C header and manual page from rtl/sonde.rdl
+registers: ## Regenerate the Verilog constants, C headers and manual page from rtl/*.rdl
 	$(call need,peakrdl)
-	python3 mk/registers.py rtl/sonde.rdl .
+	python3 -B mk/registers.py . $(RDL_SOURCES)
 
 ipxact: $(BUILD)/sonde.xml ## Export the register map as IP-XACT to build/sonde.xml
 
@@ -15,8 +15,8 @@ $(BUILD)/sonde.xml: rtl/sonde.rdl
 
 test-register-outputs:
 	$(call need,peakrdl)
-	@python3 mk/registers.py rtl/sonde.rdl $(BUILD)/registers
+	@python3 -B mk/registers.py $(BUILD)/registers $(RDL_SOURCES)
 	@status=0; for file in $(REGISTER_OUTPUTS); do \
-	  if cmp -s $$file $(BUILD)/registers/$$file; then echo "PASS $${file##*/}_is_current"; \
-	  else echo "FAIL $${file##*/}_is_current: run \`make registers\`"; status=1; fi; \
+	  if cmp -s $$file $(BUILD)/registers/$$file; then echo "PASS $${file}_is_current"; \
+	  else echo "FAIL $${file}_is_current: run \`make registers\`"; status=1; fi; \
 	done; exit $$status

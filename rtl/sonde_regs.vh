@@ -1,17 +1,55 @@
 // Generated from rtl/sonde.rdl by `make registers`. Do not edit.
-// Include it inside a module. A register of a group has its offset within one element.
+// Include it inside a module. A member of a group has its offset within one element.
 
 // Each module uses a few of these.
 // verilator lint_save
 // verilator lint_off UNUSEDPARAM
 
+localparam [1:0] SONDE_FAULT_CAUSE_NONE = 2'd0;
+localparam [1:0] SONDE_FAULT_CAUSE_WINDOW = 2'd1;
+localparam [1:0] SONDE_FAULT_CAUSE_SLVERR = 2'd2;
+localparam [1:0] SONDE_FAULT_CAUSE_DECERR = 2'd3;
+
+localparam [1:0] SONDE_FAULT_ORIGIN_NONE = 2'd0;
+localparam [1:0] SONDE_FAULT_ORIGIN_DMA_READ = 2'd1;
+localparam [1:0] SONDE_FAULT_ORIGIN_DMA_WRITE = 2'd2;
+localparam [1:0] SONDE_FAULT_ORIGIN_TRACE_WRITE = 2'd3;
+
+localparam [1:0] SONDE_TRACE_STATE_STOPPED = 2'd0;
+localparam [1:0] SONDE_TRACE_STATE_RUNNING = 2'd1;
+localparam [1:0] SONDE_TRACE_STATE_TRIGGERED = 2'd2;
+localparam [1:0] SONDE_TRACE_STATE_STOPPING = 2'd3;
+
+localparam [3:0] SONDE_COMPLETION_NONE = 4'd0;
+localparam [3:0] SONDE_COMPLETION_OK = 4'd1;
+localparam [3:0] SONDE_COMPLETION_BAD_OPERATION = 4'd2;
+localparam [3:0] SONDE_COMPLETION_BAD_RANGE = 4'd3;
+localparam [3:0] SONDE_COMPLETION_BAD_ALIGNMENT = 4'd4;
+localparam [3:0] SONDE_COMPLETION_BAD_PERIOD = 4'd5;
+localparam [3:0] SONDE_COMPLETION_BAD_RING = 4'd6;
+localparam [3:0] SONDE_COMPLETION_BUSY = 4'd7;
+localparam [3:0] SONDE_COMPLETION_BAD_ADDRESS = 4'd8;
+localparam [3:0] SONDE_COMPLETION_FETCH_ERROR = 4'd9;
+localparam [3:0] SONDE_COMPLETION_READ_ERROR = 4'd10;
+localparam [3:0] SONDE_COMPLETION_WRITE_ERROR = 4'd11;
+
+localparam [2:0] SONDE_COUNTER_MODE_OFF = 3'd0;
+localparam [2:0] SONDE_COUNTER_MODE_SUM = 3'd1;
+localparam [2:0] SONDE_COUNTER_MODE_HIGH = 3'd2;
+localparam [2:0] SONDE_COUNTER_MODE_LOW = 3'd3;
+localparam [2:0] SONDE_COUNTER_MODE_RISE = 3'd4;
+localparam [2:0] SONDE_COUNTER_MODE_FALL = 3'd5;
+
 localparam integer SONDE_ID = 'h0;
+localparam integer SONDE_ID_WORD = 0;
+localparam [31:0] SONDE_SHARED_MAPPED = 32'h000D7FF7;
 localparam [31:0] SONDE_ID_RESET = 32'h444E4F53;
 localparam integer SONDE_ID_MAGIC_LSB = 0;
 localparam integer SONDE_ID_MAGIC_WIDTH = 32;
 localparam [31:0] SONDE_ID_MAGIC_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_VERSION = 'h4;
+localparam integer SONDE_VERSION_WORD = 1;
 localparam [31:0] SONDE_VERSION_RESET = 32'h00010000;
 localparam integer SONDE_VERSION_MINOR_LSB = 0;
 localparam integer SONDE_VERSION_MINOR_WIDTH = 16;
@@ -21,12 +59,14 @@ localparam integer SONDE_VERSION_MAJOR_WIDTH = 16;
 localparam [31:0] SONDE_VERSION_MAJOR_MASK = 32'hFFFF0000;
 
 localparam integer SONDE_RUN_ID = 'h8;
+localparam integer SONDE_RUN_ID_WORD = 2;
 localparam [31:0] SONDE_RUN_ID_RESET = 32'h00000000;
 localparam integer SONDE_RUN_ID_VALUE_LSB = 0;
 localparam integer SONDE_RUN_ID_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_RUN_ID_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_IRQ_STATUS = 'h10;
+localparam integer SONDE_IRQ_STATUS_WORD = 4;
 localparam [31:0] SONDE_IRQ_STATUS_RESET = 32'h00000000;
 localparam integer SONDE_IRQ_STATUS_BUS_ERROR_LSB = 0;
 localparam integer SONDE_IRQ_STATUS_BUS_ERROR_WIDTH = 1;
@@ -42,6 +82,7 @@ localparam integer SONDE_IRQ_STATUS_FIFO_WIDTH = 8;
 localparam [31:0] SONDE_IRQ_STATUS_FIFO_MASK = 32'h0000FF00;
 
 localparam integer SONDE_IRQ_ENABLE = 'h14;
+localparam integer SONDE_IRQ_ENABLE_WORD = 5;
 localparam [31:0] SONDE_IRQ_ENABLE_RESET = 32'h00000000;
 localparam integer SONDE_IRQ_ENABLE_BUS_ERROR_LSB = 0;
 localparam integer SONDE_IRQ_ENABLE_BUS_ERROR_WIDTH = 1;
@@ -57,40 +98,47 @@ localparam integer SONDE_IRQ_ENABLE_FIFO_WIDTH = 8;
 localparam [31:0] SONDE_IRQ_ENABLE_FIFO_MASK = 32'h0000FF00;
 
 localparam integer SONDE_TIME_LO = 'h18;
+localparam integer SONDE_TIME_LO_WORD = 6;
 localparam integer SONDE_TIME_LO_VALUE_LSB = 0;
 localparam integer SONDE_TIME_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TIME_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TIME_HI = 'h1C;
+localparam integer SONDE_TIME_HI_WORD = 7;
 localparam integer SONDE_TIME_HI_VALUE_LSB = 0;
 localparam integer SONDE_TIME_HI_VALUE_WIDTH = 24;
 localparam [31:0] SONDE_TIME_HI_VALUE_MASK = 32'h00FFFFFF;
 
 localparam integer SONDE_WINDOW_FIRST_LO = 'h20;
+localparam integer SONDE_WINDOW_FIRST_LO_WORD = 8;
 localparam [31:0] SONDE_WINDOW_FIRST_LO_RESET = 32'h00000000;
 localparam integer SONDE_WINDOW_FIRST_LO_PAGE_LSB = 12;
 localparam integer SONDE_WINDOW_FIRST_LO_PAGE_WIDTH = 20;
 localparam [31:0] SONDE_WINDOW_FIRST_LO_PAGE_MASK = 32'hFFFFF000;
 
 localparam integer SONDE_WINDOW_FIRST_HI = 'h24;
+localparam integer SONDE_WINDOW_FIRST_HI_WORD = 9;
 localparam [31:0] SONDE_WINDOW_FIRST_HI_RESET = 32'h00000000;
 localparam integer SONDE_WINDOW_FIRST_HI_ADDRESS_LSB = 0;
 localparam integer SONDE_WINDOW_FIRST_HI_ADDRESS_WIDTH = 32;
 localparam [31:0] SONDE_WINDOW_FIRST_HI_ADDRESS_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_WINDOW_LAST_LO = 'h28;
+localparam integer SONDE_WINDOW_LAST_LO_WORD = 10;
 localparam [31:0] SONDE_WINDOW_LAST_LO_RESET = 32'h00000000;
 localparam integer SONDE_WINDOW_LAST_LO_PAGE_LSB = 12;
 localparam integer SONDE_WINDOW_LAST_LO_PAGE_WIDTH = 20;
 localparam [31:0] SONDE_WINDOW_LAST_LO_PAGE_MASK = 32'hFFFFF000;
 
 localparam integer SONDE_WINDOW_LAST_HI = 'h2C;
+localparam integer SONDE_WINDOW_LAST_HI_WORD = 11;
 localparam [31:0] SONDE_WINDOW_LAST_HI_RESET = 32'h00000000;
 localparam integer SONDE_WINDOW_LAST_HI_ADDRESS_LSB = 0;
 localparam integer SONDE_WINDOW_LAST_HI_ADDRESS_WIDTH = 32;
 localparam [31:0] SONDE_WINDOW_LAST_HI_ADDRESS_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_WINDOW_CONTROL = 'h30;
+localparam integer SONDE_WINDOW_CONTROL_WORD = 12;
 localparam [31:0] SONDE_WINDOW_CONTROL_RESET = 32'h00000000;
 localparam integer SONDE_WINDOW_CONTROL_ENABLE_LSB = 0;
 localparam integer SONDE_WINDOW_CONTROL_ENABLE_WIDTH = 1;
@@ -100,6 +148,7 @@ localparam integer SONDE_WINDOW_CONTROL_LOCK_WIDTH = 1;
 localparam [31:0] SONDE_WINDOW_CONTROL_LOCK_MASK = 32'h00000002;
 
 localparam integer SONDE_DMA_ATTRIBUTES = 'h34;
+localparam integer SONDE_DMA_ATTRIBUTES_WORD = 13;
 localparam [31:0] SONDE_DMA_ATTRIBUTES_RESET = 32'h00000022;
 localparam integer SONDE_DMA_ATTRIBUTES_CACHE_LSB = 0;
 localparam integer SONDE_DMA_ATTRIBUTES_CACHE_WIDTH = 4;
@@ -112,6 +161,7 @@ localparam integer SONDE_DMA_ATTRIBUTES_QOS_WIDTH = 4;
 localparam [31:0] SONDE_DMA_ATTRIBUTES_QOS_MASK = 32'h00000F00;
 
 localparam integer SONDE_TRACE_ATTRIBUTES = 'h38;
+localparam integer SONDE_TRACE_ATTRIBUTES_WORD = 14;
 localparam [31:0] SONDE_TRACE_ATTRIBUTES_RESET = 32'h00000022;
 localparam integer SONDE_TRACE_ATTRIBUTES_CACHE_LSB = 0;
 localparam integer SONDE_TRACE_ATTRIBUTES_CACHE_WIDTH = 4;
@@ -124,6 +174,7 @@ localparam integer SONDE_TRACE_ATTRIBUTES_QOS_WIDTH = 4;
 localparam [31:0] SONDE_TRACE_ATTRIBUTES_QOS_MASK = 32'h00000F00;
 
 localparam integer SONDE_BUS_ERROR = 'h40;
+localparam integer SONDE_BUS_ERROR_WORD = 16;
 localparam [31:0] SONDE_BUS_ERROR_RESET = 32'h00000000;
 localparam integer SONDE_BUS_ERROR_VALID_LSB = 0;
 localparam integer SONDE_BUS_ERROR_VALID_WIDTH = 1;
@@ -139,12 +190,14 @@ localparam integer SONDE_BUS_ERROR_ORIGIN_WIDTH = 2;
 localparam [31:0] SONDE_BUS_ERROR_ORIGIN_MASK = 32'h00000300;
 
 localparam integer SONDE_BUS_ERROR_ADDRESS_LO = 'h48;
+localparam integer SONDE_BUS_ERROR_ADDRESS_LO_WORD = 18;
 localparam [31:0] SONDE_BUS_ERROR_ADDRESS_LO_RESET = 32'h00000000;
 localparam integer SONDE_BUS_ERROR_ADDRESS_LO_VALUE_LSB = 0;
 localparam integer SONDE_BUS_ERROR_ADDRESS_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_BUS_ERROR_ADDRESS_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_BUS_ERROR_ADDRESS_HI = 'h4C;
+localparam integer SONDE_BUS_ERROR_ADDRESS_HI_WORD = 19;
 localparam [31:0] SONDE_BUS_ERROR_ADDRESS_HI_RESET = 32'h00000000;
 localparam integer SONDE_BUS_ERROR_ADDRESS_HI_VALUE_LSB = 0;
 localparam integer SONDE_BUS_ERROR_ADDRESS_HI_VALUE_WIDTH = 32;
@@ -153,11 +206,14 @@ localparam [31:0] SONDE_BUS_ERROR_ADDRESS_HI_VALUE_MASK = 32'hFFFFFFFF;
 localparam integer SONDE_PARAMETER = 'h80;
 localparam integer SONDE_PARAMETER_STRIDE = 'h4;
 localparam integer SONDE_PARAMETER_ELEMENTS = 17;
+localparam integer SONDE_PARAMETER_WORD = 0;
 localparam integer SONDE_PARAMETER_VALUE_LSB = 0;
 localparam integer SONDE_PARAMETER_VALUE_WIDTH = 16;
 localparam [31:0] SONDE_PARAMETER_VALUE_MASK = 32'h0000FFFF;
 
 localparam integer SONDE_TRACE_COMMAND = 'h1000;
+localparam integer SONDE_TRACE_COMMAND_WORD = 0;
+localparam [31:0] SONDE_TRACE_MAPPED = 32'hFF0FFFFF;
 localparam [31:0] SONDE_TRACE_COMMAND_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_COMMAND_CLEAR_LSB = 0;
 localparam integer SONDE_TRACE_COMMAND_CLEAR_WIDTH = 1;
@@ -179,6 +235,7 @@ localparam integer SONDE_TRACE_COMMAND_TRIGGER_WIDTH = 1;
 localparam [31:0] SONDE_TRACE_COMMAND_TRIGGER_MASK = 32'h00000020;
 
 localparam integer SONDE_TRACE_STATUS = 'h1004;
+localparam integer SONDE_TRACE_STATUS_WORD = 1;
 localparam [31:0] SONDE_TRACE_STATUS_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_STATUS_STATE_LSB = 0;
 localparam integer SONDE_TRACE_STATUS_STATE_WIDTH = 2;
@@ -191,6 +248,7 @@ localparam integer SONDE_TRACE_STATUS_TRIGGER_WIDTH = 4;
 localparam [31:0] SONDE_TRACE_STATUS_TRIGGER_MASK = 32'h00000F00;
 
 localparam integer SONDE_TRACE_FLAGS = 'h1008;
+localparam integer SONDE_TRACE_FLAGS_WORD = 2;
 localparam [31:0] SONDE_TRACE_FLAGS_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_FLAGS_FLUSHED_LSB = 0;
 localparam integer SONDE_TRACE_FLAGS_FLUSHED_WIDTH = 1;
@@ -209,12 +267,14 @@ localparam integer SONDE_TRACE_FLAGS_WATERMARK_WIDTH = 1;
 localparam [31:0] SONDE_TRACE_FLAGS_WATERMARK_MASK = 32'h00000010;
 
 localparam integer SONDE_TRACE_IRQ_ENABLE = 'h100C;
+localparam integer SONDE_TRACE_IRQ_ENABLE_WORD = 3;
 localparam [31:0] SONDE_TRACE_IRQ_ENABLE_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_IRQ_ENABLE_MASK_LSB = 0;
 localparam integer SONDE_TRACE_IRQ_ENABLE_MASK_WIDTH = 5;
 localparam [31:0] SONDE_TRACE_IRQ_ENABLE_MASK_MASK = 32'h0000001F;
 
 localparam integer SONDE_TRACE_MODE = 'h1010;
+localparam integer SONDE_TRACE_MODE_WORD = 4;
 localparam [31:0] SONDE_TRACE_MODE_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_MODE_RECORDER_LSB = 0;
 localparam integer SONDE_TRACE_MODE_RECORDER_WIDTH = 1;
@@ -227,6 +287,7 @@ localparam integer SONDE_TRACE_MODE_NO_CYCLE_LIMIT_WIDTH = 1;
 localparam [31:0] SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK = 32'h00000004;
 
 localparam integer SONDE_TRACE_TRIGGERS = 'h1014;
+localparam integer SONDE_TRACE_TRIGGERS_WORD = 5;
 localparam [31:0] SONDE_TRACE_TRIGGERS_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TRIGGERS_INPUT_LSB = 0;
 localparam integer SONDE_TRACE_TRIGGERS_INPUT_WIDTH = 1;
@@ -242,84 +303,98 @@ localparam integer SONDE_TRACE_TRIGGERS_SOFTWARE_WIDTH = 1;
 localparam [31:0] SONDE_TRACE_TRIGGERS_SOFTWARE_MASK = 32'h00000008;
 
 localparam integer SONDE_TRACE_POST_BYTES = 'h1018;
+localparam integer SONDE_TRACE_POST_BYTES_WORD = 6;
 localparam [31:0] SONDE_TRACE_POST_BYTES_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_POST_BYTES_VALUE_LSB = 4;
 localparam integer SONDE_TRACE_POST_BYTES_VALUE_WIDTH = 28;
 localparam [31:0] SONDE_TRACE_POST_BYTES_VALUE_MASK = 32'hFFFFFFF0;
 
 localparam integer SONDE_TRACE_POST_CYCLES = 'h101C;
+localparam integer SONDE_TRACE_POST_CYCLES_WORD = 7;
 localparam [31:0] SONDE_TRACE_POST_CYCLES_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_POST_CYCLES_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_POST_CYCLES_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_POST_CYCLES_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_BASE_LO = 'h1020;
+localparam integer SONDE_TRACE_BASE_LO_WORD = 8;
 localparam [31:0] SONDE_TRACE_BASE_LO_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_BASE_LO_PAGE_LSB = 12;
 localparam integer SONDE_TRACE_BASE_LO_PAGE_WIDTH = 20;
 localparam [31:0] SONDE_TRACE_BASE_LO_PAGE_MASK = 32'hFFFFF000;
 
 localparam integer SONDE_TRACE_BASE_HI = 'h1024;
+localparam integer SONDE_TRACE_BASE_HI_WORD = 9;
 localparam [31:0] SONDE_TRACE_BASE_HI_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_BASE_HI_ADDRESS_LSB = 0;
 localparam integer SONDE_TRACE_BASE_HI_ADDRESS_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_BASE_HI_ADDRESS_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_BLOCKS = 'h1028;
+localparam integer SONDE_TRACE_BLOCKS_WORD = 10;
 localparam [31:0] SONDE_TRACE_BLOCKS_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_BLOCKS_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_BLOCKS_VALUE_WIDTH = 31;
 localparam [31:0] SONDE_TRACE_BLOCKS_VALUE_MASK = 32'h7FFFFFFF;
 
 localparam integer SONDE_TRACE_INDEX = 'h102C;
+localparam integer SONDE_TRACE_INDEX_WORD = 11;
 localparam [31:0] SONDE_TRACE_INDEX_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_INDEX_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_INDEX_VALUE_WIDTH = 31;
 localparam [31:0] SONDE_TRACE_INDEX_VALUE_MASK = 32'h7FFFFFFF;
 
 localparam integer SONDE_TRACE_HEAD_LO = 'h1030;
+localparam integer SONDE_TRACE_HEAD_LO_WORD = 12;
 localparam [31:0] SONDE_TRACE_HEAD_LO_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_HEAD_LO_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_HEAD_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_HEAD_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_HEAD_HI = 'h1034;
+localparam integer SONDE_TRACE_HEAD_HI_WORD = 13;
 localparam [31:0] SONDE_TRACE_HEAD_HI_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_HEAD_HI_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_HEAD_HI_VALUE_WIDTH = 12;
 localparam [31:0] SONDE_TRACE_HEAD_HI_VALUE_MASK = 32'h00000FFF;
 
 localparam integer SONDE_TRACE_TAIL = 'h1038;
+localparam integer SONDE_TRACE_TAIL_WORD = 14;
 localparam [31:0] SONDE_TRACE_TAIL_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TAIL_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TAIL_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TAIL_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_WATERMARK = 'h103C;
+localparam integer SONDE_TRACE_WATERMARK_WORD = 15;
 localparam [31:0] SONDE_TRACE_WATERMARK_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_WATERMARK_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_WATERMARK_VALUE_WIDTH = 31;
 localparam [31:0] SONDE_TRACE_WATERMARK_VALUE_MASK = 32'h7FFFFFFF;
 
 localparam integer SONDE_TRACE_AGE = 'h1040;
+localparam integer SONDE_TRACE_AGE_WORD = 16;
 localparam [31:0] SONDE_TRACE_AGE_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_AGE_VALUE_LSB = 3;
 localparam integer SONDE_TRACE_AGE_VALUE_WIDTH = 21;
 localparam [31:0] SONDE_TRACE_AGE_VALUE_MASK = 32'h00FFFFF8;
 
 localparam integer SONDE_TRACE_SOURCE_ENABLE = 'h1044;
+localparam integer SONDE_TRACE_SOURCE_ENABLE_WORD = 17;
 localparam [31:0] SONDE_TRACE_SOURCE_ENABLE_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_SOURCE_ENABLE_MASK_LSB = 0;
 localparam integer SONDE_TRACE_SOURCE_ENABLE_MASK_WIDTH = 16;
 localparam [31:0] SONDE_TRACE_SOURCE_ENABLE_MASK_MASK = 32'h0000FFFF;
 
 localparam integer SONDE_TRACE_SOURCE_DROP = 'h1048;
+localparam integer SONDE_TRACE_SOURCE_DROP_WORD = 18;
 localparam [31:0] SONDE_TRACE_SOURCE_DROP_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_SOURCE_DROP_MASK_LSB = 0;
 localparam integer SONDE_TRACE_SOURCE_DROP_MASK_WIDTH = 16;
 localparam [31:0] SONDE_TRACE_SOURCE_DROP_MASK_MASK = 32'h0000FFFF;
 
 localparam integer SONDE_TRACE_CLASS_ENABLE = 'h104C;
+localparam integer SONDE_TRACE_CLASS_ENABLE_WORD = 19;
 localparam [31:0] SONDE_TRACE_CLASS_ENABLE_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_CLASS_ENABLE_MASK_LSB = 0;
 localparam integer SONDE_TRACE_CLASS_ENABLE_MASK_WIDTH = 16;
@@ -328,6 +403,7 @@ localparam [31:0] SONDE_TRACE_CLASS_ENABLE_MASK_MASK = 32'h0000FFFF;
 localparam integer SONDE_TRACE_CHANNEL_ENABLE = 'h1060;
 localparam integer SONDE_TRACE_CHANNEL_ENABLE_STRIDE = 'h4;
 localparam integer SONDE_TRACE_CHANNEL_ENABLE_ELEMENTS = 8;
+localparam integer SONDE_TRACE_CHANNEL_ENABLE_WORD = 24;
 localparam [31:0] SONDE_TRACE_CHANNEL_ENABLE_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_CHANNEL_ENABLE_MASK_LSB = 0;
 localparam integer SONDE_TRACE_CHANNEL_ENABLE_MASK_WIDTH = 32;
@@ -338,60 +414,71 @@ localparam integer SONDE_TRACE_TOTAL_STRIDE = 'h20;
 localparam integer SONDE_TRACE_TOTAL_ELEMENTS = 16;
 
 localparam integer SONDE_TRACE_TOTAL_OFFERED_LO = 'h0;
+localparam integer SONDE_TRACE_TOTAL_OFFERED_LO_WORD = 0;
 localparam [31:0] SONDE_TRACE_TOTAL_OFFERED_LO_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_OFFERED_LO_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_OFFERED_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_OFFERED_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_OFFERED_HI = 'h4;
+localparam integer SONDE_TRACE_TOTAL_OFFERED_HI_WORD = 1;
 localparam [31:0] SONDE_TRACE_TOTAL_OFFERED_HI_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_OFFERED_HI_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_OFFERED_HI_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_OFFERED_HI_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_DROPPED_LO = 'h8;
+localparam integer SONDE_TRACE_TOTAL_DROPPED_LO_WORD = 2;
 localparam [31:0] SONDE_TRACE_TOTAL_DROPPED_LO_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_DROPPED_LO_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_DROPPED_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_DROPPED_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_DROPPED_HI = 'hC;
+localparam integer SONDE_TRACE_TOTAL_DROPPED_HI_WORD = 3;
 localparam [31:0] SONDE_TRACE_TOTAL_DROPPED_HI_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_DROPPED_HI_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_DROPPED_HI_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_DROPPED_HI_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_FILTERED_LO = 'h10;
+localparam integer SONDE_TRACE_TOTAL_FILTERED_LO_WORD = 4;
 localparam [31:0] SONDE_TRACE_TOTAL_FILTERED_LO_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_FILTERED_LO_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_FILTERED_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_FILTERED_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_FILTERED_HI = 'h14;
+localparam integer SONDE_TRACE_TOTAL_FILTERED_HI_WORD = 5;
 localparam [31:0] SONDE_TRACE_TOTAL_FILTERED_HI_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_FILTERED_HI_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_FILTERED_HI_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_FILTERED_HI_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_LO = 'h18;
+localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_LO_WORD = 6;
 localparam [31:0] SONDE_TRACE_TOTAL_OUT_OF_RANGE_LO_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_LO_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_OUT_OF_RANGE_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_HI = 'h1C;
+localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_HI_WORD = 7;
 localparam [31:0] SONDE_TRACE_TOTAL_OUT_OF_RANGE_HI_RESET = 32'h00000000;
 localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_HI_VALUE_LSB = 0;
 localparam integer SONDE_TRACE_TOTAL_OUT_OF_RANGE_HI_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_TRACE_TOTAL_OUT_OF_RANGE_HI_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_COUNTER_CONTROL = 'h2000;
+localparam integer SONDE_COUNTER_CONTROL_WORD = 0;
+localparam [31:0] SONDE_BANK_MAPPED = 32'h00000003;
 localparam [31:0] SONDE_COUNTER_CONTROL_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_CONTROL_RUN_LSB = 0;
 localparam integer SONDE_COUNTER_CONTROL_RUN_WIDTH = 1;
 localparam [31:0] SONDE_COUNTER_CONTROL_RUN_MASK = 32'h00000001;
 
 localparam integer SONDE_COUNTER_ALERT = 'h2004;
+localparam integer SONDE_COUNTER_ALERT_WORD = 1;
 localparam [31:0] SONDE_COUNTER_ALERT_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_ALERT_INDEX_LSB = 0;
 localparam integer SONDE_COUNTER_ALERT_INDEX_WIDTH = 10;
@@ -405,24 +492,29 @@ localparam integer SONDE_FIFO_STRIDE = 'h1000;
 localparam integer SONDE_FIFO_ELEMENTS = 8;
 
 localparam integer SONDE_FIFO_DOORBELL = 'h0;
+localparam integer SONDE_FIFO_DOORBELL_WORD = 0;
+localparam [31:0] SONDE_FIFO_MAPPED = 32'h00000FFF;
 localparam [31:0] SONDE_FIFO_DOORBELL_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_DOORBELL_COUNT_LSB = 0;
 localparam integer SONDE_FIFO_DOORBELL_COUNT_WIDTH = 16;
 localparam [31:0] SONDE_FIFO_DOORBELL_COUNT_MASK = 32'h0000FFFF;
 
 localparam integer SONDE_FIFO_DONE = 'h4;
+localparam integer SONDE_FIFO_DONE_WORD = 1;
 localparam [31:0] SONDE_FIFO_DONE_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_DONE_COUNT_LSB = 0;
 localparam integer SONDE_FIFO_DONE_COUNT_WIDTH = 16;
 localparam [31:0] SONDE_FIFO_DONE_COUNT_MASK = 32'h0000FFFF;
 
 localparam integer SONDE_FIFO_CONTROL = 'h8;
+localparam integer SONDE_FIFO_CONTROL_WORD = 2;
 localparam [31:0] SONDE_FIFO_CONTROL_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_CONTROL_ENABLE_LSB = 0;
 localparam integer SONDE_FIFO_CONTROL_ENABLE_WIDTH = 1;
 localparam [31:0] SONDE_FIFO_CONTROL_ENABLE_MASK = 32'h00000001;
 
 localparam integer SONDE_FIFO_STATUS = 'hC;
+localparam integer SONDE_FIFO_STATUS_WORD = 3;
 localparam [31:0] SONDE_FIFO_STATUS_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_STATUS_BUSY_LSB = 0;
 localparam integer SONDE_FIFO_STATUS_BUSY_WIDTH = 1;
@@ -432,6 +524,7 @@ localparam integer SONDE_FIFO_STATUS_SAMPLING_WIDTH = 1;
 localparam [31:0] SONDE_FIFO_STATUS_SAMPLING_MASK = 32'h00000002;
 
 localparam integer SONDE_FIFO_FLAGS = 'h10;
+localparam integer SONDE_FIFO_FLAGS_WORD = 4;
 localparam [31:0] SONDE_FIFO_FLAGS_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_FLAGS_DONE_LSB = 0;
 localparam integer SONDE_FIFO_FLAGS_DONE_WIDTH = 1;
@@ -450,42 +543,49 @@ localparam integer SONDE_FIFO_FLAGS_SAMPLE_ERROR_WIDTH = 1;
 localparam [31:0] SONDE_FIFO_FLAGS_SAMPLE_ERROR_MASK = 32'h00000010;
 
 localparam integer SONDE_FIFO_IRQ_ENABLE = 'h14;
+localparam integer SONDE_FIFO_IRQ_ENABLE_WORD = 5;
 localparam [31:0] SONDE_FIFO_IRQ_ENABLE_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_IRQ_ENABLE_MASK_LSB = 0;
 localparam integer SONDE_FIFO_IRQ_ENABLE_MASK_WIDTH = 5;
 localparam [31:0] SONDE_FIFO_IRQ_ENABLE_MASK_MASK = 32'h0000001F;
 
 localparam integer SONDE_FIFO_BASE_LO = 'h18;
+localparam integer SONDE_FIFO_BASE_LO_WORD = 6;
 localparam [31:0] SONDE_FIFO_BASE_LO_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_BASE_LO_ADDRESS_LSB = 5;
 localparam integer SONDE_FIFO_BASE_LO_ADDRESS_WIDTH = 27;
 localparam [31:0] SONDE_FIFO_BASE_LO_ADDRESS_MASK = 32'hFFFFFFE0;
 
 localparam integer SONDE_FIFO_BASE_HI = 'h1C;
+localparam integer SONDE_FIFO_BASE_HI_WORD = 7;
 localparam [31:0] SONDE_FIFO_BASE_HI_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_BASE_HI_ADDRESS_LSB = 0;
 localparam integer SONDE_FIFO_BASE_HI_ADDRESS_WIDTH = 32;
 localparam [31:0] SONDE_FIFO_BASE_HI_ADDRESS_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_FIFO_SIZE = 'h20;
+localparam integer SONDE_FIFO_SIZE_WORD = 8;
 localparam [31:0] SONDE_FIFO_SIZE_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_SIZE_LOG2_LSB = 0;
 localparam integer SONDE_FIFO_SIZE_LOG2_WIDTH = 3;
 localparam [31:0] SONDE_FIFO_SIZE_LOG2_MASK = 32'h00000007;
 
 localparam integer SONDE_FIFO_SAMPLE_STOP = 'h24;
+localparam integer SONDE_FIFO_SAMPLE_STOP_WORD = 9;
 localparam [31:0] SONDE_FIFO_SAMPLE_STOP_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_SAMPLE_STOP_STOP_LSB = 0;
 localparam integer SONDE_FIFO_SAMPLE_STOP_STOP_WIDTH = 1;
 localparam [31:0] SONDE_FIFO_SAMPLE_STOP_STOP_MASK = 32'h00000001;
 
 localparam integer SONDE_FIFO_SAMPLE_HEAD = 'h28;
+localparam integer SONDE_FIFO_SAMPLE_HEAD_WORD = 10;
 localparam [31:0] SONDE_FIFO_SAMPLE_HEAD_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_SAMPLE_HEAD_VALUE_LSB = 0;
 localparam integer SONDE_FIFO_SAMPLE_HEAD_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_FIFO_SAMPLE_HEAD_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_FIFO_SAMPLE_TAIL = 'h2C;
+localparam integer SONDE_FIFO_SAMPLE_TAIL_WORD = 11;
 localparam [31:0] SONDE_FIFO_SAMPLE_TAIL_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_SAMPLE_TAIL_COUNT_LSB = 0;
 localparam integer SONDE_FIFO_SAMPLE_TAIL_COUNT_WIDTH = 16;
@@ -494,6 +594,7 @@ localparam [31:0] SONDE_FIFO_SAMPLE_TAIL_COUNT_MASK = 32'h0000FFFF;
 localparam integer SONDE_FIFO_CODE = 'h200;
 localparam integer SONDE_FIFO_CODE_STRIDE = 'h4;
 localparam integer SONDE_FIFO_CODE_ELEMENTS = 128;
+localparam integer SONDE_FIFO_CODE_WORD = 0;
 localparam [31:0] SONDE_FIFO_CODE_RESET = 32'h00000000;
 localparam integer SONDE_FIFO_CODE_CODE_LSB = 0;
 localparam integer SONDE_FIFO_CODE_CODE_WIDTH = 4;
@@ -504,30 +605,36 @@ localparam integer SONDE_COUNTER_STRIDE = 'h20;
 localparam integer SONDE_COUNTER_ELEMENTS = 1024;
 
 localparam integer SONDE_COUNTER_VALUE_LO = 'h0;
+localparam integer SONDE_COUNTER_VALUE_LO_WORD = 0;
+localparam [31:0] SONDE_COUNTER_MAPPED = 32'h0000007F;
 localparam [31:0] SONDE_COUNTER_VALUE_LO_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_VALUE_LO_VALUE_LSB = 0;
 localparam integer SONDE_COUNTER_VALUE_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_COUNTER_VALUE_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_COUNTER_VALUE_HI = 'h4;
+localparam integer SONDE_COUNTER_VALUE_HI_WORD = 1;
 localparam [31:0] SONDE_COUNTER_VALUE_HI_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_VALUE_HI_VALUE_LSB = 0;
 localparam integer SONDE_COUNTER_VALUE_HI_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_COUNTER_VALUE_HI_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_COUNTER_THRESHOLD_LO = 'h8;
+localparam integer SONDE_COUNTER_THRESHOLD_LO_WORD = 2;
 localparam [31:0] SONDE_COUNTER_THRESHOLD_LO_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_THRESHOLD_LO_VALUE_LSB = 0;
 localparam integer SONDE_COUNTER_THRESHOLD_LO_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_COUNTER_THRESHOLD_LO_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_COUNTER_THRESHOLD_HI = 'hC;
+localparam integer SONDE_COUNTER_THRESHOLD_HI_WORD = 3;
 localparam [31:0] SONDE_COUNTER_THRESHOLD_HI_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_THRESHOLD_HI_VALUE_LSB = 0;
 localparam integer SONDE_COUNTER_THRESHOLD_HI_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_COUNTER_THRESHOLD_HI_VALUE_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_COUNTER_CONFIG = 'h10;
+localparam integer SONDE_COUNTER_CONFIG_WORD = 4;
 localparam [31:0] SONDE_COUNTER_CONFIG_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_CONFIG_MODE_LSB = 0;
 localparam integer SONDE_COUNTER_CONFIG_MODE_WIDTH = 3;
@@ -537,6 +644,7 @@ localparam integer SONDE_COUNTER_CONFIG_LINE_WIDTH = 4;
 localparam [31:0] SONDE_COUNTER_CONFIG_LINE_MASK = 32'h000000F0;
 
 localparam integer SONDE_COUNTER_FLAGS = 'h14;
+localparam integer SONDE_COUNTER_FLAGS_WORD = 5;
 localparam [31:0] SONDE_COUNTER_FLAGS_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_FLAGS_THRESHOLD_LSB = 0;
 localparam integer SONDE_COUNTER_FLAGS_THRESHOLD_WIDTH = 1;
@@ -555,6 +663,7 @@ localparam integer SONDE_COUNTER_FLAGS_GENERATION_WIDTH = 12;
 localparam [31:0] SONDE_COUNTER_FLAGS_GENERATION_MASK = 32'h0FFF0000;
 
 localparam integer SONDE_COUNTER_CLEAR = 'h18;
+localparam integer SONDE_COUNTER_CLEAR_WORD = 6;
 localparam [31:0] SONDE_COUNTER_CLEAR_RESET = 32'h00000000;
 localparam integer SONDE_COUNTER_CLEAR_CLEAR_LSB = 0;
 localparam integer SONDE_COUNTER_CLEAR_CLEAR_WIDTH = 1;

@@ -1,0 +1,495 @@
+// Generated from rtl/sonde_format.rdl by `make registers`. Do not edit.
+// Include it inside a module. A member of a group has its offset within one element.
+
+// Each module uses a few of these.
+// verilator lint_save
+// verilator lint_off UNUSEDPARAM
+
+localparam integer SONDE_TIME_BITS = 56;
+localparam integer SONDE_BLOCK_BYTES = 4096;
+localparam integer SONDE_MAX_PAYLOAD_WORDS = 8;
+localparam integer SONDE_MAX_AREAS = 64;
+localparam integer SONDE_UNIT_BYTES = 16;
+localparam integer SONDE_CHECKSUM_SHIFT_1 = 13;
+localparam integer SONDE_CHECKSUM_SHIFT_2 = 17;
+localparam integer SONDE_CHECKSUM_SHIFT_3 = 5;
+localparam integer SONDE_PLACE_OFFSET_LSB = 20;
+localparam integer SONDE_HEADER_SEED = 1397706308;
+localparam integer SONDE_DRAIN_REPEAT_BYTES = 16384;
+localparam integer SONDE_DRAIN_CHUNK_BYTES = 4096;
+
+localparam [7:0] SONDE_OPERATION_COPY = 8'd1;
+localparam [7:0] SONDE_OPERATION_LOAD = 8'd2;
+localparam [7:0] SONDE_OPERATION_SAMPLE = 8'd3;
+
+localparam [2:0] SONDE_REASON_NONE = 3'd0;
+localparam [2:0] SONDE_REASON_FULL = 3'd1;
+localparam [2:0] SONDE_REASON_EVICTED = 3'd2;
+localparam [2:0] SONDE_REASON_ERROR = 3'd3;
+localparam [2:0] SONDE_REASON_AGED = 3'd4;
+localparam [2:0] SONDE_REASON_FLUSHED = 3'd5;
+localparam [2:0] SONDE_REASON_REPORT = 3'd7;
+
+localparam [3:0] SONDE_ENTRY_KIND_TIME = 4'd15;
+
+localparam [31:0] SONDE_AREA_KIND_COPIES = 32'd1;
+localparam [31:0] SONDE_AREA_KIND_SAMPLES = 32'd2;
+
+localparam [7:0] SONDE_NOTE_KIND_NAMES = 8'd1;
+localparam [7:0] SONDE_NOTE_KIND_BUILD_ID = 8'd2;
+localparam [7:0] SONDE_NOTE_KIND_ADAPTER = 8'd3;
+
+localparam [15:0] SONDE_CHUNK_KIND_TRACE = 16'd1;
+localparam [15:0] SONDE_CHUNK_KIND_RECORDS = 16'd2;
+localparam [15:0] SONDE_CHUNK_KIND_NOTE = 16'd3;
+localparam [15:0] SONDE_CHUNK_KIND_FINAL_REPORT = 16'd4;
+
+localparam integer SONDE_INJECTION_BYTES = 32;
+localparam integer SONDE_INJECTION_WORDS = 8;
+
+localparam integer SONDE_INJECTION_COMMAND = 0;
+localparam integer SONDE_INJECTION_COMMAND_WORD = 0;
+localparam integer SONDE_INJECTION_COMMAND_OPERATION_LSB = 0;
+localparam integer SONDE_INJECTION_COMMAND_OPERATION_WIDTH = 8;
+localparam [31:0] SONDE_INJECTION_COMMAND_OPERATION_MASK = 32'h000000FF;
+localparam integer SONDE_INJECTION_COMMAND_CLEAR_LSB = 8;
+localparam integer SONDE_INJECTION_COMMAND_CLEAR_WIDTH = 1;
+localparam [31:0] SONDE_INJECTION_COMMAND_CLEAR_MASK = 32'h00000100;
+localparam integer SONDE_INJECTION_COMMAND_IRQ_LSB = 9;
+localparam integer SONDE_INJECTION_COMMAND_IRQ_WIDTH = 1;
+localparam [31:0] SONDE_INJECTION_COMMAND_IRQ_MASK = 32'h00000200;
+localparam integer SONDE_INJECTION_COMMAND_OVERWRITE_LSB = 10;
+localparam integer SONDE_INJECTION_COMMAND_OVERWRITE_WIDTH = 1;
+localparam [31:0] SONDE_INJECTION_COMMAND_OVERWRITE_MASK = 32'h00000400;
+localparam integer SONDE_INJECTION_COMMAND_RESERVED_LSB = 11;
+localparam integer SONDE_INJECTION_COMMAND_RESERVED_WIDTH = 5;
+localparam [31:0] SONDE_INJECTION_COMMAND_RESERVED_MASK = 32'h0000F800;
+localparam integer SONDE_INJECTION_COMMAND_TAG_LSB = 16;
+localparam integer SONDE_INJECTION_COMMAND_TAG_WIDTH = 16;
+localparam [31:0] SONDE_INJECTION_COMMAND_TAG_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_INJECTION_RANGE = 4;
+localparam integer SONDE_INJECTION_RANGE_WORD = 1;
+localparam integer SONDE_INJECTION_RANGE_FIRST_LSB = 0;
+localparam integer SONDE_INJECTION_RANGE_FIRST_WIDTH = 16;
+localparam [31:0] SONDE_INJECTION_RANGE_FIRST_MASK = 32'h0000FFFF;
+localparam integer SONDE_INJECTION_RANGE_COUNT_LSB = 16;
+localparam integer SONDE_INJECTION_RANGE_COUNT_WIDTH = 16;
+localparam [31:0] SONDE_INJECTION_RANGE_COUNT_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_INJECTION_ADDRESS_LO = 8;
+localparam integer SONDE_INJECTION_ADDRESS_LO_WORD = 2;
+
+localparam integer SONDE_INJECTION_ADDRESS_HI = 12;
+localparam integer SONDE_INJECTION_ADDRESS_HI_WORD = 3;
+
+localparam integer SONDE_INJECTION_PERIOD = 16;
+localparam integer SONDE_INJECTION_PERIOD_WORD = 4;
+
+localparam integer SONDE_INJECTION_RECORDS = 20;
+localparam integer SONDE_INJECTION_RECORDS_WORD = 5;
+
+localparam integer SONDE_INJECTION_SLOTS = 24;
+localparam integer SONDE_INJECTION_SLOTS_WORD = 6;
+
+localparam integer SONDE_INJECTION_RESERVED = 28;
+localparam integer SONDE_INJECTION_RESERVED_WORD = 7;
+
+localparam integer SONDE_RECORD_HEAD_BYTES = 16;
+localparam integer SONDE_RECORD_HEAD_WORDS = 4;
+
+localparam integer SONDE_RECORD_HEAD_FLAGS = 0;
+localparam integer SONDE_RECORD_HEAD_FLAGS_WORD = 0;
+localparam integer SONDE_RECORD_HEAD_FLAGS_MAGIC_LSB = 0;
+localparam integer SONDE_RECORD_HEAD_FLAGS_MAGIC_WIDTH = 8;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_MAGIC_MASK = 32'h000000FF;
+localparam [7:0] SONDE_RECORD_HEAD_FLAGS_MAGIC = 8'hC5;
+localparam integer SONDE_RECORD_HEAD_FLAGS_CLEARED_LSB = 8;
+localparam integer SONDE_RECORD_HEAD_FLAGS_CLEARED_WIDTH = 1;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_CLEARED_MASK = 32'h00000100;
+localparam integer SONDE_RECORD_HEAD_FLAGS_LOADED_LSB = 9;
+localparam integer SONDE_RECORD_HEAD_FLAGS_LOADED_WIDTH = 1;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_LOADED_MASK = 32'h00000200;
+localparam integer SONDE_RECORD_HEAD_FLAGS_SAMPLE_LSB = 10;
+localparam integer SONDE_RECORD_HEAD_FLAGS_SAMPLE_WIDTH = 1;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_SAMPLE_MASK = 32'h00000400;
+localparam integer SONDE_RECORD_HEAD_FLAGS_RECONFIGURED_LSB = 11;
+localparam integer SONDE_RECORD_HEAD_FLAGS_RECONFIGURED_WIDTH = 1;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_RECONFIGURED_MASK = 32'h00000800;
+localparam integer SONDE_RECORD_HEAD_FLAGS_FIFO_LSB = 12;
+localparam integer SONDE_RECORD_HEAD_FLAGS_FIFO_WIDTH = 3;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_FIFO_MASK = 32'h00007000;
+localparam integer SONDE_RECORD_HEAD_FLAGS_REPLACED_LSB = 15;
+localparam integer SONDE_RECORD_HEAD_FLAGS_REPLACED_WIDTH = 1;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_REPLACED_MASK = 32'h00008000;
+localparam integer SONDE_RECORD_HEAD_FLAGS_TAG_LSB = 16;
+localparam integer SONDE_RECORD_HEAD_FLAGS_TAG_WIDTH = 16;
+localparam [31:0] SONDE_RECORD_HEAD_FLAGS_TAG_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_RECORD_HEAD_RANGE = 4;
+localparam integer SONDE_RECORD_HEAD_RANGE_WORD = 1;
+localparam integer SONDE_RECORD_HEAD_RANGE_FIRST_LSB = 0;
+localparam integer SONDE_RECORD_HEAD_RANGE_FIRST_WIDTH = 10;
+localparam [31:0] SONDE_RECORD_HEAD_RANGE_FIRST_MASK = 32'h000003FF;
+localparam integer SONDE_RECORD_HEAD_RANGE_GROUP_LSB = 10;
+localparam integer SONDE_RECORD_HEAD_RANGE_GROUP_WIDTH = 5;
+localparam [31:0] SONDE_RECORD_HEAD_RANGE_GROUP_MASK = 32'h00007C00;
+localparam integer SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_LSB = 15;
+localparam integer SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_WIDTH = 1;
+localparam [31:0] SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_MASK = 32'h00008000;
+localparam integer SONDE_RECORD_HEAD_RANGE_COUNT_LSB = 16;
+localparam integer SONDE_RECORD_HEAD_RANGE_COUNT_WIDTH = 11;
+localparam [31:0] SONDE_RECORD_HEAD_RANGE_COUNT_MASK = 32'h07FF0000;
+localparam integer SONDE_RECORD_HEAD_RANGE_ERA_LSB = 27;
+localparam integer SONDE_RECORD_HEAD_RANGE_ERA_WIDTH = 5;
+localparam [31:0] SONDE_RECORD_HEAD_RANGE_ERA_MASK = 32'hF8000000;
+
+localparam integer SONDE_RECORD_HEAD_TIME_LO = 8;
+localparam integer SONDE_RECORD_HEAD_TIME_LO_WORD = 2;
+
+localparam integer SONDE_RECORD_HEAD_TIME_HI = 12;
+localparam integer SONDE_RECORD_HEAD_TIME_HI_WORD = 3;
+localparam integer SONDE_RECORD_HEAD_TIME_HI_VALUE_LSB = 0;
+localparam integer SONDE_RECORD_HEAD_TIME_HI_VALUE_WIDTH = 24;
+localparam [31:0] SONDE_RECORD_HEAD_TIME_HI_VALUE_MASK = 32'h00FFFFFF;
+localparam integer SONDE_RECORD_HEAD_TIME_HI_ORDER_LO_LSB = 24;
+localparam integer SONDE_RECORD_HEAD_TIME_HI_ORDER_LO_WIDTH = 8;
+localparam [31:0] SONDE_RECORD_HEAD_TIME_HI_ORDER_LO_MASK = 32'hFF000000;
+
+localparam integer SONDE_RECORD_TAIL_BYTES = 16;
+localparam integer SONDE_RECORD_TAIL_WORDS = 4;
+
+localparam integer SONDE_RECORD_TAIL_SEQUENCE = 0;
+localparam integer SONDE_RECORD_TAIL_SEQUENCE_WORD = 0;
+
+localparam integer SONDE_RECORD_TAIL_MISSED = 4;
+localparam integer SONDE_RECORD_TAIL_MISSED_WORD = 1;
+localparam integer SONDE_RECORD_TAIL_MISSED_COUNT_LSB = 0;
+localparam integer SONDE_RECORD_TAIL_MISSED_COUNT_WIDTH = 24;
+localparam [31:0] SONDE_RECORD_TAIL_MISSED_COUNT_MASK = 32'h00FFFFFF;
+localparam integer SONDE_RECORD_TAIL_MISSED_ORDER_HI_LSB = 24;
+localparam integer SONDE_RECORD_TAIL_MISSED_ORDER_HI_WIDTH = 8;
+localparam [31:0] SONDE_RECORD_TAIL_MISSED_ORDER_HI_MASK = 32'hFF000000;
+
+localparam integer SONDE_RECORD_TAIL_CHANGED = 8;
+localparam integer SONDE_RECORD_TAIL_CHANGED_WORD = 2;
+
+localparam integer SONDE_RECORD_TAIL_CHECKSUM = 12;
+localparam integer SONDE_RECORD_TAIL_CHECKSUM_WORD = 3;
+
+localparam integer SONDE_COPY_TAIL_BYTES = 8;
+localparam integer SONDE_COPY_TAIL_WORDS = 2;
+
+localparam integer SONDE_COPY_TAIL_SEQUENCE = 0;
+localparam integer SONDE_COPY_TAIL_SEQUENCE_WORD = 0;
+localparam integer SONDE_COPY_TAIL_SEQUENCE_NUMBER_LSB = 0;
+localparam integer SONDE_COPY_TAIL_SEQUENCE_NUMBER_WIDTH = 16;
+localparam [31:0] SONDE_COPY_TAIL_SEQUENCE_NUMBER_MASK = 32'h0000FFFF;
+localparam integer SONDE_COPY_TAIL_SEQUENCE_SOURCE_HI_LSB = 16;
+localparam integer SONDE_COPY_TAIL_SEQUENCE_SOURCE_HI_WIDTH = 16;
+localparam [31:0] SONDE_COPY_TAIL_SEQUENCE_SOURCE_HI_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_COPY_TAIL_LOAD = 4;
+localparam integer SONDE_COPY_TAIL_LOAD_WORD = 1;
+localparam integer SONDE_COPY_TAIL_LOAD_RESUMED_LSB = 0;
+localparam integer SONDE_COPY_TAIL_LOAD_RESUMED_WIDTH = 1;
+localparam [31:0] SONDE_COPY_TAIL_LOAD_RESUMED_MASK = 32'h00000001;
+localparam integer SONDE_COPY_TAIL_LOAD_DISCARDED_LSB = 1;
+localparam integer SONDE_COPY_TAIL_LOAD_DISCARDED_WIDTH = 1;
+localparam [31:0] SONDE_COPY_TAIL_LOAD_DISCARDED_MASK = 32'h00000002;
+localparam integer SONDE_COPY_TAIL_LOAD_SOURCE_LO_LSB = 4;
+localparam integer SONDE_COPY_TAIL_LOAD_SOURCE_LO_WIDTH = 12;
+localparam [31:0] SONDE_COPY_TAIL_LOAD_SOURCE_LO_MASK = 32'h0000FFF0;
+
+localparam integer SONDE_SYNC_BYTES = 16;
+localparam integer SONDE_SYNC_WORDS = 4;
+
+localparam integer SONDE_SYNC_BLOCK = 0;
+localparam integer SONDE_SYNC_BLOCK_WORD = 0;
+
+localparam integer SONDE_SYNC_EVENTS_LO = 4;
+localparam integer SONDE_SYNC_EVENTS_LO_WORD = 1;
+
+localparam integer SONDE_SYNC_LAST = 8;
+localparam integer SONDE_SYNC_LAST_WORD = 2;
+localparam integer SONDE_SYNC_LAST_EVENTS_HI_LSB = 0;
+localparam integer SONDE_SYNC_LAST_EVENTS_HI_WIDTH = 16;
+localparam [31:0] SONDE_SYNC_LAST_EVENTS_HI_MASK = 32'h0000FFFF;
+localparam integer SONDE_SYNC_LAST_SKIP_LSB = 16;
+localparam integer SONDE_SYNC_LAST_SKIP_WIDTH = 12;
+localparam [31:0] SONDE_SYNC_LAST_SKIP_MASK = 32'h0FFF0000;
+localparam integer SONDE_SYNC_LAST_MAGIC_LSB = 28;
+localparam integer SONDE_SYNC_LAST_MAGIC_WIDTH = 4;
+localparam [31:0] SONDE_SYNC_LAST_MAGIC_MASK = 32'hF0000000;
+localparam [3:0] SONDE_SYNC_LAST_MAGIC = 4'h5;
+
+localparam integer SONDE_SYNC_CHECKSUM = 12;
+localparam integer SONDE_SYNC_CHECKSUM_WORD = 3;
+
+localparam integer SONDE_PACKET_WORDS_LSB = 0;
+localparam integer SONDE_PACKET_WORDS_WIDTH = 12;
+localparam [31:0] SONDE_PACKET_WORDS_MASK = 32'h00000FFF;
+localparam integer SONDE_PACKET_REASON_LSB = 12;
+localparam integer SONDE_PACKET_REASON_WIDTH = 3;
+localparam [31:0] SONDE_PACKET_REASON_MASK = 32'h00007000;
+localparam integer SONDE_PACKET_COMPRESSED_LSB = 15;
+localparam integer SONDE_PACKET_COMPRESSED_WIDTH = 1;
+localparam [31:0] SONDE_PACKET_COMPRESSED_MASK = 32'h00008000;
+localparam integer SONDE_PACKET_CHANNEL_LSB = 16;
+localparam integer SONDE_PACKET_CHANNEL_WIDTH = 8;
+localparam [31:0] SONDE_PACKET_CHANNEL_MASK = 32'h00FF0000;
+localparam integer SONDE_PACKET_CLASS_LSB = 24;
+localparam integer SONDE_PACKET_CLASS_WIDTH = 4;
+localparam [31:0] SONDE_PACKET_CLASS_MASK = 32'h0F000000;
+localparam integer SONDE_PACKET_MAGIC_LSB = 28;
+localparam integer SONDE_PACKET_MAGIC_WIDTH = 4;
+localparam [31:0] SONDE_PACKET_MAGIC_MASK = 32'hF0000000;
+localparam [3:0] SONDE_PACKET_MAGIC = 4'hA;
+
+localparam integer SONDE_ENTRY_TIME_LSB = 0;
+localparam integer SONDE_ENTRY_TIME_WIDTH = 16;
+localparam [31:0] SONDE_ENTRY_TIME_MASK = 32'h0000FFFF;
+localparam integer SONDE_ENTRY_ID_LSB = 16;
+localparam integer SONDE_ENTRY_ID_WIDTH = 8;
+localparam [31:0] SONDE_ENTRY_ID_MASK = 32'h00FF0000;
+localparam integer SONDE_ENTRY_SOURCE_LSB = 24;
+localparam integer SONDE_ENTRY_SOURCE_WIDTH = 4;
+localparam [31:0] SONDE_ENTRY_SOURCE_MASK = 32'h0F000000;
+localparam integer SONDE_ENTRY_KIND_LSB = 28;
+localparam integer SONDE_ENTRY_KIND_WIDTH = 4;
+localparam [31:0] SONDE_ENTRY_KIND_MASK = 32'hF0000000;
+
+localparam integer SONDE_TIME_ENTRY_BYTES = 8;
+localparam integer SONDE_TIME_ENTRY_WORDS = 2;
+
+localparam integer SONDE_TIME_ENTRY_LO = 0;
+localparam integer SONDE_TIME_ENTRY_LO_WORD = 0;
+localparam integer SONDE_TIME_ENTRY_LO_EPOCH_LSB = 0;
+localparam integer SONDE_TIME_ENTRY_LO_EPOCH_WIDTH = 24;
+localparam [31:0] SONDE_TIME_ENTRY_LO_EPOCH_MASK = 32'h00FFFFFF;
+
+localparam integer SONDE_TIME_ENTRY_HI = 4;
+localparam integer SONDE_TIME_ENTRY_HI_WORD = 1;
+localparam integer SONDE_TIME_ENTRY_HI_EPOCH_LSB = 0;
+localparam integer SONDE_TIME_ENTRY_HI_EPOCH_WIDTH = 16;
+localparam [31:0] SONDE_TIME_ENTRY_HI_EPOCH_MASK = 32'h0000FFFF;
+
+localparam integer SONDE_REPORT_HEAD_BYTES = 16;
+localparam integer SONDE_REPORT_HEAD_WORDS = 4;
+
+localparam integer SONDE_REPORT_HEAD_HEADER = 0;
+localparam integer SONDE_REPORT_HEAD_HEADER_WORD = 0;
+
+localparam integer SONDE_REPORT_HEAD_DROP_TIME = 4;
+localparam integer SONDE_REPORT_HEAD_DROP_TIME_WORD = 1;
+
+localparam integer SONDE_REPORT_HEAD_TIME_LO = 8;
+localparam integer SONDE_REPORT_HEAD_TIME_LO_WORD = 2;
+
+localparam integer SONDE_REPORT_HEAD_TIME_HI = 12;
+localparam integer SONDE_REPORT_HEAD_TIME_HI_WORD = 3;
+localparam integer SONDE_REPORT_HEAD_TIME_HI_VALUE_LSB = 0;
+localparam integer SONDE_REPORT_HEAD_TIME_HI_VALUE_WIDTH = 24;
+localparam [31:0] SONDE_REPORT_HEAD_TIME_HI_VALUE_MASK = 32'h00FFFFFF;
+
+localparam integer SONDE_REPORT_SOURCE_BYTES = 32;
+localparam integer SONDE_REPORT_SOURCE_WORDS = 8;
+
+localparam integer SONDE_REPORT_SOURCE_OFFERED = 0;
+localparam integer SONDE_REPORT_SOURCE_OFFERED_WORD = 0;
+
+localparam integer SONDE_REPORT_SOURCE_DROPPED = 8;
+localparam integer SONDE_REPORT_SOURCE_DROPPED_WORD = 2;
+
+localparam integer SONDE_REPORT_SOURCE_FILTERED = 16;
+localparam integer SONDE_REPORT_SOURCE_FILTERED_WORD = 4;
+
+localparam integer SONDE_REPORT_SOURCE_OUT_OF_RANGE = 24;
+localparam integer SONDE_REPORT_SOURCE_OUT_OF_RANGE_WORD = 6;
+
+localparam integer SONDE_REPORT_TAIL_BYTES = 12;
+localparam integer SONDE_REPORT_TAIL_WORDS = 3;
+
+localparam integer SONDE_REPORT_TAIL_TRIGGER_TIME_LO = 0;
+localparam integer SONDE_REPORT_TAIL_TRIGGER_TIME_LO_WORD = 0;
+
+localparam integer SONDE_REPORT_TAIL_TRIGGER_TIME_HI = 4;
+localparam integer SONDE_REPORT_TAIL_TRIGGER_TIME_HI_WORD = 1;
+localparam integer SONDE_REPORT_TAIL_TRIGGER_TIME_HI_VALUE_LSB = 0;
+localparam integer SONDE_REPORT_TAIL_TRIGGER_TIME_HI_VALUE_WIDTH = 24;
+localparam [31:0] SONDE_REPORT_TAIL_TRIGGER_TIME_HI_VALUE_MASK = 32'h00FFFFFF;
+
+localparam integer SONDE_REPORT_TAIL_CAUSES = 8;
+localparam integer SONDE_REPORT_TAIL_CAUSES_WORD = 2;
+localparam integer SONDE_REPORT_TAIL_CAUSES_DROP_LSB = 0;
+localparam integer SONDE_REPORT_TAIL_CAUSES_DROP_WIDTH = 1;
+localparam [31:0] SONDE_REPORT_TAIL_CAUSES_DROP_MASK = 32'h00000001;
+localparam integer SONDE_REPORT_TAIL_CAUSES_FLUSH_LSB = 1;
+localparam integer SONDE_REPORT_TAIL_CAUSES_FLUSH_WIDTH = 1;
+localparam [31:0] SONDE_REPORT_TAIL_CAUSES_FLUSH_MASK = 32'h00000002;
+localparam integer SONDE_REPORT_TAIL_CAUSES_ERROR_LSB = 2;
+localparam integer SONDE_REPORT_TAIL_CAUSES_ERROR_WIDTH = 1;
+localparam [31:0] SONDE_REPORT_TAIL_CAUSES_ERROR_MASK = 32'h00000004;
+localparam integer SONDE_REPORT_TAIL_CAUSES_TRIGGER_LSB = 3;
+localparam integer SONDE_REPORT_TAIL_CAUSES_TRIGGER_WIDTH = 1;
+localparam [31:0] SONDE_REPORT_TAIL_CAUSES_TRIGGER_MASK = 32'h00000008;
+localparam integer SONDE_REPORT_TAIL_CAUSES_STOP_LSB = 4;
+localparam integer SONDE_REPORT_TAIL_CAUSES_STOP_WIDTH = 1;
+localparam [31:0] SONDE_REPORT_TAIL_CAUSES_STOP_MASK = 32'h00000010;
+localparam integer SONDE_REPORT_TAIL_CAUSES_TRIGGERS_LSB = 8;
+localparam integer SONDE_REPORT_TAIL_CAUSES_TRIGGERS_WIDTH = 4;
+localparam [31:0] SONDE_REPORT_TAIL_CAUSES_TRIGGERS_MASK = 32'h00000F00;
+
+localparam integer SONDE_HEADER_BYTES = 128;
+localparam integer SONDE_HEADER_WORDS = 32;
+
+localparam integer SONDE_HEADER_SIGNATURE_LO = 0;
+localparam integer SONDE_HEADER_SIGNATURE_LO_WORD = 0;
+localparam [31:0] SONDE_HEADER_SIGNATURE_LO_VALUE = 32'h4E4F5389;
+
+localparam integer SONDE_HEADER_SIGNATURE_HI = 4;
+localparam integer SONDE_HEADER_SIGNATURE_HI_WORD = 1;
+localparam [31:0] SONDE_HEADER_SIGNATURE_HI_VALUE = 32'h0A0D4544;
+
+localparam integer SONDE_HEADER_FORMAT = 8;
+localparam integer SONDE_HEADER_FORMAT_WORD = 2;
+localparam integer SONDE_HEADER_FORMAT_VERSION_LSB = 0;
+localparam integer SONDE_HEADER_FORMAT_VERSION_WIDTH = 16;
+localparam [31:0] SONDE_HEADER_FORMAT_VERSION_MASK = 32'h0000FFFF;
+localparam integer SONDE_HEADER_FORMAT_CHUNKED_LSB = 16;
+localparam integer SONDE_HEADER_FORMAT_CHUNKED_WIDTH = 1;
+localparam [31:0] SONDE_HEADER_FORMAT_CHUNKED_MASK = 32'h00010000;
+localparam integer SONDE_HEADER_FORMAT_RECORDER_LSB = 17;
+localparam integer SONDE_HEADER_FORMAT_RECORDER_WIDTH = 1;
+localparam [31:0] SONDE_HEADER_FORMAT_RECORDER_MASK = 32'h00020000;
+localparam integer SONDE_HEADER_FORMAT_COMPRESSED_LSB = 18;
+localparam integer SONDE_HEADER_FORMAT_COMPRESSED_WIDTH = 1;
+localparam [31:0] SONDE_HEADER_FORMAT_COMPRESSED_MASK = 32'h00040000;
+localparam integer SONDE_HEADER_FORMAT_FINAL_REPORT_LSB = 19;
+localparam integer SONDE_HEADER_FORMAT_FINAL_REPORT_WIDTH = 1;
+localparam [31:0] SONDE_HEADER_FORMAT_FINAL_REPORT_MASK = 32'h00080000;
+
+localparam integer SONDE_HEADER_LENGTH = 12;
+localparam integer SONDE_HEADER_LENGTH_WORD = 3;
+
+localparam integer SONDE_HEADER_RUN_ID = 16;
+localparam integer SONDE_HEADER_RUN_ID_WORD = 4;
+
+localparam integer SONDE_HEADER_HARDWARE_VERSION = 20;
+localparam integer SONDE_HEADER_HARDWARE_VERSION_WORD = 5;
+
+localparam integer SONDE_HEADER_RATE = 24;
+localparam integer SONDE_HEADER_RATE_WORD = 6;
+
+localparam integer SONDE_HEADER_REGION_BYTES = 32;
+localparam integer SONDE_HEADER_REGION_BYTES_WORD = 8;
+
+localparam integer SONDE_HEADER_REGION_ADDRESS = 40;
+localparam integer SONDE_HEADER_REGION_ADDRESS_WORD = 10;
+
+localparam integer SONDE_HEADER_PARAMETERS = 48;
+localparam integer SONDE_HEADER_PARAMETERS_WORD = 12;
+
+localparam integer SONDE_HEADER_COUNTS = 80;
+localparam integer SONDE_HEADER_COUNTS_WORD = 20;
+localparam integer SONDE_HEADER_COUNTS_LAST_PARAMETER_LSB = 0;
+localparam integer SONDE_HEADER_COUNTS_LAST_PARAMETER_WIDTH = 16;
+localparam [31:0] SONDE_HEADER_COUNTS_LAST_PARAMETER_MASK = 32'h0000FFFF;
+localparam integer SONDE_HEADER_COUNTS_AREAS_LSB = 16;
+localparam integer SONDE_HEADER_COUNTS_AREAS_WIDTH = 16;
+localparam [31:0] SONDE_HEADER_COUNTS_AREAS_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_HEADER_RING_BLOCKS = 84;
+localparam integer SONDE_HEADER_RING_BLOCKS_WORD = 21;
+
+localparam integer SONDE_HEADER_RING_OFFSET = 88;
+localparam integer SONDE_HEADER_RING_OFFSET_WORD = 22;
+
+localparam integer SONDE_HEADER_FIRST_BLOCK = 96;
+localparam integer SONDE_HEADER_FIRST_BLOCK_WORD = 24;
+
+localparam integer SONDE_HEADER_NOTES_BYTES = 100;
+localparam integer SONDE_HEADER_NOTES_BYTES_WORD = 25;
+
+localparam integer SONDE_HEADER_NOTES_OFFSET = 104;
+localparam integer SONDE_HEADER_NOTES_OFFSET_WORD = 26;
+
+localparam integer SONDE_HEADER_FEATURES = 112;
+localparam integer SONDE_HEADER_FEATURES_WORD = 28;
+
+localparam integer SONDE_HEADER_RESERVED = 116;
+localparam integer SONDE_HEADER_RESERVED_WORD = 29;
+
+localparam integer SONDE_AREA_BYTES = 24;
+localparam integer SONDE_AREA_WORDS = 6;
+
+localparam integer SONDE_AREA_OFFSET = 0;
+localparam integer SONDE_AREA_OFFSET_WORD = 0;
+
+localparam integer SONDE_AREA_SLOTS = 8;
+localparam integer SONDE_AREA_SLOTS_WORD = 2;
+
+localparam integer SONDE_AREA_STRIDE = 12;
+localparam integer SONDE_AREA_STRIDE_WORD = 3;
+
+localparam integer SONDE_AREA_KIND = 16;
+localparam integer SONDE_AREA_KIND_WORD = 4;
+
+localparam integer SONDE_AREA_RESERVED = 20;
+localparam integer SONDE_AREA_RESERVED_WORD = 5;
+
+localparam integer SONDE_COUNTER_ENTRY_CONFIG_LSB = 0;
+localparam integer SONDE_COUNTER_ENTRY_CONFIG_WIDTH = 8;
+localparam [31:0] SONDE_COUNTER_ENTRY_CONFIG_MASK = 32'h000000FF;
+localparam integer SONDE_COUNTER_ENTRY_CHANGED_LSB = 8;
+localparam integer SONDE_COUNTER_ENTRY_CHANGED_WIDTH = 1;
+localparam [31:0] SONDE_COUNTER_ENTRY_CHANGED_MASK = 32'h00000100;
+localparam integer SONDE_COUNTER_ENTRY_CHECK_LSB = 16;
+localparam integer SONDE_COUNTER_ENTRY_CHECK_WIDTH = 16;
+localparam [31:0] SONDE_COUNTER_ENTRY_CHECK_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_NOTE_HEAD_BYTES = 8;
+localparam integer SONDE_NOTE_HEAD_WORDS = 2;
+
+localparam integer SONDE_NOTE_HEAD_CONTENT = 0;
+localparam integer SONDE_NOTE_HEAD_CONTENT_WORD = 0;
+localparam integer SONDE_NOTE_HEAD_CONTENT_INDEX_LSB = 0;
+localparam integer SONDE_NOTE_HEAD_CONTENT_INDEX_WIDTH = 16;
+localparam [31:0] SONDE_NOTE_HEAD_CONTENT_INDEX_MASK = 32'h0000FFFF;
+localparam integer SONDE_NOTE_HEAD_CONTENT_KIND_LSB = 16;
+localparam integer SONDE_NOTE_HEAD_CONTENT_KIND_WIDTH = 8;
+localparam [31:0] SONDE_NOTE_HEAD_CONTENT_KIND_MASK = 32'h00FF0000;
+localparam integer SONDE_NOTE_HEAD_CONTENT_MAGIC_LSB = 24;
+localparam integer SONDE_NOTE_HEAD_CONTENT_MAGIC_WIDTH = 8;
+localparam [31:0] SONDE_NOTE_HEAD_CONTENT_MAGIC_MASK = 32'hFF000000;
+localparam [7:0] SONDE_NOTE_HEAD_CONTENT_MAGIC = 8'h4E;
+
+localparam integer SONDE_NOTE_HEAD_LENGTH = 4;
+localparam integer SONDE_NOTE_HEAD_LENGTH_WORD = 1;
+
+localparam integer SONDE_CHUNK_HEAD_BYTES = 24;
+localparam integer SONDE_CHUNK_HEAD_WORDS = 6;
+
+localparam integer SONDE_CHUNK_HEAD_MAGIC = 0;
+localparam integer SONDE_CHUNK_HEAD_MAGIC_WORD = 0;
+localparam [31:0] SONDE_CHUNK_HEAD_MAGIC_VALUE = 32'h4B4E4843;
+
+localparam integer SONDE_CHUNK_HEAD_CONTENT = 4;
+localparam integer SONDE_CHUNK_HEAD_CONTENT_WORD = 1;
+localparam integer SONDE_CHUNK_HEAD_CONTENT_KIND_LSB = 0;
+localparam integer SONDE_CHUNK_HEAD_CONTENT_KIND_WIDTH = 16;
+localparam [31:0] SONDE_CHUNK_HEAD_CONTENT_KIND_MASK = 32'h0000FFFF;
+localparam integer SONDE_CHUNK_HEAD_CONTENT_AREA_LSB = 16;
+localparam integer SONDE_CHUNK_HEAD_CONTENT_AREA_WIDTH = 16;
+localparam [31:0] SONDE_CHUNK_HEAD_CONTENT_AREA_MASK = 32'hFFFF0000;
+
+localparam integer SONDE_CHUNK_HEAD_POSITION = 8;
+localparam integer SONDE_CHUNK_HEAD_POSITION_WORD = 2;
+
+localparam integer SONDE_CHUNK_HEAD_LENGTH = 16;
+localparam integer SONDE_CHUNK_HEAD_LENGTH_WORD = 4;
+
+localparam integer SONDE_CHUNK_HEAD_CHECKSUM = 20;
+localparam integer SONDE_CHUNK_HEAD_CHECKSUM_WORD = 5;
+
+// verilator lint_restore
