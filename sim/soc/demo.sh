@@ -7,6 +7,9 @@ build=$1
 dir=$build/demo
 names=$(dirname "$0")/names.csv
 
+# The bits of the SoC's options.
+sampling=1 one_port=2
+
 # simulate RUN CORE0 CORE1 OPTIONS [+ARGUMENT] leaves RUN.bin and RUN.log. Registers and shared memory start
 # from random values. A failed check of the firmware exits with its line number.
 simulate() {
@@ -43,9 +46,9 @@ check_bytes() {
     "$dir/summary" "$1.bin" bytes "$(fact "$1" memory_bytes_read)" "$(fact "$1" memory_bytes_written)"
 }
 
-# extra_cycles SAMPLED_RUN runs the workload again with sampling off.
+# extra_cycles SAMPLED_RUN [OPTIONS] runs the workload again with sampling off.
 extra_cycles() {
-    run_workload "$1-unsampled" 0 || return
+    run_workload "$1-unsampled" "${2-0}" || return
     echo $(($(fact "$1" core0_cycles) - $(fact "$1-unsampled" core0_cycles)))
 }
 
@@ -115,9 +118,17 @@ bench() {
     copy_costs "$dir/bench" | awk '{
         print "cpu_loop_cycles", $1; print "cpu_inject_cycles", $2; print "cpu_prepare_cycles", $3
         printf "cpu_cycles_saved_ratio %.2f\n", $1 / $2 }'
-    run_workload "$dir/bench-sampled" 1
+    run_workload "$dir/bench-sampled" $sampling
     extra=$(extra_cycles "$dir/bench-sampled")
     echo "measured_core_extra_cycles $extra"
+    echo "measured_core_cycles $(fact "$dir/bench-sampled" core0_cycles)"
+
+    run_workload "$dir/bench-shared" $((sampling | one_port))
+    extra=$(extra_cycles "$dir/bench-shared" $one_port)
+    echo "shared_core_extra_cycles $extra"
+    awk -v alone="$(fact "$dir/bench-sampled" core0_cycles)" \
+        -v shared="$(fact "$dir/bench-shared" core0_cycles)" \
+        'BEGIN { printf "shared_core_slowdown %.4f\n", shared / alone - 1 }'
 }
 
 # ---- Tests. The first leaves the run that the next ones read.
@@ -130,6 +141,16 @@ samples_equal_rdinstret_and_rdcycle() { "$dir/summary" "$tested.bin" counts; }
 monitor_bytes_equal_the_memorys() { check_bytes "$tested"; }
 interrupts_inside_long_events_corrupt_none() { "$dir/summary" "$tested.bin" interrupts; }
 sampling_costs_core0_no_cycle() { expect "extra cycles" "$(extra_cycles "$tested")" 0; }
+
+# A beat has 8 bytes. The memory also waits for Sonde within a burst, so a beat may cost two cycles.
+core0_on_the_same_port_loses_cycles_to_the_bursts() {
+    local run=$tested-shared lost beats
+    run_workload "$run" $((sampling | one_port))
+    lost=$(($(fact "$run" core0_cycles) - $(fact "$tested" core0_cycles)))
+    beats=$((($(fact "$run" memory_bytes_read) + $(fact "$run" memory_bytes_written)) / 8))
+    echo "it lost $lost cycles to $beats beats"
+    ((lost >= beats / 2 && lost <= 2 * beats))
+}
 
 lockstep_in_the_soc_finds_a_planted_fault() {
     ! simulate "$tested-fault" crash recorder 0 +fault=1000 &&
@@ -159,6 +180,7 @@ tests() {
     for name in soc_runs_in_lockstep_and_firmware_checks_pass capture_loses_no_event_or_sample \
         samples_equal_rdinstret_and_rdcycle monitor_bytes_equal_the_memorys \
         interrupts_inside_long_events_corrupt_none sampling_costs_core0_no_cycle \
+        core0_on_the_same_port_loses_cycles_to_the_bursts \
         multiplying_phase_has_the_lowest_ipc crash_dump_shows_the_last_calls \
         lockstep_in_the_soc_finds_a_planted_fault injection_is_15_times_cheaper_than_a_loop; do
         check "$name/demo" "$name"

@@ -26,6 +26,11 @@ module sonde_soc (
   wire [3:0] bus_wstrb;
   reg core0_runs_q;
 
+  // With this option, core 0's code and data are behind the same port as the shared memory.
+  // Sonde goes first, and keeps the port from a burst's first beat to its last.
+  localparam integer ONE_PORT = 1;
+  wire burst_moves;
+
   sonde_soc_core #(
       .CHANNEL(0)
   ) core0 (
@@ -33,6 +38,7 @@ module sonde_soc (
       .aresetn(aresetn && core0_runs_q),
       .irq(1'b0),
       .options(options),
+      .ram_busy(options[ONE_PORT] && burst_moves),
       .trap(trapped[0]),
       .exited(exited[0]),
       .exit_code(exit_codes[0+:32]),
@@ -55,6 +61,7 @@ module sonde_soc (
       .aresetn(aresetn),
       .irq(irq),
       .options(options),
+      .ram_busy(1'b0),
       .trap(trapped[1]),
       .exited(exited[1]),
       .exit_code(exit_codes[32+:32]),
@@ -221,6 +228,7 @@ module sonde_soc (
       .rlast(m_rlast),
       .rvalid(m_rvalid),
       .rready(m_rready),
+      .burst_moves(burst_moves),
       .core_address(bus_address[17:2]),
       .core_wdata(bus_wdata),
       .core_wstrb(to_memory ? bus_wstrb : 4'd0),

@@ -10,6 +10,8 @@ module sonde_soc_core #(
     input wire aresetn,
     input wire irq,
     input wire [31:0] options,
+    // Another master has the memory, so fetches, loads and stores wait
+    input wire ram_busy,
     output wire trap,
     output wire exited,
     output wire [31:0] exit_code,
@@ -72,13 +74,13 @@ module sonde_soc_core #(
       .rvfi_mem_wmask(rvfi_mem_wmask)
   );
 
-  // ---- Memory and the core's own registers, with no wait states
+  // ---- Memory and the core's own registers, with no wait states of their own
 
   reg [31:0] ram[0:RAM_WORDS-1];
   reg [31:0] paused_q, exit_code_q;
   reg exited_q;
 
-  wire to_ram = valid && bus_address[31:28] == 4'h0;
+  wire to_ram = valid && bus_address[31:28] == 4'h0 && !ram_busy;
   wire to_registers = valid && bus_address[31:28] == 4'h1;
   wire to_stimulus = valid && bus_address[31:28] == 4'h4;
   wire pausing = to_registers && bus_address[3:2] == PAUSE && paused_q != bus_wdata;

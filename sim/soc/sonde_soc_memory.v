@@ -25,6 +25,8 @@ module sonde_soc_memory (
     output wire rlast,
     output wire rvalid,
     input wire rready,
+    // The AXI4 port is in the data phase of a burst
+    output wire burst_moves,
 
     input wire [17:2] core_address,
     input wire [31:0] core_wdata,
@@ -48,6 +50,7 @@ module sonde_soc_memory (
   assign arready = read_state_q == IDLE;
   assign rvalid = read_state_q == DATA;
   assign rlast = beats_left_q == 0;
+  assign burst_moves = wready || rvalid;
   assign core_rdata = ram[core_address[17:3]][32*core_address[2]+:32];
 
   wire [7:0] core_lanes = {4'd0, core_wstrb} << 4 * core_address[2];

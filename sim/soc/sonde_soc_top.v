@@ -2,7 +2,7 @@
 //
 //   +core0=FILE +core1=FILE   the programs, for $readmemh
 //   +dump=FILE                receives the shared memory
-//   +options=N                the word that the cores can read
+//   +options=N                the word that the cores can read; 2 makes core 0 share the memory
 //   +fault=CYCLE              raises an output of Sonde from then on, to test the lockstep
 //
 // It prints what happened, one `name value` a line.
