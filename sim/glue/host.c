@@ -1,7 +1,10 @@
 // A bench without a simulator: it writes its Verilog top, lists its scenarios or the registers that
 // it skips, or runs a scenario on the model alone.
 #include "tb_check.h"
-#include "tb_internal.h"
+#include "tb_run.h"
+#include "tb_scenario.h"
+#include "tb_signals.h"
+#include "tb_top_writer.h"
 
 #include <stdlib.h>
 #include <string.h>

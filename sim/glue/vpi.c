@@ -1,6 +1,7 @@
 // For Icarus: the calls that Verilator imports through DPI, as VPI system tasks and functions.
 #include "tb_check.h"
-#include "tb_internal.h"
+#include "tb_run.h"
+#include "tb_signals.h"
 
 #include <string.h>
 #include <vpi_user.h>

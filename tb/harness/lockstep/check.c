@@ -1,22 +1,35 @@
 // Reporting a failure, and counting coverage bins.
 #include "tb_check.h"
-#include "tb_internal.h"
+#include "tb_settings.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MESSAGE_BYTES = 2048, BIN_NAME_BYTES = 120, BIN_BUCKETS = 1024 };
 
 static const char *expected_failure;
+static void (*stop_cycle)(bool passed);
+
+void tb_stop_with(void (*stop)(bool passed)) {
+    stop_cycle = stop;
+}
+
+static _Noreturn void end_run(bool passed) {
+    if (stop_cycle != NULL) {
+        stop_cycle(passed);
+    }
+    exit(passed ? EXIT_SUCCESS : EXIT_FAILURE);
+}
 
 static void print_repeat_command(void) {
     const char *command = tb_option("REPEAT");
     if (command == NULL || tb_passive()) {
         return;
     }
-    printf("Repeat it with: %s SCENARIO=%s SEED=%" PRIu64, command, tb_scenario_name(),
-           tb_number_option("SEED", 1));
+    printf("Repeat it with: %s SCENARIO=%s SEED=%s", command, tb_option("SCENARIO"),
+           tb_option("SEED") != NULL ? tb_option("SEED") : "1");
     static const char *const others[] = {"LENGTH", "EVENTS"};
     for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
         if (tb_option(others[i]) != NULL) {
@@ -28,19 +41,19 @@ static void print_repeat_command(void) {
 
 void tb_refuse(const char *message) {
     fprintf(stderr, "%s\n", message);
-    tb_stop(false);
+    end_run(false);
 }
 
 static _Noreturn void report(const char *message) {
     if (expected_failure != NULL && strstr(message, expected_failure) != NULL) {
-        tb_stop(true);
+        end_run(true);
     }
-    if (!tb_running()) {
+    if (stop_cycle == NULL) {
         tb_refuse(message);
     }
     printf("Failed in cycle %" PRIu64 ": %s\n", tb_now(), message);
     print_repeat_command();
-    tb_stop(false);
+    end_run(false);
 }
 
 void tb_fail(const char *format, ...) {

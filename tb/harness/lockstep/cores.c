@@ -2,7 +2,7 @@
 // much as a simulated cycle.
 #include "tb_check.h"
 #include "tb_cores.h"
-#include "tb_internal.h"
+#include "tb_settings.h"
 
 #include <stdlib.h>
 #include <ucontext.h>
@@ -24,7 +24,7 @@ static ucontext_t registers[MAX_CORES], scheduler;
 static struct tb_core *current;
 static unsigned cores_used;
 static bool look_again; // a core has started or returned in this cycle
-static enum { GOING_ON, PASSED, FAILED } verdict;
+static enum tb_cores_state verdict = TB_CORES_RUNNING;
 static void (*first_core)(void);
 
 static void leave(void) {
@@ -115,12 +115,9 @@ static void resume(struct tb_core *core) {
     current = core;
     swapcontext(&scheduler, &registers[core - cores]);
     current = NULL;
-    if (verdict != GOING_ON) {
-        tb_stop(verdict == PASSED);
-    }
 }
 
-bool tb_cores_run(void) {
+enum tb_cores_state tb_cores_run(void) {
     uint64_t now = tb_now();
     do {
         look_again = false;
@@ -128,15 +125,18 @@ bool tb_cores_run(void) {
             if (core->state == LIVE && core->wake_cycle <= now &&
                 (core->ready == NULL || core->ready(core->ready_context))) {
                 resume(core);
+                if (verdict != TB_CORES_RUNNING) {
+                    return verdict;
+                }
             }
         }
     } while (look_again);
-    return cores[0].state == LIVE;
+    return cores[0].state == LIVE ? TB_CORES_RUNNING : TB_CORES_RETURNED;
 }
 
 void tb_cores_escape(bool passed) {
     if (current != NULL) {
-        verdict = passed ? PASSED : FAILED;
+        verdict = passed ? TB_CORES_PASSED : TB_CORES_FAILED;
         leave();
     }
 }

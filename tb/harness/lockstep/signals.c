@@ -1,8 +1,9 @@
 // The declared signals, and their comparison. The RTL's outputs arrive in the layout of the model's
 // struct, so a cycle's comparison is a short run of masked words.
 #include "tb_check.h"
-#include "tb_internal.h"
+#include "tb_signals.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { WORD_BYTES = 4, TEXT_BYTES = 600, MAX_REPORTED = 6 };

@@ -7,6 +7,8 @@
 #ifndef TB_BENCH_H
 #define TB_BENCH_H
 
+#include "tb_settings.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -63,11 +65,5 @@ void tb_declare(const struct tb_signal *declared);
 // Fails the run at the first declared output that differs from `expected`, or is X or Z. It skips
 // cycle 0, before the first edge.
 void tb_compare(const void *rtl);
-
-// A parameter of this build, or 0 if it has none of that name.
-unsigned tb_parameter(const char *name);
-
-// True where the module sits in a larger design, which drives `inputs`. No scenario runs then.
-bool tb_passive(void);
 
 #endif

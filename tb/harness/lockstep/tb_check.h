@@ -39,4 +39,9 @@ void *tb_resize(void *data, size_t bytes);
 uint64_t *tb_bin(const char *format, ...) TB_PRINTF(1);
 #define TB_COVER(...) ((void)++*tb_bin(__VA_ARGS__))
 
+// For run.c. Within a cycle, `stop` ends the run and does not return. With NULL the process exits.
+void tb_stop_with(void (*stop)(bool passed));
+void tb_check_all_failed_as_expected(void);
+void tb_write_bins(const char *path);
+
 #endif

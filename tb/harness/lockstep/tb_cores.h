@@ -25,4 +25,16 @@ void tb_wait_for(bool (*ready)(void *context), void *context);
     for (uint64_t tb_left = (limit); !(condition); tb_left--, tb_wait(1))                          \
     CHECK_MSG(tb_left > 0, "timed out waiting for %s", #condition)
 
+// For run.c.
+enum tb_cores_state {
+    TB_CORES_RUNNING,
+    TB_CORES_RETURNED, // the first core has
+    TB_CORES_PASSED,   // a core has called tb_cores_escape
+    TB_CORES_FAILED,
+};
+void tb_cores_start(void (*first)(void));
+enum tb_cores_state tb_cores_run(void);
+// In a core, this does not return, and tb_cores_run gives the verdict instead.
+void tb_cores_escape(bool passed);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef TB_SCENARIO_H
 #define TB_SCENARIO_H
 
-#include "sonde_pins.h"
+#include "tb_settings.h"
 
 // The builds in which `make test` runs a scenario. `make sim SCENARIO=name` runs it in any.
 enum {
@@ -39,8 +39,9 @@ struct tb_scenario {
     static void scenario_##id(void)
 
 void tb_register(struct tb_scenario *scenario);
-
-const struct sonde_model_params *tb_params(void);
+const struct tb_scenario *tb_scenarios(void);
+// Why the scenario cannot run with these parameters, or NULL.
+const char *tb_obstacle(const struct tb_scenario *scenario);
 
 // An amount of work for this run: `usual`, a twentieth of it on Icarus, and scaled by LENGTH=
 // (in percent). At least 1.
@@ -48,20 +49,16 @@ uint64_t tb_scaled(uint64_t usual);
 
 // Lets the run go on for this many more cycles, in place of max_cycles.
 void tb_watchdog(uint64_t cycles);
+bool tb_watchdog_expired(void);
 
-// The cycle that cores and stimulus hooks are choosing inputs for. It is never reset.
-uint64_t tb_now(void);
-
-// A setting of this run, such as "EVENTS", or NULL if it is absent or empty.
-const char *tb_option(const char *name);
+// A setting of this run that must be a decimal number.
 uint64_t tb_number_option(const char *name, uint64_t otherwise);
-
-// False where the bench cannot reach the registers: in most netlists, and in a larger design.
-bool tb_can_skip(void);
 
 // False with CHECKS=0, which times a run without model, protocol checkers and scoreboard.
 bool tb_checking(void);
 // False then too, with MODEL=0, and in a run of the model alone.
 bool tb_comparing(void);
+// For run.c: reads those two settings.
+void tb_choose_checks(void);
 
 #endif

@@ -1,6 +1,7 @@
 // Writes the Verilog around a bench's module. It moves each signal to or from the place that its
 // field has in the C struct, so that nothing is converted at run time.
-#include "tb_internal.h"
+#include "tb_signals.h"
+#include "tb_top_writer.h"
 
 #include <string.h>
 

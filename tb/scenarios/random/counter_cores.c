@@ -1,4 +1,5 @@
 // Software that uses the counters through their registers.
+#include "actors.h"
 #include "episode.h"
 
 static uint32_t counter_register(unsigned counter, uint32_t offset) {

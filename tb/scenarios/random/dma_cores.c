@@ -1,4 +1,5 @@
 // Software that injects packets, sound and malformed, and looks after the samplers.
+#include "actors.h"
 #include "episode.h"
 
 #include <string.h>

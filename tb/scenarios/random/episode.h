@@ -1,5 +1,4 @@
-// The random scenario is a series of episodes. Each lays out a new region, lets many cores and the
-// surroundings act at random, and ends in one of several ways. The scoreboard is the judge.
+// What the actors of one episode of the random scenario share.
 #ifndef EPISODE_H
 #define EPISODE_H
 
@@ -36,26 +35,5 @@ void episode_pause(uint64_t cycles);
 static inline uint32_t fifo_register(unsigned fifo, uint32_t offset) {
     return SONDE_FIFO + fifo * SONDE_FIFO_STRIDE + offset;
 }
-
-// A value that will soon carry far, or any other.
-uint64_t random_counter_value(void);
-
-// Memory, event lines, trace sources, time and the other inputs.
-void surroundings_begin(void);
-void surroundings_change(void);
-void surroundings_calm(void);
-
-void counters_set_up(void);
-void counters_writer_core(void *unused);
-void counters_reader_core(void *unused);
-void injector_core(void *context); // its struct sonde_fifo
-void samplers_core(void *unused);
-
-void trace_set_up(void);
-void trace_control_core(void *unused);
-void trace_drain_core(void *unused);
-
-void stray_access_core(void *unused);
-void nonsense_core(void *unused);
 
 #endif

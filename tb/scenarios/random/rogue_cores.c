@@ -1,4 +1,5 @@
 // Software that ignores the manual. It must not hang Sonde, or send it outside its window.
+#include "actors.h"
 #include "episode.h"
 
 enum { PAGE = 4096, CONTROL_SPACE = 1 << 17 };

@@ -1,4 +1,5 @@
 // Everything around Sonde that is not software.
+#include "actors.h"
 #include "episode.h"
 
 #include <stddef.h>

@@ -1,4 +1,5 @@
 // Software that steers and drains the trace.
+#include "actors.h"
 #include "dump.h"
 #include "episode.h"
 
