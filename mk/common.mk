@@ -30,4 +30,5 @@ SONDE_LDFLAGS = $(LDFLAGS) $(INSTRUMENT)
 
 # $(call need,TOOL...) is a recipe line that stops with one line if a tool is missing.
 need = $(foreach tool,$1,$(if $(shell PATH="$(PATH)" command -v $(tool)),,\
-  $(error $(tool) is missing: run `make setup` to install it)))
+  $(error $(tool) is missing: run `make $(or $2,setup)` to install it)))
+need_for_systems = $(call need,$1,setup-systems)

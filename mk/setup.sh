@@ -34,7 +34,8 @@ install_packages() {
 
 install_python_tools() {
     # A virtual environment does not survive a move, so its place is part of the stamp.
-    local stamp=$venv/installed.txt wanted
+    local list=${requirements##*/} wanted
+    local stamp=$venv/${list/requirements/installed}
     wanted=$(realpath -m "$venv" && cat "$requirements")
     [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
 
@@ -49,4 +50,4 @@ install_python_tools() {
 
 install_packages
 install_python_tools
-echo 'setup: everything is installed'
+echo "setup: everything in $package_list and $requirements is installed"

@@ -27,3 +27,9 @@ TEST_SUITES += command captures
 
 # Generated files and the package: mk/registers.mk, tb/package
 TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist
+
+# ---- `make test-systems`. Their tools are in mk/debian-packages-systems.txt and
+# mk/requirements-systems.txt, and their recipes begin with $(call need_for_systems,TOOL...).
+
+# Perfetto's trace processor reads the exports: tb/perfetto
+SYSTEM_SUITES += perfetto
