@@ -8,7 +8,7 @@ PARAM_NAMES := $(call param_names,$(PARAMS_default))
 
 # $(call param,NAME,SET) is a value from a set of NAME=VALUE words; the last one wins.
 param = $(patsubst $1=%,%,$(lastword $(filter $1=%,$2)))
-# $(call with_params,CONFIG,OVERRIDES) is a whole set, in the order of the PARAMETER registers.
+# $(call with_params,CONFIG,OVERRIDES) is a whole set, in the order of sonde.v.
 with_params = $(foreach n,$(PARAM_NAMES),$n=$(call param,$n,$(PARAMS_$1) $2))
 
 ifneq ($(words $(CONFIG)) $(filter $(CONFIGS),$(CONFIG)),1 $(CONFIG))

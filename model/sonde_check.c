@@ -33,6 +33,7 @@ const char *sonde_model_check_params(const struct sonde_model_params *params) {
         {"AXI_MAX_BURST", power_between(params->axi_max_burst, 16, 256)},
         {"AXI_MAX_OUTSTANDING", between(params->axi_max_outstanding, 1, 64)},
         {"EXTERNAL_TIME", between(params->external_time, 0, 1)},
+        {"TRACE_COMPRESS", between(params->trace_compress, 0, 1)},
     };
     for (size_t i = 0; i < sizeof checks / sizeof checks[0]; i++) {
         if (!checks[i].supported) {

@@ -32,9 +32,12 @@ extern "C" {
     X(AXI_MAX_OUTSTANDING, axi_max_outstanding)                                                    \
     X(EXTERNAL_TIME, external_time)
 
+// Those, and then the parameters that show in FEATURES.
+#define SONDE_FOR_EACH_RTL_PARAM(X) SONDE_FOR_EACH_PARAM(X) X(TRACE_COMPRESS, trace_compress)
+
 struct sonde_model_params {
 #define SONDE_PARAM_FIELD(name, field) unsigned field;
-    SONDE_FOR_EACH_PARAM(SONDE_PARAM_FIELD)
+    SONDE_FOR_EACH_RTL_PARAM(SONDE_PARAM_FIELD)
 #undef SONDE_PARAM_FIELD
 };
 

@@ -19,7 +19,8 @@ module sonde #(
     parameter integer AXI_ID_WIDTH = 1,  // all IDs are 0
     parameter integer AXI_MAX_BURST = 256,  // beats
     parameter integer AXI_MAX_OUTSTANDING = 32,  // write bursts
-    parameter integer EXTERNAL_TIME = 0  // 1 takes the time from time_in
+    parameter integer EXTERNAL_TIME = 0,  // 1 takes the time from time_in
+    parameter integer TRACE_COMPRESS = 0  // 1 adds the compressor of format 2
 ) (
     input wire aclk,
     input wire aresetn,
@@ -149,7 +150,8 @@ module sonde #(
       .AXI_ID_WIDTH(AXI_ID_WIDTH),
       .AXI_MAX_BURST(AXI_MAX_BURST),
       .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
-      .EXTERNAL_TIME(EXTERNAL_TIME)
+      .EXTERNAL_TIME(EXTERNAL_TIME),
+      .TRACE_COMPRESS(TRACE_COMPRESS)
   ) u_check ();
 
   wire clk = aclk;

@@ -30,7 +30,8 @@ module sonde_check #(
     parameter integer AXI_ID_WIDTH = 1,
     parameter integer AXI_MAX_BURST = 256,
     parameter integer AXI_MAX_OUTSTANDING = 32,
-    parameter integer EXTERNAL_TIME = 0
+    parameter integer EXTERNAL_TIME = 0,
+    parameter integer TRACE_COMPRESS = 0
 ) ();
 
   function automatic between(input integer value, input integer least, input integer most);
@@ -92,6 +93,9 @@ module sonde_check #(
     end
     if (!between(EXTERNAL_TIME, 0, 1)) begin : g_external_time
       `SONDE_REFUSE(EXTERNAL_TIME_must_be_from_0_to_1)
+    end
+    if (!between(TRACE_COMPRESS, 0, 1)) begin : g_trace_compress
+      `SONDE_REFUSE(TRACE_COMPRESS_must_be_from_0_to_1)
     end
   endgenerate
 

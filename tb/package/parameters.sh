@@ -22,7 +22,8 @@ AXI_ADDR_WIDTH 31 65
 AXI_ID_WIDTH 0 17
 AXI_MAX_BURST 0 8 48 512
 AXI_MAX_OUTSTANDING 0 65
-EXTERNAL_TIME 2'
+EXTERNAL_TIME 2
+TRACE_COMPRESS 2'
 
 with_verilator() {
     verilator --lint-only -Wno-fatal -Irtl --top-module sonde "-G$1=$2" "${sources[@]}"

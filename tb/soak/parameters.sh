@@ -61,4 +61,5 @@ draw AXI_ID_WIDTH up_to 1 2 4 8 16
 draw AXI_MAX_BURST one_of 16 32 64 128 256
 draw AXI_MAX_OUTSTANDING up_to 1 2 4 8 16 32 64
 draw EXTERNAL_TIME one_of 0 1
+draw TRACE_COMPRESS one_of 0 1
 echo "${words[*]}"

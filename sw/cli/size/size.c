@@ -24,7 +24,7 @@ static unsigned *find_parameter(struct sonde_model_params *params, const char *n
 #define MATCH(rtl_name, field)                                                                     \
     if (strcmp(name, #rtl_name) == 0)                                                              \
         return &params->field;
-    SONDE_FOR_EACH_PARAM(MATCH)
+    SONDE_FOR_EACH_RTL_PARAM(MATCH)
 #undef MATCH
     return NULL;
 }

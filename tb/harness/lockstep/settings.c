@@ -13,7 +13,7 @@ bool tb_set_build(const char *text, unsigned options) {
     int length = snprintf(parameters, sizeof parameters, " %s", text);
     build_options = options;
 #define READ_PARAM(name, field) params.field = tb_parameter(#name);
-    SONDE_FOR_EACH_PARAM(READ_PARAM)
+    SONDE_FOR_EACH_RTL_PARAM(READ_PARAM)
     return (size_t)length < sizeof parameters;
 }
 
