@@ -43,12 +43,14 @@ struct sonde_stimulus_outputs {
 };
 
 struct sonde_stimulus {
-    unsigned trace_payload_words, stack_words;
+    unsigned trace_payload_words, stack_words, timeout;
 
-    unsigned state, top, staged, pops_left;
+    unsigned state, pops_left, waited;
     bool refused, rvalid;
     struct sonde_source_outputs event;
-    uint32_t stack[256], popped;
+    uint32_t stack[256]; // the oldest word first
+    unsigned staged;
+    uint32_t uncounted; // events that were given up, and have had no stand-in yet
 };
 
 void sonde_stimulus_outputs(const struct sonde_stimulus *port, struct sonde_stimulus_outputs *out);

@@ -27,8 +27,9 @@ void sonde_axi_monitor_step(struct sonde_axi_monitor *monitor,
     bool write_begins = in->axi_awvalid && in->axi_awready;
     bool write_ends = in->axi_bvalid && in->axi_bready;
 
+    // The backlog is the requested bytes that no line has carried yet. A beat's worth leaves a cycle.
     unsigned beat = monitor->data_width / 8;
-    unsigned paid = monitor->backlog < beat ? monitor->backlog : beat;
+    unsigned counted_bytes = monitor->backlog < beat ? monitor->backlog : beat;
     unsigned strobes = 0;
     for (unsigned lane = 0; lane < beat; lane++)
         strobes += in->axi_wstrb[lane / 32] >> lane % 32 & 1;
@@ -36,7 +37,7 @@ void sonde_axi_monitor_step(struct sonde_axi_monitor *monitor,
     const unsigned amount[SONDE_AXI_LINES] = {
         [SONDE_AXI_READS] = read_begins,
         [SONDE_AXI_WRITES] = write_begins,
-        [SONDE_AXI_READ_BYTES] = paid,
+        [SONDE_AXI_READ_BYTES] = counted_bytes,
         [SONDE_AXI_WRITE_BYTES] = in->axi_wvalid && in->axi_wready ? strobes : 0,
         [SONDE_AXI_READS_OUTSTANDING] = monitor->open_reads,
         [SONDE_AXI_WRITES_OUTSTANDING] = monitor->open_writes,
@@ -54,7 +55,7 @@ void sonde_axi_monitor_step(struct sonde_axi_monitor *monitor,
             monitor->sum[line] = 0;
     }
 
-    monitor->backlog -= paid;
+    monitor->backlog -= counted_bytes;
     if (read_begins)
         monitor->backlog += (in->axi_arlen + 1U) << in->axi_arsize;
     monitor->open_reads += read_begins - (read_beat && in->axi_rlast);

@@ -59,7 +59,7 @@ void sonde_apb_outputs(const struct sonde_apb *apb, struct sonde_apb_outputs *ou
 
 void sonde_apb_step(struct sonde_apb *apb, const struct sonde_apb_inputs *in) {
     const struct request request = {
-        .valid = in->s_apb_psel && !in->s_apb_penable,
+        .valid = in->s_apb_psel && in->s_apb_penable,
         .write = in->s_apb_pwrite,
         .prot = in->s_apb_pprot,
         .wstrb = in->s_apb_pstrb,
@@ -86,6 +86,11 @@ void sonde_wishbone_step(struct sonde_wishbone *wishbone, const struct sonde_wis
         .address = in->s_wb_adr,
         .wdata = in->s_wb_dat_w,
     };
-    wishbone->abandoned = wishbone->access.busy && (wishbone->abandoned || !in->s_wb_cyc);
+    bool strobe_withdrawn = !in->s_wb_stb && (wishbone->classic || wishbone->strobe_was_stalled);
+    if (!wishbone->access.busy)
+        wishbone->abandoned = false;
+    else if (!in->s_wb_cyc || strobe_withdrawn)
+        wishbone->abandoned = true;
+    wishbone->strobe_was_stalled = in->s_wb_stb && wishbone->access.busy;
     access_step(&wishbone->access, in->aresetn, &request, &in->m_axil);
 }

@@ -67,8 +67,10 @@ struct sonde_wishbone_outputs {
 };
 
 struct sonde_wishbone {
+    bool classic;
+
     struct sonde_axil_access access;
-    bool abandoned;
+    bool abandoned, strobe_was_stalled;
 };
 
 void sonde_wishbone_outputs(const struct sonde_wishbone *wishbone,

@@ -5,7 +5,11 @@
 
 enum { IDLE, ACCEPT, POP, OFFER, RESPOND };
 enum { LONGEST = 8, STAGE = 15, BROKEN = 15 };
-enum { OKAY = 0, SLVERR = 2 };
+enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15 };
+
+static bool offers_stand_in(const struct sonde_stimulus *port) {
+    return port->uncounted > 0 && port->state != OFFER;
+}
 
 void sonde_stimulus_outputs(const struct sonde_stimulus *port, struct sonde_stimulus_outputs *out) {
     *out = (struct sonde_stimulus_outputs){
@@ -18,24 +22,16 @@ void sonde_stimulus_outputs(const struct sonde_stimulus *port, struct sonde_stim
         .s_axil_rresp = SLVERR,
         .source = port->event,
     };
-    out->source.trace_valid = port->state == OFFER;
+    out->source.trace_valid = port->state == OFFER || offers_stand_in(port);
+    if (offers_stand_in(port))
+        out->source.trace_length = BROKEN;
 }
 
+// A full stack loses its oldest word.
 static void push(struct sonde_stimulus *port, uint32_t word) {
-    port->stack[port->top] = word;
-    port->top = (port->top + 1) % port->stack_words;
-    if (port->staged < port->stack_words)
-        port->staged++;
-}
-
-static void pop(struct sonde_stimulus *port) {
-    if (port->staged == 0) {
-        port->event.trace_length = BROKEN;
-        return;
-    }
-    port->top = (port->top + port->stack_words - 1) % port->stack_words;
-    port->staged--;
-    port->popped = port->stack[port->top];
+    if (port->staged == port->stack_words)
+        memmove(port->stack, port->stack + 1, --port->staged * sizeof *port->stack);
+    port->stack[port->staged++] = word;
 }
 
 static unsigned accept_store(struct sonde_stimulus *port, const struct sonde_stimulus_inputs *in) {
@@ -47,22 +43,41 @@ static unsigned accept_store(struct sonde_stimulus *port, const struct sonde_sti
         .trace_length = (uint8_t)length,
         .trace_payload = {in->s_axil_wdata},
     };
-    port->pops_left = length - 1;
-    port->refused = in->s_axil_wstrb != 15;
-    if (port->refused)
+    port->waited = 0;
+    port->refused = in->s_axil_wstrb != 0 && in->s_axil_wstrb != ALL_BYTES;
+    if (in->s_axil_wstrb != ALL_BYTES)
         return RESPOND;
     if (length == STAGE) {
         push(port, in->s_axil_wdata);
         return RESPOND;
     }
-    return length > 1 && length <= LONGEST ? POP : OFFER;
+    if (length < 2 || length > LONGEST)
+        return OFFER;
+    port->pops_left = length - 1;
+    return POP;
 }
 
-static unsigned take_popped_word(struct sonde_stimulus *port) {
+// Puts the top of the stack in front of the event's words.
+static unsigned pop_word(struct sonde_stimulus *port) {
     uint32_t *payload = port->event.trace_payload;
     memmove(payload + 1, payload, (port->trace_payload_words - 1) * sizeof *payload);
-    payload[0] = port->event.trace_length == BROKEN ? 0 : port->popped;
+    if (port->staged > 0) {
+        payload[0] = port->stack[--port->staged];
+    } else {
+        payload[0] = 0;
+        port->event.trace_length = BROKEN;
+    }
     return --port->pops_left == 0 ? OFFER : POP;
+}
+
+static unsigned offer_event(struct sonde_stimulus *port, bool taken) {
+    if (taken)
+        return RESPOND;
+    if (port->timeout == 0 || port->waited++ < port->timeout)
+        return OFFER;
+    if (port->uncounted < UINT32_MAX)
+        port->uncounted++;
+    return RESPOND;
 }
 
 static unsigned advance(struct sonde_stimulus *port, const struct sonde_stimulus_inputs *in) {
@@ -72,9 +87,9 @@ static unsigned advance(struct sonde_stimulus *port, const struct sonde_stimulus
     case ACCEPT:
         return accept_store(port, in);
     case POP:
-        return take_popped_word(port);
+        return pop_word(port);
     case OFFER:
-        return in->trace_ready ? RESPOND : OFFER;
+        return offer_event(port, in->trace_ready);
     default:
         return in->s_axil_bready ? IDLE : RESPOND;
     }
@@ -82,12 +97,12 @@ static unsigned advance(struct sonde_stimulus *port, const struct sonde_stimulus
 
 void sonde_stimulus_step(struct sonde_stimulus *port, const struct sonde_stimulus_inputs *in) {
     port->rvalid = port->rvalid ? !in->s_axil_rready : in->s_axil_arvalid;
+    if (offers_stand_in(port) && in->trace_ready)
+        port->uncounted--;
     port->state = advance(port, in);
-    if (port->state == POP)
-        pop(port);
     if (!in->aresetn) {
         port->state = IDLE;
         port->rvalid = false;
-        port->top = port->staged = 0;
+        port->staged = port->uncounted = 0;
     }
 }

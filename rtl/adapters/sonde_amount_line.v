@@ -12,7 +12,9 @@ module sonde_amount_line #(
 ) (
     input wire aclk,
     input wire aresetn,
+    // What happened in this cycle
     input wire [$clog2(LARGEST+1)-1:0] amount,
+    // The same in whole units, a cycle later
     output wire [INC_WIDTH-1:0] line
 );
   localparam integer AMOUNT_BITS = $clog2(LARGEST + 1);
@@ -20,6 +22,7 @@ module sonde_amount_line #(
   localparam integer UNIT_BITS = $clog2((LARGEST + LINE_MAX - 1) / LINE_MAX);
   localparam integer SUM_BITS = UNIT_BITS + INC_WIDTH;
 
+  // The line above, and the remainder in the low UNIT_BITS
   reg [SUM_BITS-1:0] sum_q;
   wire [SUM_BITS-1:0] remainder = sum_q & ~({SUM_BITS{1'b1}} << UNIT_BITS);
   wire [SUM_BITS-1:0] addend = {{SUM_BITS - AMOUNT_BITS{1'b0}}, amount};

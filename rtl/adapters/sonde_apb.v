@@ -1,4 +1,7 @@
 // Puts Sonde's control port on an APB4 bus. For APB3, tie s_apb_pstrb high and s_apb_pprot low.
+//
+// A transfer starts in its access phase. The setup phase cannot be trusted: a master with one slave
+// may tie PSEL high, which makes every idle cycle look like one, and may leave it out.
 `default_nettype none
 
 module sonde_apb (
@@ -37,7 +40,7 @@ module sonde_apb (
     output wire m_axil_rready
 );
   wire okay;
-  // The next setup phase cannot come before PREADY, so it always finds the access free.
+  // The access is busy up to and including PREADY, so one transfer makes one request.
   wire unused_busy;
 
   assign s_apb_pready = okay || s_apb_pslverr;
@@ -45,7 +48,7 @@ module sonde_apb (
   sonde_axil_access access (
       .aclk(aclk),
       .aresetn(aresetn),
-      .request(s_apb_psel && !s_apb_penable),
+      .request(s_apb_psel && s_apb_penable),
       .write(s_apb_pwrite),
       .address(s_apb_paddr),
       .prot(s_apb_pprot),

@@ -59,7 +59,8 @@ module sonde_axi_monitor #(
   localparam integer BEAT = DATA_WIDTH / 8;
   localparam integer BEAT_BITS = $clog2(BEAT + 1);
   localparam integer OPEN_BITS = $clog2(MAX_OUTSTANDING + 1);
-  localparam integer BACKLOG_BITS = BEAT_BITS + 8 + OPEN_BITS;
+  // Enough for all open reads to be bursts of 256 full beats
+  localparam integer BYTES_BITS = BEAT_BITS + 8 + OPEN_BITS;
 
   wire read_begins = axi_arvalid && axi_arready;
   wire read_beat = axi_rvalid && axi_rready;
@@ -67,34 +68,35 @@ module sonde_axi_monitor #(
   wire write_begins = axi_awvalid && axi_awready;
   wire write_ends = axi_bvalid && axi_bready;
 
+  // Transactions between their address and their end. Summed over time, they give the latency.
   reg [OPEN_BITS-1:0] open_reads_q, open_writes_q;
-  reg [BACKLOG_BITS-1:0] backlog_q;
+  reg [BYTES_BITS-1:0] uncounted_bytes_q;
 
   // A read beat does not say how wide it is, so a burst's bytes are taken from its request, and
-  // paid out a full beat a cycle. The bus is never faster, so the backlog empties by the last beat.
-  wire [BACKLOG_BITS-1:0] beats = {{BACKLOG_BITS - 8{1'b0}}, axi_arlen} + 1'b1;
-  wire [BACKLOG_BITS-1:0] requested = read_begins ? beats << axi_arsize : 0;
-  wire [BACKLOG_BITS-1:0]
-      paid = backlog_q < BEAT[BACKLOG_BITS-1:0] ? backlog_q : BEAT[BACKLOG_BITS-1:0];
+  // counted a full beat a cycle. The bus is never faster, so all are counted by the last beat.
+  wire [BYTES_BITS-1:0] beats = {{BYTES_BITS - 8{1'b0}}, axi_arlen} + 1'b1;
+  wire [BYTES_BITS-1:0] requested_bytes = read_begins ? beats << axi_arsize : 0;
+  wire [BYTES_BITS-1:0]
+      counted_bytes = uncounted_bytes_q < BEAT[BYTES_BITS-1:0] ? uncounted_bytes_q : BEAT[BYTES_BITS-1:0];
 
-  function automatic [BEAT_BITS-1:0] ones(input reg [BEAT-1:0] bits);
+  function automatic [BEAT_BITS-1:0] count_ones(input reg [BEAT-1:0] bits);
     integer i;
     begin
-      ones = 0;
-      for (i = 0; i < BEAT; i = i + 1) ones = ones + {{BEAT_BITS - 1{1'b0}}, bits[i]};
+      count_ones = 0;
+      for (i = 0; i < BEAT; i = i + 1) count_ones = count_ones + {{BEAT_BITS - 1{1'b0}}, bits[i]};
     end
   endfunction
 
-  wire [BEAT_BITS-1:0] strobes = axi_wvalid && axi_wready ? ones(axi_wstrb) : 0;
+  wire [BEAT_BITS-1:0] written_bytes = axi_wvalid && axi_wready ? count_ones(axi_wstrb) : 0;
 
   always @(posedge aclk) begin
-    backlog_q <= backlog_q - paid + requested;
+    uncounted_bytes_q <= uncounted_bytes_q - counted_bytes + requested_bytes;
     if (read_begins && !read_ends) open_reads_q <= open_reads_q + 1'b1;
     if (read_ends && !read_begins) open_reads_q <= open_reads_q - 1'b1;
     if (write_begins && !write_ends) open_writes_q <= open_writes_q + 1'b1;
     if (write_ends && !write_begins) open_writes_q <= open_writes_q - 1'b1;
     if (!aresetn) begin
-      backlog_q <= 0;
+      uncounted_bytes_q <= 0;
       open_reads_q <= 0;
       open_writes_q <= 0;
     end
@@ -106,7 +108,7 @@ module sonde_axi_monitor #(
   ) byte_lines[1:0] (
       .aclk(aclk),
       .aresetn(aresetn),
-      .amount({paid[BEAT_BITS-1:0], strobes}),
+      .amount({counted_bytes[BEAT_BITS-1:0], written_bytes}),
       .line({read_bytes, write_bytes})
   );
 
@@ -120,6 +122,7 @@ module sonde_axi_monitor #(
       .line({reads_outstanding, writes_outstanding})
   );
 
+  // Bit 1 of a response is set in SLVERR and DECERR.
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
       .LARGEST(1)

@@ -16,6 +16,7 @@ module sonde_axil_access (
     output wire busy,
     output wire okay,
     output wire error,
+    // A read's data, beside `okay` or `error`
     output wire [31:0] rdata,
 
     output wire [16:0] m_axil_awaddr,
@@ -47,18 +48,23 @@ module sonde_axil_access (
   // An access moves data one way only, so one register serves both.
   reg [31:0] data_q;
 
-  wire start = request && !busy_q;
+  wire starts_write = request && !busy_q && write;
+  wire starts_read = request && !busy_q && !write;
+  // Only one access is ever open, so either response is its answer.
+  wire answered = m_axil_bvalid || m_axil_rvalid;
+  wire [1:0] response = m_axil_bvalid ? m_axil_bresp : m_axil_rresp;
 
   always @(posedge aclk) begin
-    busy_q <= busy_q ? !okay_q && !error_q : request;
-    awvalid_q <= start && write || awvalid_q && !m_axil_awready;
-    wvalid_q <= start && write || wvalid_q && !m_axil_wready;
-    arvalid_q <= start && !write || arvalid_q && !m_axil_arready;
-    okay_q <= m_axil_bvalid && m_axil_bresp == OKAY || m_axil_rvalid && m_axil_rresp == OKAY;
-    error_q <= m_axil_bvalid && m_axil_bresp != OKAY || m_axil_rvalid && m_axil_rresp != OKAY;
+    busy_q <= busy_q ? !(okay_q || error_q) : request;
+    awvalid_q <= starts_write || (awvalid_q && !m_axil_awready);
+    wvalid_q <= starts_write || (wvalid_q && !m_axil_wready);
+    arvalid_q <= starts_read || (arvalid_q && !m_axil_arready);
+    okay_q <= answered && response == OKAY;
+    error_q <= answered && response != OKAY;
     if (!aresetn) {busy_q, okay_q, error_q, awvalid_q, wvalid_q, arvalid_q} <= 6'd0;
   end
 
+  // Following the inputs in every free cycle keeps `request` out of these registers' enable.
   always @(posedge aclk) begin
     if (!busy_q) {address_q, prot_q, wstrb_q, data_q} <= {address, prot, wstrb, wdata};
     else if (m_axil_rvalid) data_q <= m_axil_rdata;

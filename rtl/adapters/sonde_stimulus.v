@@ -10,7 +10,9 @@ module sonde_stimulus #(
     // As Sonde's: 1 to 8
     parameter integer TRACE_PAYLOAD_WORDS = 4,
     // Words that all unfinished events may have staged together: 8 to 256, a power of two
-    parameter integer STACK_WORDS = 32
+    parameter integer STACK_WORDS = 32,
+    // Cycles that a store may wait for a stalling source: 1 to 65535, or 0 for no limit
+    parameter integer TIMEOUT = 0
 ) (
     input wire aclk,
     input wire aresetn,
@@ -51,6 +53,9 @@ module sonde_stimulus #(
         (STACK_WORDS & (STACK_WORDS - 1)) != 0) begin : g_bad_stack_words
       STACK_WORDS_must_be_a_power_of_two_from_8_to_256 unsupported ();
     end
+    if (TIMEOUT < 0 || TIMEOUT > 65535) begin : g_bad_timeout
+      TIMEOUT_must_be_0_to_65535 unsupported ();
+    end
   endgenerate
 
   localparam integer STACK_BITS = $clog2(STACK_WORDS);
@@ -58,39 +63,56 @@ module sonde_stimulus #(
   // No Sonde accepts this length, so it counts the event as out of range.
   localparam [3:0] BROKEN = 4'd15;
   localparam [1:0] OKAY = 2'b00, SLVERR = 2'b10;
-  localparam [2:0] IDLE = 3'd0, ACCEPT = 3'd1, POP = 3'd2, OFFER = 3'd3, RESPOND = 3'd4;
+
+  // A store passes these in order, and skips those that it does not need.
+  localparam [2:0] IDLE = 3'd0;  // until address and data are both there
+  localparam [2:0] ACCEPT = 3'd1;  // takes them
+  localparam [2:0] POP = 3'd2;  // a cycle for each staged word of the event
+  localparam [2:0] OFFER = 3'd3;  // until Sonde takes the event
+  localparam [2:0] RESPOND = 3'd4;  // last, so that a flush after the store covers its event
 
   reg [2:0] state_q, state_d;
-  reg [STACK_BITS-1:0] top_q;
-  reg [STACK_BITS:0] staged_q;
   reg [2:0] pops_left_q;
-  reg [19:0] name_q;
-  reg [3:0] length_q;
-  reg [TRACE_PAYLOAD_WORDS*32-1:0] payload_q;
   reg refused_q, rvalid_q;
+  wire gives_up, offers_stand_in;
 
   wire [3:0] length = s_axil_awaddr[5:2];
   wire whole_word = &s_axil_wstrb;
-  wire is_long = length > 4'd1 && length <= LONGEST;
-  wire push = state_q == ACCEPT && whole_word && length == STAGE;
-  wire pop = state_d == POP;
-  wire [STACK_BITS-1:0] below_top = top_q - 1'b1;
-  wire [31:0] popped;
+  // A store without strobes is the other half of a narrowed 64-bit access, and no mistake.
+  wire part_of_word = s_axil_wstrb != 0 && !whole_word;
+  wire emits = whole_word && length != STAGE;
+  wire has_staged_words = length > 4'd1 && length <= LONGEST;
 
   always @* begin
     state_d = state_q;
     case (state_q)
       IDLE: if (s_axil_awvalid && s_axil_wvalid) state_d = ACCEPT;
-      ACCEPT: state_d = !whole_word || length == STAGE ? RESPOND : is_long ? POP : OFFER;
+      ACCEPT: state_d = !emits ? RESPOND : has_staged_words ? POP : OFFER;
       POP: if (pops_left_q == 3'd1) state_d = OFFER;
-      // The response follows the handshake, so a flush that follows the store covers its event.
-      OFFER: if (trace_ready) state_d = RESPOND;
+      OFFER: if (trace_ready || gives_up) state_d = RESPOND;
       default: if (s_axil_bready) state_d = IDLE;
     endcase
   end
 
-  // The stack is a ring: an overflow loses the oldest words, and so do the words of an event that
-  // was never finished, which therefore need no cleaning up.
+  always @(posedge aclk) begin
+    state_q  <= aresetn ? state_d : IDLE;
+    rvalid_q <= aresetn && (rvalid_q ? !s_axil_rready : s_axil_arvalid);
+  end
+
+  // ---- The stack of staged words. It is a ring: an overflow loses the oldest words, and so do the
+  // words of an event that was never finished, which therefore need no cleaning up.
+
+  reg [STACK_BITS-1:0] top_q;  // where the next word goes
+  reg [STACK_BITS:0] staged_q;  // how many words below that are intact
+  wire [STACK_BITS-1:0] below_top = top_q - 1'b1;
+  wire stack_full = staged_q[STACK_BITS];
+  wire stack_empty = staged_q == 0;
+  wire push = state_q == ACCEPT && whole_word && length == STAGE;
+  // The RAM is read a cycle ahead of the POP that takes the word.
+  wire wants_word = state_d == POP;
+  wire pop = wants_word && !stack_empty;
+  wire [31:0] popped;
+
   sonde_ram #(
       .WIDTH(32),
       .DEPTH(STACK_WORDS)
@@ -99,35 +121,36 @@ module sonde_stimulus #(
       .write(push),
       .write_addr(top_q),
       .write_data(s_axil_wdata),
-      .read(pop && staged_q != 0),
+      .read(pop),
       .read_addr(below_top),
       .read_data(popped)
   );
 
   always @(posedge aclk) begin
-    state_q <= state_d;
-    rvalid_q <= rvalid_q ? !s_axil_rready : s_axil_arvalid;
     if (push) begin
       top_q <= top_q + 1'b1;
-      if (!staged_q[STACK_BITS]) staged_q <= staged_q + 1'b1;
-    end else if (pop && staged_q != 0) begin
+      if (!stack_full) staged_q <= staged_q + 1'b1;
+    end else if (pop) begin
       top_q <= below_top;
       staged_q <= staged_q - 1'b1;
     end
     if (!aresetn) begin
-      state_q <= IDLE;
-      rvalid_q <= 1'b0;
       top_q <= 0;
       staged_q <= 0;
     end
   end
 
-  // Words arrive last first, and each pushes the later ones up.
+  // ---- The event. Its words arrive last first, and each moves the later ones up.
+
+  reg [7:0] channel_q, id_q;
+  reg [3:0] class_q, length_q;
+  reg [TRACE_PAYLOAD_WORDS*32-1:0] payload_q;
+
   always @(posedge aclk) begin
     if (state_q == ACCEPT) begin
-      name_q <= s_axil_awaddr[25:6];
+      {channel_q, class_q, id_q} <= s_axil_awaddr[25:6];
       length_q <= length;
-      refused_q <= !whole_word;
+      refused_q <= part_of_word;
       pops_left_q <= length[2:0] - 3'd1;
       payload_q <= 0;
       payload_q[31:0] <= s_axil_wdata;
@@ -136,8 +159,32 @@ module sonde_stimulus #(
       payload_q <= payload_q << 32;
       payload_q[31:0] <= length_q == BROKEN ? 32'd0 : popped;
     end
-    if (pop && staged_q == 0) length_q <= BROKEN;
+    if (wants_word && stack_empty) length_q <= BROKEN;
   end
+
+  // ---- Giving up. A stalled store may hold the very bus that Sonde needs to make room. Sonde can
+  // count only what it takes, so a broken event later stands in for each one that was given up.
+
+  generate
+    if (TIMEOUT == 0) begin : g_patient
+      assign gives_up = 1'b0;
+      assign offers_stand_in = 1'b0;
+    end else begin : g_timeout
+      localparam integer WAIT_BITS = $clog2(TIMEOUT + 1);
+      reg [WAIT_BITS-1:0] waited_q;
+      reg [31:0] uncounted_q;
+
+      assign gives_up = state_q == OFFER && !trace_ready && waited_q == TIMEOUT[WAIT_BITS-1:0];
+      assign offers_stand_in = uncounted_q != 0 && state_q != OFFER;
+
+      always @(posedge aclk) begin
+        waited_q <= state_q == OFFER ? waited_q + 1'b1 : 0;
+        if (gives_up && !(&uncounted_q)) uncounted_q <= uncounted_q + 1'b1;
+        if (offers_stand_in && trace_ready) uncounted_q <= uncounted_q - 1'b1;
+        if (!aresetn) uncounted_q <= 0;
+      end
+    end
+  endgenerate
 
   assign s_axil_awready = state_q == ACCEPT;
   assign s_axil_wready = state_q == ACCEPT;
@@ -148,9 +195,11 @@ module sonde_stimulus #(
   assign s_axil_rdata = 32'd0;
   assign s_axil_rresp = SLVERR;
 
-  assign trace_valid = state_q == OFFER;
-  assign {trace_channel, trace_class, trace_id} = name_q;
-  assign trace_length = length_q;
+  assign trace_valid = state_q == OFFER || offers_stand_in;
+  assign trace_channel = channel_q;
+  assign trace_class = class_q;
+  assign trace_id = id_q;
+  assign trace_length = offers_stand_in ? BROKEN : length_q;
   assign trace_payload = payload_q;
 
   wire unused = &{1'b0, s_axil_awaddr[1:0], s_axil_awprot, s_axil_araddr, s_axil_arprot};

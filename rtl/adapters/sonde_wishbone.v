@@ -4,7 +4,10 @@
 // then, is not taken for a second request.
 `default_nettype none
 
-module sonde_wishbone (
+module sonde_wishbone #(
+    // 1 if no master is pipelined, so that a low STB always gives up the access: 0 or 1
+    parameter integer CLASSIC = 0
+) (
     input wire aclk,
     input wire aresetn,
 
@@ -39,12 +42,27 @@ module sonde_wishbone (
     input wire m_axil_rvalid,
     output wire m_axil_rready
 );
+  generate
+    if (CLASSIC != 0 && CLASSIC != 1) begin : g_bad_classic
+      CLASSIC_must_be_0_or_1 unsupported ();
+    end
+  endgenerate
+
   wire okay, error;
 
-  // AXI cannot withdraw an access. One whose cycle ends early runs on, and its answer is hidden
-  // from the next cycle.
+  // A pipelined master lowers STB as soon as its request is taken, and still wants the answer. But
+  // it holds a stalled request, so STB that falls during a stall is a classic master giving up.
+  reg strobe_was_stalled_q;
+  wire strobe_withdrawn = !s_wb_stb && (CLASSIC == 1 || strobe_was_stalled_q);
+  wire gives_up = !s_wb_cyc || strobe_withdrawn;
+
+  // AXI cannot withdraw an access. An abandoned one runs on, and its answer is hidden, or the
+  // master would take it for the answer to its next request.
   reg abandoned_q;
-  always @(posedge aclk) abandoned_q <= s_wb_stall && (abandoned_q || !s_wb_cyc);
+  always @(posedge aclk) begin
+    strobe_was_stalled_q <= s_wb_stb && s_wb_stall;
+    abandoned_q <= s_wb_stall && (abandoned_q || gives_up);
+  end
 
   assign s_wb_ack = okay && !abandoned_q;
   assign s_wb_err = error && !abandoned_q;

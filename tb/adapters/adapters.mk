@@ -3,10 +3,12 @@
 # is a helper that all benches may call.
 
 ADAPTER_apb_default :=
-ADAPTER_wishbone_default :=
+ADAPTER_wishbone_default := CLASSIC=0
+ADAPTER_wishbone_classic := CLASSIC=1
 
 ADAPTER_stimulus_default := TRACE_PAYLOAD_WORDS=4 STACK_WORDS=32
-ADAPTER_stimulus_least := TRACE_PAYLOAD_WORDS=1 STACK_WORDS=8
+ADAPTER_stimulus_least := TRACE_PAYLOAD_WORDS=1 STACK_WORDS=8 TIMEOUT=0
+ADAPTER_stimulus_impatient := TRACE_PAYLOAD_WORDS=2 STACK_WORDS=32 TIMEOUT=64
 ADAPTER_stimulus_most := TRACE_PAYLOAD_WORDS=8 STACK_WORDS=256
 ADAPTER_axi_monitor_default := DATA_WIDTH=64 MAX_OUTSTANDING=15 INC_WIDTH=4
 ADAPTER_axi_monitor_least := DATA_WIDTH=8 MAX_OUTSTANDING=1 INC_WIDTH=1

@@ -57,12 +57,14 @@ static void run_cycle(bool select, bool enable, const struct access *access) {
     tb_wait(1);
 }
 
+static bool skips_setup;
+
 // Returns the cycles that it took, or 0 if it was still waiting after `patience` of them.
 static unsigned transfer(unsigned patience) {
     const struct access wanted = random_access();
     const struct access *access = target_announce(&wanted);
     for (unsigned cycle = 1; cycle <= patience; cycle++) {
-        run_cycle(true, cycle > 1, access);
+        run_cycle(true, cycle > 1 || skips_setup, access);
         if (out.s_apb_pready) {
             check_answer(access, out.s_apb_pslverr, out.s_apb_prdata);
             return cycle;
@@ -82,10 +84,23 @@ TB_SCENARIO(apb_passes_each_transfer_once, .verilator = TB_EVERY, .icarus = TB_E
     }
 }
 
-TB_SCENARIO(apb_adds_two_cycles, .verilator = TB_EVERY, .icarus = TB_EVERY) {
+// With PSEL tied high, an idle cycle looks like a setup phase, and must cause no access.
+TB_SCENARIO(apb_works_with_psel_tied_high_and_no_setup_phase, .verilator = TB_EVERY,
+            .icarus = TB_EVERY) {
+    for (uint64_t left = tb_scaled(10000); left > 0; left--) {
+        skips_setup = tb_chance(3, 4);
+        CHECK(transfer(1000) != 0);
+        while (tb_chance(1, 2)) {
+            const struct access noise = random_access();
+            run_cycle(true, false, &noise);
+        }
+    }
+}
+
+TB_SCENARIO(apb_adds_three_cycles, .verilator = TB_EVERY, .icarus = TB_EVERY) {
     target_set_prompt(true);
     for (int i = 0; i < 100; i++) {
-        CHECK_EQ(transfer(1000), 2 + 2);
+        CHECK_EQ(transfer(1000), 2 + 3);
     }
 }
 

@@ -16,6 +16,8 @@ refuse_each() {
 check adapters_refuse_unsupported_parameters_by_name refuse_each "$@" <<'TABLE'
 stimulus TRACE_PAYLOAD_WORDS 0 9
 stimulus STACK_WORDS 4 24 512
+stimulus TIMEOUT -1 65536
+wishbone CLASSIC 2
 axi_monitor DATA_WIDTH 4 48 2048
 axi_monitor MAX_OUTSTANDING 0 257
 axi_monitor INC_WIDTH 0 9

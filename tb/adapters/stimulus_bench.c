@@ -19,7 +19,8 @@ static struct sonde_stimulus_outputs out;
 
 static struct sonde_source_outputs taken; // the latest event
 static unsigned events_taken, open_reads;
-static bool read_accepted;
+static bool read_accepted, source_full;
+static unsigned out_of_range_taken;
 
 static void describe(void) {
     TB_INPUT(*in, aresetn, 1);
@@ -49,6 +50,7 @@ static void describe(void) {
 static void start(void) {
     model.trace_payload_words = tb_parameter("TRACE_PAYLOAD_WORDS");
     model.stack_words = tb_parameter("STACK_WORDS");
+    model.timeout = tb_parameter("TIMEOUT");
 }
 
 // Reads go on beside every scenario. Each is refused, once, in the next cycle.
@@ -70,11 +72,12 @@ static void check(const void *rtl) {
     if (in->aresetn && out.source.trace_valid && in->trace_ready) {
         taken = out.source;
         events_taken++;
+        out_of_range_taken += taken.trace_length > SONDE_STIMULUS_MAX_WORDS;
     }
 }
 
 static void drive(void) {
-    in->trace_ready = tb_chance(1, 2);
+    in->trace_ready = !source_full && tb_chance(1, 2);
     in->s_axil_rready = tb_chance(1, 2);
     if (!in->s_axil_arvalid || read_accepted) {
         in->s_axil_arvalid = tb_chance(1, 4);
@@ -121,11 +124,18 @@ static void store_expecting(uint32_t word, uint32_t data, unsigned events) {
     CHECK_EQ(events_taken - before, events);
 }
 
+static void store_nothing(uint32_t word) {
+    unsigned before = events_taken;
+    CHECK_EQ(store(word, (uint32_t)tb_random(), 0), OKAY);
+    CHECK_EQ(events_taken, before);
+}
+
 struct habits {
     unsigned length;     // of every event, or 0 for any that the port takes
     unsigned nesting;    // handlers that may be active at once
     unsigned interrupts; // the percentage of stores that a handler precedes
     bool narrow_stores;  // refused stores come in between
+    bool converter;      // each store comes with the other half of its 8 bytes, without strobes
 };
 
 static unsigned broken_events;
@@ -149,9 +159,14 @@ static unsigned emit(struct habits habits) {
         if (i > 0 && habits.nesting > 0 && tb_chance(habits.interrupts, 100))
             peak = larger(peak, i + emit(handler));
         if (habits.narrow_stores && tb_chance(1, 2))
-            CHECK_EQ(store(tb_below(1U << 24), 0, (uint8_t)tb_below(ALL_BYTES)), SLVERR);
+            CHECK_EQ(store(tb_below(1U << 24), 0, (uint8_t)tb_between(1, 14)), SLVERR);
         bool last = i + 1 == stores;
-        store_expecting(event + (last ? length : SONDE_STIMULUS_STAGE), words[i], last);
+        uint32_t word = event + (last ? length : SONDE_STIMULUS_STAGE);
+        if (habits.converter && word % 2 == 1)
+            store_nothing(word - 1);
+        store_expecting(word, words[i], last);
+        if (habits.converter && word % 2 == 0)
+            store_nothing(word + 1);
     }
 
     CHECK(taken.trace_channel == channel && taken.trace_class == event_class);
@@ -226,6 +241,42 @@ SCENARIO(unfinished_events_leave_no_trace) {
 
 SCENARIO(narrow_stores_are_refused_and_change_nothing) {
     emit_for(50000, (struct habits){.nesting = 1, .interrupts = 20, .narrow_stores = true});
+}
+
+SCENARIO(stores_through_a_64_bit_converter_arrive_once) {
+    emit_for(50000, (struct habits){.nesting = 1, .interrupts = 20, .converter = true});
+}
+
+// Sonde makes room only once the store has left the bus, as when its memory port shares that bus.
+SCENARIO(a_stalled_store_ends_only_with_a_timeout_and_is_counted) {
+    enum { STORES = 5 };
+    emit((struct habits){0});
+    source_full = true;
+    if (model.timeout == 0) {
+        in->s_axil_awaddr = 4;
+        in->s_axil_wstrb = ALL_BYTES;
+        for (unsigned cycle = 0; cycle < 1000; cycle++) {
+            in->s_axil_awvalid = in->s_axil_wvalid = cycle < 2;
+            tb_wait(1);
+            CHECK(!out.s_axil_bvalid);
+        }
+        CHECK(out.source.trace_valid);
+        return;
+    }
+    for (unsigned i = 0; i < STORES; i++) {
+        store_expecting(SONDE_STIMULUS_STAGE, i, 0);
+        uint64_t begin = tb_now();
+        store_expecting(2, i, 0);
+        CHECK_RANGE(tb_now() - begin, model.timeout + 5, model.timeout + 30);
+    }
+    source_full = false;
+    unsigned before = events_taken;
+    for (unsigned i = 0; i < STORES; i++)
+        CHECK_EQ(store(1, i, ALL_BYTES), OKAY);
+    tb_wait(100);
+    CHECK_EQ(out_of_range_taken, STORES);
+    CHECK_EQ(events_taken - before, 2 * STORES);
+    emit_for(2000, (struct habits){0});
 }
 
 SCENARIO(invalid_lengths_pass_on_and_spare_the_stack) {

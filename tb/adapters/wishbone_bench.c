@@ -28,6 +28,10 @@ static void describe(void) {
     target_describe(&in.m_axil, &out.m_axil);
 }
 
+static void start(void) {
+    model.classic = tb_parameter("CLASSIC");
+}
+
 static bool answered(void) {
     return out.s_wb_ack || out.s_wb_err;
 }
@@ -49,6 +53,7 @@ const struct tb_bench tb_bench = {
     .expected = &out,
     .expected_bytes = sizeof out,
     .describe = describe,
+    .start = start,
     .check = check,
     .drive = target_drive,
 };
@@ -90,8 +95,30 @@ static unsigned classic_access(void) {
     return cycles;
 }
 
-// A bus cycle of several requests. Returns whether all were answered within `patience` cycles.
+// A classic master that holds a request for at most `cycles`, and then drops STB alone.
+static void impatient_access(unsigned cycles) {
+    const struct access wanted = random_request();
+    const struct access *access = NULL;
+    for (; cycles > 0; cycles--) {
+        run_cycle(true, true, &wanted);
+        if (answered()) {
+            CHECK_MSG(access, "an answer came without a request");
+            check_answer(access, out.s_wb_err, out.s_wb_dat_r);
+            return;
+        }
+        if (!out.s_wb_stall)
+            access = target_announce(&wanted);
+    }
+    run_cycle(true, false, &wanted);
+}
+
+// A bus cycle of several requests. Returns whether all were answered within `patience` cycles. For
+// a CLASSIC adapter there is one request, whose strobe stays high.
 static bool pipelined_cycle(unsigned patience) {
+    if (model.classic) {
+        impatient_access(patience);
+        return target_served_all();
+    }
     const struct access *sent[LONGEST_CYCLE];
     unsigned total = tb_between(1, LONGEST_CYCLE), requests = 0, answers = 0;
     struct access next = random_request();
@@ -138,6 +165,15 @@ SCENARIO(wishbone_hides_the_answer_to_an_abandoned_cycle) {
         if (tb_chance(1, 2)) {
             classic_access();
         }
+    }
+}
+
+// A strobe of one cycle is just what a pipelined master makes, so only CLASSIC can tell it.
+SCENARIO(wishbone_serves_the_access_after_one_given_up_by_stb_alone) {
+    for (uint64_t left = tb_scaled(10000); left > 0; left--) {
+        impatient_access(tb_between(model.classic ? 1 : 2, 8));
+        classic_access();
+        CHECK(target_served_all());
     }
 }
 
