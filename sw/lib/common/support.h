@@ -34,6 +34,11 @@ static inline uint64_t max64(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+// For qsort.
+static inline int compare64(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
 // a - b, or 0.
 static inline uint64_t excess(uint64_t a, uint64_t b) {
     return a > b ? a - b : 0;
