@@ -32,6 +32,11 @@ localparam [2:0] SONDE_REASON_REPORT = 3'd7;
 
 localparam [3:0] SONDE_ENTRY_KIND_TIME = 4'd15;
 
+localparam [1:0] SONDE_EVENT_CHANGE_PARTNER = 2'd0;
+localparam [1:0] SONDE_EVENT_CHANGE_NONE = 2'd1;
+localparam [1:0] SONDE_EVENT_CHANGE_ID = 2'd2;
+localparam [1:0] SONDE_EVENT_CHANGE_ALL = 2'd3;
+
 localparam [31:0] SONDE_AREA_KIND_COPIES = 32'd1;
 localparam [31:0] SONDE_AREA_KIND_SAMPLES = 32'd2;
 
@@ -273,6 +278,20 @@ localparam integer SONDE_TIME_ENTRY_HI_WORD = 1;
 localparam integer SONDE_TIME_ENTRY_HI_EPOCH_LSB = 0;
 localparam integer SONDE_TIME_ENTRY_HI_EPOCH_WIDTH = 16;
 localparam [31:0] SONDE_TIME_ENTRY_HI_EPOCH_MASK = 32'h0000FFFF;
+
+localparam integer SONDE_ENTRY_CODE_STEP_LSB = 0;
+localparam integer SONDE_ENTRY_CODE_STEP_WIDTH = 2;
+localparam [31:0] SONDE_ENTRY_CODE_STEP_MASK = 32'h00000003;
+localparam integer SONDE_ENTRY_CODE_CHANGE_LSB = 2;
+localparam integer SONDE_ENTRY_CODE_CHANGE_WIDTH = 2;
+localparam [31:0] SONDE_ENTRY_CODE_CHANGE_MASK = 32'h0000000C;
+
+localparam integer SONDE_WORD_CODE_NUMBER_LSB = 0;
+localparam integer SONDE_WORD_CODE_NUMBER_WIDTH = 3;
+localparam [31:0] SONDE_WORD_CODE_NUMBER_MASK = 32'h00000007;
+localparam integer SONDE_WORD_CODE_IN_TABLE_LSB = 3;
+localparam integer SONDE_WORD_CODE_IN_TABLE_WIDTH = 1;
+localparam [31:0] SONDE_WORD_CODE_IN_TABLE_MASK = 32'h00000008;
 
 localparam integer SONDE_REPORT_HEAD_BYTES = 16;
 localparam integer SONDE_REPORT_HEAD_WORDS = 4;
