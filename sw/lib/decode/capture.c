@@ -97,6 +97,12 @@ const char *sonde_capture_finding_text(enum sonde_capture_finding_kind kind) {
     case SONDE_CAPTURE_OTHER_RUN:
         return "packets of an earlier run are left out from here on; its run id is too like this "
                "run's, so give each run a random one";
+    case SONDE_CAPTURE_BAD_GZIP:
+        return "the gzip data is damaged or cut off";
+    case SONDE_CAPTURE_BAD_NOTE:
+        return "no valid note, so names or a build id may be missing";
+    case SONDE_CAPTURE_BAD_CONTENT:
+        return "a packet has a valid checksum, but its contents are corrupt";
     case SONDE_CAPTURE_TEXT:
         return "text among the chunks is left out";
     case SONDE_CAPTURE_LAPPED:

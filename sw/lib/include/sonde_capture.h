@@ -45,6 +45,20 @@ struct sonde_capture_counter {
     uint8_t line, mode;
 };
 
+enum sonde_capture_note_kind {
+    SONDE_CAPTURE_NOTE_NAMES = 1,    // a names file, with index 0
+    SONDE_CAPTURE_NOTE_BUILD_ID = 2, // of the firmware of the core `index`
+    SONDE_CAPTURE_NOTE_ADAPTER = 3   // an identity word, then the settings of instance `index`
+};
+#define SONDE_CAPTURE_ANY_CORE 0xFFFF
+
+// What firmware put into a capture of format 2 to explain it.
+struct sonde_capture_note {
+    unsigned kind, index;
+    size_t bytes;
+    const uint8_t *data;
+};
+
 struct sonde_capture_header {
     unsigned format_version;
     bool chunked, recorder;
@@ -57,6 +71,11 @@ struct sonde_capture_header {
     unsigned areas;
     struct sonde_capture_area area[SONDE_CAPTURE_MAX_AREAS];
     struct sonde_capture_counter counter[SONDE_CAPTURE_MAX_COUNTERS];
+
+    // Format 2.
+    bool compressed;
+    uint32_t features;                             // the FEATURES register
+    bool reconfigured[SONDE_CAPTURE_MAX_COUNTERS]; // `counter` replaced a setting during the run
 };
 
 enum sonde_capture_reason {
@@ -112,6 +131,9 @@ enum sonde_capture_finding_kind {
     SONDE_CAPTURE_INCONSISTENT,
     SONDE_CAPTURE_SHIFTED,   // bytes were lost or added before this place
     SONDE_CAPTURE_OTHER_RUN, // an earlier run's packets pass for this run's, and are left out
+    SONDE_CAPTURE_BAD_GZIP,
+    SONDE_CAPTURE_BAD_NOTE,
+    SONDE_CAPTURE_BAD_CONTENT, // a packet of format 2 has a valid checksum, but does not decode
     // No damage. Each is given once, with its first place.
     SONDE_CAPTURE_TEXT,  // console text among the chunks
     SONDE_CAPTURE_LAPPED // the hardware overwrote a ring while it was being dumped
@@ -130,7 +152,7 @@ struct sonde_capture_summary {
     bool flushed;                   // no event follows the last report of a flush, error or stop
     uint64_t first_time, last_time; // of the decoded events
     uint64_t packets[SONDE_CAPTURE_REASONS];      // by reason
-    uint64_t packet_words[SONDE_CAPTURE_REASONS]; // their `words` fields, summed
+    uint64_t packet_words[SONDE_CAPTURE_REASONS]; // their `plain_words`, summed
     uint64_t stream_bytes;                        // ring bytes they span, all framing included
     struct sonde_capture_report report;           // the last one, or all zero
 
@@ -166,9 +188,11 @@ struct sonde_capture_progress {
 struct sonde_capture;
 
 // These check the whole capture once. They return NULL and fill `error` only if nothing can be
-// decoded; damage shows in the summary. The storage must stay unchanged until the capture is
-// closed. `progress` may be NULL. A file that cannot seek, such as a pipe, is first copied to an
-// unnamed file in $TMPDIR. The caller keeps `fd`, and may close it at once.
+// decoded; damage shows in the summary. They take the first capture in the bytes, which may also be
+// a listing, or have swapped words (docs/files.md). The storage must stay unchanged until the
+// capture is closed; a file that does not is a failure. `progress` may be NULL. A listing, or a
+// file that cannot seek, is first copied to an unnamed file in $TMPDIR. The caller keeps `fd`, and
+// may close it at once.
 struct sonde_capture *sonde_capture_open_file(const char *path, struct sonde_decode_error *error);
 struct sonde_capture *sonde_capture_open_memory(const void *bytes, size_t size,
                                                 struct sonde_decode_error *error);
@@ -177,12 +201,25 @@ struct sonde_capture *sonde_capture_open_fd(int fd, const struct sonde_capture_p
 struct sonde_capture *sonde_capture_open_reader(const struct sonde_capture_reader *reader,
                                                 const struct sonde_capture_progress *progress,
                                                 struct sonde_decode_error *error);
+// As sonde_capture_open_fd, but it also reads gzip, and any capture of a file that holds several.
+// `number` counts from 1. This needs zlib: link as pkg-config says.
+struct sonde_capture *sonde_capture_open_any(int fd, unsigned number,
+                                             const struct sonde_capture_progress *progress,
+                                             struct sonde_decode_error *error);
 void sonde_capture_close(struct sonde_capture *capture);
 
 const struct sonde_capture_header *sonde_capture_header(const struct sonde_capture *capture);
 const struct sonde_capture_summary *sonde_capture_summary(const struct sonde_capture *capture);
 
-// NULL, or why reading failed (an I/O error, or no memory). Check it when an iterator has ended.
+// The latest note of this kind and index, or NULL. It lasts until the capture is closed.
+const struct sonde_capture_note *sonde_capture_note(const struct sonde_capture *capture,
+                                                    unsigned kind, unsigned index);
+// Lists them, from 0 until it gives NULL.
+const struct sonde_capture_note *sonde_capture_note_at(const struct sonde_capture *capture,
+                                                       size_t number);
+
+// NULL, or why reading failed (an I/O error, a changed file, or no memory). Check it when an
+// iterator has ended.
 const char *sonde_capture_failure(const struct sonde_capture *capture);
 
 const char *sonde_capture_reason_name(enum sonde_capture_reason reason);

@@ -36,9 +36,10 @@ struct sonde_decode_packet {
     // Stream bytes are missing just before it. `lost` or `overwritten` counts their events from the
     // next sync record or flush on.
     bool after_gap;
+    unsigned plain_words; // `words` before any compression
 };
 
-// Whole packets and reports, in the order of the stream.
+// Whole packets and reports, in the order of the stream. A final report that counts comes last.
 struct sonde_decode_packets;
 struct sonde_decode_packets *sonde_decode_packets_open(struct sonde_capture *capture);
 const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_packets *packets);
@@ -52,9 +53,27 @@ struct sonde_decode_record {
     uint32_t sequence, missed;
     unsigned first, count;
     const uint64_t *values; // values[i] belongs to counter first + i
+
+    // Format 2; see "Order and changes" in docs/format.md. All are zero in format 1.
+    uint64_t values_address; // the bus address that values[0] had, or 0 if damage hides it
+    uint16_t order;
+    unsigned era;
+    uint32_t changed;
+    unsigned group;
+    bool all_groups, reconfigured, replaced;
+    bool resumed, discarded;
+    uint32_t source; // with `resumed`: bits 31:0 of the address that the load read
 };
 
-// Whole counter records of all areas, by time. One that was drained twice comes once.
+// Whether the counter may have been changed since the record before this one in `order`.
+static inline bool sonde_decode_record_changed(const struct sonde_decode_record *record,
+                                               unsigned counter) {
+    return record->changed >> counter % 32 & 1 &&
+           (record->all_groups || record->group == counter / 32);
+}
+
+// Whole counter records of all areas, by time, and in format 2 then by `order`. One that was
+// drained twice comes once.
 struct sonde_decode_records;
 struct sonde_decode_records *sonde_decode_records_open(struct sonde_capture *capture);
 const struct sonde_decode_record *sonde_decode_records_next(struct sonde_decode_records *records);
