@@ -36,8 +36,9 @@ SYNTH_RECORDED := $(foreach c,$(CONFIGS),$(call family_of,$c)/$c) ice40/bank-256
 
 .PHONY: synth synth-config record-cells
 synth: $(SYNTH_RECORDED:%=$(SYNTH)/%.cells) $(SYNTH)/ice40/small.fit ## Synthesize and check each configuration
-	@constraints/check-cells.sh constraints/cells.txt $(filter %.cells,$^)
+	@python3 constraints/cells.py check constraints/cells.txt $(filter %.cells,$^)
 	@cat $(SYNTH)/ice40/small.fit
+	@grep -q ' fits ' $(SYNTH)/ice40/small.fit
 
 synth-config: $(SYNTH)/$(or $(FAMILY),$(call family_of,$(CONFIG)))/$(CONFIG_ID).cells ## Synthesize CONFIG with PARAMS, for FAMILY=ice40|ecp5
 	@cat $< $(<:.cells=.memories)
@@ -45,7 +46,8 @@ synth-config: $(SYNTH)/$(or $(FAMILY),$(call family_of,$(CONFIG)))/$(CONFIG_ID).
 record-cells: $(SYNTH_RECORDED:%=$(SYNTH)/%.cells) ## Accept the present cell counts as the limits for `make synth`
 	@{ yosys -V; cat $^; } > constraints/cells.txt
 
-$(SYNTH)/ice40/%.fit: $(SYNTH)/ice40/%.cells
+# The logic cells of an iCE40 netlist, which is the .il beside its .cells.
+$(BUILD)/%.fit: $(BUILD)/%.cells
 	$(call need,yosys nextpnr-ice40)
 	@yosys -q -p 'read_verilog -lib -nowb +/ice40/cells_sim.v; read_rtlil $(<:.cells=.il); write_json $@.json'
-	@constraints/hx8k-fit.sh $* $@.json > $@ || { cat $@ >&2; exit 1; }
+	@python3 constraints/cells.py fit $(*F) $@.json > $@

@@ -14,9 +14,10 @@ PNR_AREAS := $(SWEEP_SIZES:%=ice40/bank-%) $(PLAIN_SIZES:%=ice40/plain-%)
 pnr: $(BUILD)/reports/pnr.json $(BUILD)/reports/counters.svg ## Measure area and clock rate on iCE40 and ECP5 (slow)
 	@cat $<
 
-$(BUILD)/reports/pnr.json: $(PNR_ROUTED:%=$(PNR)/%.mhz) $(PNR_AREAS:%=$(SYNTH)/%.cells) constraints/report.sh
+$(BUILD)/reports/pnr.json: $(PNR_ROUTED:%=$(PNR)/%.mhz) $(PNR_AREAS:%=$(SYNTH)/%.cells) \
+    $(patsubst %,$(PNR)/%.fit,$(filter ice40/%,$(PNR_ROUTED))) constraints/pnr_report.py
 	@mkdir -p $(@D)
-	@constraints/report.sh $(SYNTH) $(PNR) $(@D) '$(SWEEP_SIZES)' '$(PLAIN_SIZES)'
+	@python3 constraints/pnr_report.py $(SYNTH) $(PNR) $(@D) '$(SWEEP_SIZES)' '$(PLAIN_SIZES)'
 
 $(BUILD)/reports/counters.svg: $(BUILD)/reports/pnr.json constraints/counters.gnuplot
 	$(call need,gnuplot)
@@ -26,11 +27,11 @@ PNR_ONE := $(or $(DESIGN),$(CONFIG_ID))
 PNR_ONE := $(PNR)/$(or $(FAMILY),$(if $(DESIGN),ice40,$(call family_of,$(CONFIG))))/$(PNR_ONE)
 pnr-one: $(PNR_ONE).seed$(or $(SEED),1) ## Route CONFIG or DESIGN=bank-N for one FAMILY and SEED; show the critical path
 	@sed -n '/Critical path report for clock/,/ns logic/p' $<.log
-	@cat $(PNR_ONE:$(PNR)/%=$(SYNTH)/%).cells
+	@cat $(PNR_ONE).cells
 	@echo "$$(cat $<) MHz; the log is $<.log"
 
-.PRECIOUS: $(PNR)/%.json
-$(PNR)/%.json: $(SYNTH)/%.cells $(addprefix constraints/,harness.sh harness_top.py sonde_pnr_harness.v sonde_ice40_loosen.v)
+.PRECIOUS: $(PNR)/%.json $(PNR)/%.cells
+$(PNR)/%.json $(PNR)/%.cells: $(SYNTH)/%.cells $(addprefix constraints/,harness.sh harness_top.py sonde_pnr_harness.v sonde_ice40_loosen.v)
 	$(call need,yosys python3)
 	@constraints/harness.sh $(*D) $(SYNTH)/$* $(PNR)/$* $(call design_kind,$(*F))
 

@@ -37,42 +37,5 @@ yosys -q -l "$stem.log" -p "
     tee -q -o $stem.stat stat sonde_pnr_design
     select sonde_pnr_design; write_rtlil -selected $stem.il"
 
-# A memory is large if it has more bits than a quarter of the smallest block RAM, and is not
-# shallow enough for the LUT RAM that the ECP5 has for that purpose.
-awk '
-    $1 == "cell" { name = substr($3, 2) }
-    $1 == "parameter" && $2 == "\\SIZE" { words[name] = $3 }
-    $1 == "parameter" && $2 == "\\WIDTH" { width[name] = $3 }
-    /^mapping memory .* via / {
-        sub(/^[^.]*\./, "", $3)
-        place[$3] = $5 ~ /DPR16X4/ ? "LUT RAM" : "block RAM"
-    }
-    END {
-        for (name in words) {
-            where = name in place ? place[name] : "flip-flops"
-            line = sprintf("%5d x %3d  %-10s  %s", words[name], width[name], where, name)
-            print line
-            if (where == "block RAM" || where == "LUT RAM" && words[name] <= 64) continue
-            if (words[name] * width[name] <= 1024) continue
-            print "a large memory is outside block RAM:" line > "/dev/stderr"
-            failed = 1
-        }
-        exit failed
-    }' "$stem.dump" "$stem.log" | sort >"$stem.memories"
-
-# An ECP5 carry cell holds two LUT4, and a LUT RAM cell takes six. Later versions of Yosys put the
-# count before the name.
-awk -v design="$design" '
-    $1 ~ /^[0-9]+$/ { $0 = $2 " " $1 }
-    $1 ~ /^(SB_)?LUT4$/ { luts += $2 }
-    $1 == "CCU2C" { luts += 2 * $2 }
-    $1 == "TRELLIS_DPR16X4" { luts += 6 * $2 }
-    $1 ~ /^(SB_DFF|TRELLIS_FF)/ { flops += $2 }
-    $1 ~ /^(SB_RAM40_4K|DP16KD|PDPW16KD)/ { rams += $2 }
-    END {
-        printf "%-16s %6d LUT4 %6d FF %4d RAM\n", design, luts, flops, rams
-        if (luts + flops + rams > 0) exit
-        print "no cell was found in " FILENAME > "/dev/stderr"
-        exit 1
-    }
-' "$stem.stat" >"$stem.cells"
+python3 "${0%/*}/cells.py" memories "$stem.dump" "$stem.log" >"$stem.memories"
+python3 "${0%/*}/cells.py" count "$design" "$stem.stat" >"$stem.cells"

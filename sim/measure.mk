@@ -1,7 +1,7 @@
 # `make bench`, and the manual's timing pictures. Both use the `default` configuration.
 
 DEFAULT_RUN := $(call sonde_simulation,verilator-default,verilator,default)
-BENCH := sim/bench/bench.sh
+BENCH := python3 sim/bench/bench.py
 BENCH_WORKLOAD := sim/workloads/server.csv
 BENCH_RECORD := sim/bench/recorded.txt
 

@@ -10,7 +10,7 @@ view_is_whole() {
     local view=$folder/waves.gtkw kind name rest
     rm -rf "$folder" && mkdir -p "$folder"
     "$1" SCENARIO=main LENGTH=2 "WAVES=$folder/waves.fst" &&
-        sim/waves/view.sh "$folder/waves.fst" "$view" || return 1
+        python3 sim/waves/view.py "$folder/waves.fst" "$view" || return 1
     while read -r kind name rest; do
         case $kind in
         group) grep -qx -- "-$name $rest" "$view" ;;

@@ -10,7 +10,7 @@ waves: waves-view ## Open GTKWave on the last run with WAVES=1 [CYCLE=]
 
 waves-view: $(filter sim,$(MAKECMDGOALS))
 	$(call need,fst2vcd)
-	@sim/waves/view.sh $(WAVES_FILE) $(WAVES_VIEW) $(call shell_quote,$(CYCLE))
+	@python3 sim/waves/view.py $(WAVES_FILE) $(WAVES_VIEW) $(call shell_quote,$(CYCLE))
 
 test-waves: $(foreach s,verilator icarus,$(call sonde_simulation,$s-small-waves,$s,small,,waves))
 	$(call need,fst2vcd)

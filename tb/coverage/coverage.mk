@@ -17,12 +17,12 @@ COUNTS_SAVER = $(if $(verilator_saves_counts),,tb/coverage/tb_save_counts.sv)
 
 coverage: ## Check that the tests reach every RTL line and functional bin, and measure the C
 	$(call need,verilator gcov)
-	@rm -rf $(COVERAGE)/counts && mkdir -p $(COVERAGE)/counts
+	@rm -rf $(COVERAGE)/counts && mkdir -p $(COVERAGE)/counts && touch $(COVERAGE)/counts/bins
 	@find $(COVERAGE) -name '*.gcda' -delete
 	@SONDE_COUNTS=$(COUNTS_PLUSARG)$(COVERAGE)/counts/ $(MAKE) test SUITES='$(COVERAGE_SUITES)' \
 	  BUILD=$(COVERAGE) CFLAGS=-Og INSTRUMENT=--coverage BINS=$(COVERAGE)/counts/bins \
 	  VERILATOR_FLAGS='--coverage-line $(COUNTS_SAVER)' | sed -u '/^PASS /d'
-	@tb/coverage/report.sh $(COVERAGE) $(RTL_SOURCES) $(RTL_ADAPTERS)
+	@python3 tb/coverage/coverage_report.py $(COVERAGE) $(RTL_SOURCES) $(RTL_ADAPTERS)
 
 # No test expects the exit code 99, so a finding cannot pass for a refusal of bad input.
 sanitize: ## Run the tests of the C code under AddressSanitizer and UndefinedBehaviorSanitizer

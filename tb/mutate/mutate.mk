@@ -28,4 +28,4 @@ mutate: $(MUTATE_DIR)/run $(MUTATE_DIR)/begun ## Count the random RTL faults tha
 	@tb/mutate/kill.sh $(MUTATE_DIR)
 	$(call need,yosys yosys-abc)
 	@tb/mutate/prove.sh $(MUTATE_DIR)
-	@tb/mutate/report.sh $(MUTATE_DIR) 95
+	@python3 tb/mutate/mutant_report.py score $(MUTATE_DIR) 95

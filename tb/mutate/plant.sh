@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: plant.sh FOLDER SEED COUNT FILES CHPARAM
 # Draws mutants and plants them all in one netlist, each behind a switch of its own. Writes:
-#   mutants.txt   see describe.awk
+#   mutants.txt   see mutant_report.py
 #   mutated.il    the netlist, with the switches as inputs
 #   mutated.v     the same for a simulator, where +mutant_N_ turns mutant N on
 # In the last, each register of FOLDER/skips.txt is cut from its readers. The two ends are ports,
@@ -36,4 +36,4 @@ yosys -q -p "
 sed -E 's/^  wire (mutant_[0-9]+_);/  reg \1; initial \1 = $test$plusargs("\1");/' \
     "$folder/netlist.v" > "$folder/mutated.v"
 
-awk -f "${0%/*}/describe.awk" "$folder/plant.ys" > "$folder/mutants.txt"
+python3 "${0%/*}/mutant_report.py" describe "$folder/plant.ys" > "$folder/mutants.txt"

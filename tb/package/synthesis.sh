@@ -19,7 +19,7 @@ synth_counts_the_cells_of_a_sound_design() {
 compare_cells() {
     printf '%s\n' "$(yosys -V)" 'ice40/sample 100 LUT4 50 FF 2 RAM' >"$scratch/record"
     echo "ice40/sample $1 LUT4 $2 FF $3 RAM" >"$scratch/new"
-    constraints/check-cells.sh "$scratch/record" "$scratch/new"
+    python3 constraints/cells.py check "$scratch/record" "$scratch/new"
 }
 
 synth_refuses_grown_cell_counts() {
