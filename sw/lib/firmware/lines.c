@@ -100,25 +100,36 @@ static size_t add_inlined(Dwarf_Die *unit, Dwarf_Addr address, struct sonde_firm
     return count;
 }
 
+static size_t find_places(const struct function *function, uint32_t offset,
+                          struct sonde_firmware_place *places, size_t most) {
+    memset(places, 0, most * sizeof *places);
+    size_t count = 1;
+    if (function->has_unit) {
+        Dwarf_Die unit = function->unit;
+        Dwarf_Line *row = dwarf_getsrc_die(&unit, function->full_address + offset);
+        int line;
+        if (row && dwarf_lineno(row, &line) == 0)
+            set_line(places, &unit, dwarf_linesrc(row, NULL, NULL), (unsigned)line);
+        count = add_inlined(&unit, function->full_address + offset, places, most);
+    }
+    if (!places[count - 1].inlined)
+        snprintf(places[count - 1].function, SONDE_FIRMWARE_MAX_TEXT, "%s", function->shown.name);
+    return count;
+}
+
 size_t sonde_firmware_places(const struct sonde_firmware *firmware, unsigned core, uint32_t address,
                              struct sonde_firmware_place *places, size_t most) {
     const struct sonde_firmware_function *shown =
         sonde_firmware_function_at(firmware, core, address);
     if (!shown || !most)
         return 0;
-    const struct function *function = firmware->functions[shown->index];
-    memset(places, 0, most * sizeof *places);
-    size_t count = 1;
-    if (function->has_unit) {
-        Dwarf_Die unit = function->unit;
-        Dwarf_Addr full = function->full_address + (address - shown->address);
-        Dwarf_Line *row = dwarf_getsrc_die(&unit, full);
-        int line;
-        if (row && dwarf_lineno(row, &line) == 0)
-            set_line(places, &unit, dwarf_linesrc(row, NULL, NULL), (unsigned)line);
-        count = add_inlined(&unit, full, places, most);
-    }
-    if (!places[count - 1].inlined)
-        snprintf(places[count - 1].function, SONDE_FIRMWARE_MAX_TEXT, "%s", shown->name);
-    return count;
+    return find_places(firmware->functions[shown->index], address - shown->address, places, most);
+}
+
+// Its first instruction may be another function's, inlined.
+void sonde_firmware_function_place(const struct sonde_firmware *firmware, size_t index,
+                                   struct sonde_firmware_place *place) {
+    enum { MOST_INLINED = 16 };
+    struct sonde_firmware_place places[MOST_INLINED];
+    *place = places[find_places(firmware->functions[index], 0, places, MOST_INLINED) - 1];
 }

@@ -73,7 +73,7 @@ size_t sondelib_functions_below(const struct program *program, uint64_t address)
 bool sondelib_name_functions(struct sonde_firmware *firmware);
 void sondelib_demangle(char to[SONDE_FIRMWARE_MAX_TEXT], const char *symbol);
 
-// messages.c. False when memory runs out.
+// strings.c. False when memory runs out.
 bool sondelib_find_constants(struct program *program);
 // The string at an address, or NULL.
 const char *sondelib_string_at(const struct program *program, uint64_t address);

@@ -66,6 +66,10 @@ struct sonde_firmware_place {
 size_t sonde_firmware_places(const struct sonde_firmware *firmware, unsigned core, uint32_t address,
                              struct sonde_firmware_place *places, size_t most);
 
+// Where the function of this index, which must exist, begins.
+void sonde_firmware_function_place(const struct sonde_firmware *firmware, size_t index,
+                                   struct sonde_firmware_place *place);
+
 // The name of a task: its row in `names`, or the data object at that address, or such as "task 3".
 void sonde_firmware_task_name(const struct sonde_firmware *firmware,
                               const struct sonde_names *names, unsigned core, uint32_t task,
@@ -85,7 +89,7 @@ struct sonde_firmware_message {
     char place[SONDE_FIRMWARE_MAX_TEXT]; // "FILE:LINE", or ""
 };
 
-// Formats the words of a SONDE_LOG message, which sonde_log.h collects from its events.
+// Formats the words of a SONDE_LOG message, which sonde_messages.h collects from its events.
 void sonde_firmware_message(const struct sonde_firmware *firmware, unsigned core,
                             const uint32_t *words, size_t count,
                             struct sonde_firmware_message *message);
