@@ -1,4 +1,5 @@
-// Cycle-accurate models of the stimulus port, the AXI4 monitor and the RVFI probe.
+// Cycle-accurate models of the stimulus port, the AXI4 monitor, the call trace, the RVFI probe and
+// the PC sampler.
 //
 // Zero a state struct and set its parameters, which come first in it. Then call `outputs` for what
 // the adapter drives in this cycle and `step` for the edge that ends it. Fields are named as in the
@@ -99,6 +100,62 @@ void sonde_axi_monitor_outputs(const struct sonde_axi_monitor *monitor,
 void sonde_axi_monitor_step(struct sonde_axi_monitor *monitor,
                             const struct sonde_axi_monitor_inputs *in);
 
+// ---- sonde_call_trace
+
+// The ports `retire_*` and `cause_*`.
+struct sonde_retirement {
+    bool valid, trap, interrupt;
+    uint32_t insn;
+    uint64_t pc, next_pc;
+};
+
+struct sonde_trap_cause {
+    bool valid;
+    uint8_t code;
+    uint64_t address;
+};
+
+struct sonde_call_trace_inputs {
+    bool aresetn, trace_ready;
+    struct sonde_retirement retire;
+    struct sonde_trap_cause cause;
+};
+
+struct sonde_call_trace_outputs {
+    bool trigger;
+    uint8_t missed_events;
+    struct sonde_source_outputs source;
+};
+
+struct sonde_call_event {
+    uint8_t id, length;
+    uint32_t word[2];
+};
+
+// The events of one cycle that have not gone out yet.
+struct sonde_call_group {
+    unsigned count;
+    struct sonde_call_event event[6];
+    bool triggers;
+};
+
+struct sonde_call_trace {
+    unsigned xlen, trace_payload_words, channel, event_class, events;
+    bool has_next_pc, has_cause;
+    uint32_t quiet_causes, custom_trap_return;
+
+    struct sonde_call_trace_inputs held;
+    bool after_trap, last_was_jump, just_missed, owes_missed, trigger;
+    uint32_t resume_pc, last_target;
+    unsigned groups;
+    struct sonde_call_group group[2];
+};
+
+void sonde_call_trace_outputs(const struct sonde_call_trace *trace,
+                              struct sonde_call_trace_outputs *out);
+void sonde_call_trace_step(struct sonde_call_trace *trace,
+                           const struct sonde_call_trace_inputs *in);
+
 // ---- sonde_rvfi_probe
 
 enum sonde_rvfi_probe_line {
@@ -128,14 +185,57 @@ struct sonde_rvfi_probe_outputs {
 
 struct sonde_rvfi_probe {
     unsigned xlen, trace_payload_words, channel, event_class;
+    unsigned events; // or 0 for the default
 
-    struct sonde_rvfi_probe_outputs registered;
+    uint8_t line[SONDE_RVFI_LINES];
+    bool has_retired;
+    uint32_t expected_pc;
+    struct sonde_call_trace calls;
 };
 
 void sonde_rvfi_probe_outputs(const struct sonde_rvfi_probe *probe,
                               struct sonde_rvfi_probe_outputs *out);
 void sonde_rvfi_probe_step(struct sonde_rvfi_probe *probe,
                            const struct sonde_rvfi_probe_inputs *in);
+
+// ---- sonde_pc_sampler
+
+struct sonde_pc_sampler_inputs {
+    bool aresetn, trace_ready, retire_valid;
+    uint16_t lines;
+    uint32_t retire_pc;
+    bool s_axil_awvalid, s_axil_wvalid, s_axil_bready, s_axil_arvalid, s_axil_rready;
+    uint8_t s_axil_awaddr, s_axil_wstrb, s_axil_araddr;
+    uint32_t s_axil_wdata;
+};
+
+struct sonde_pc_sampler_outputs {
+    bool s_axil_awready, s_axil_wready, s_axil_bvalid, s_axil_arready, s_axil_rvalid;
+    uint8_t s_axil_bresp, s_axil_rresp;
+    uint32_t s_axil_rdata;
+    struct sonde_source_outputs source;
+};
+
+struct sonde_pc_sampler {
+    unsigned lines, period_bits, channel, event_class;
+
+    bool takes_write, bvalid, rvalid;
+    uint8_t bresp, rresp;
+    uint32_t rdata;
+
+    bool enabled, series, restart;
+    uint32_t event, period;
+    uint32_t random, left; // occurrences until the next sample falls due
+
+    unsigned waiting; // samples that are due
+    bool sample, stalled, settings_due;
+    uint32_t pc, samples, missed;
+};
+
+void sonde_pc_sampler_outputs(const struct sonde_pc_sampler *sampler,
+                              struct sonde_pc_sampler_outputs *out);
+void sonde_pc_sampler_step(struct sonde_pc_sampler *sampler,
+                           const struct sonde_pc_sampler_inputs *in);
 
 #ifdef __cplusplus
 }

@@ -27,7 +27,8 @@ void sonde_axi_monitor_step(struct sonde_axi_monitor *monitor,
     bool write_begins = in->axi_awvalid && in->axi_awready;
     bool write_ends = in->axi_bvalid && in->axi_bready;
 
-    // The backlog is the requested bytes that no line has carried yet. A beat's worth leaves a cycle.
+    // The backlog is the requested bytes that no line has carried yet. A beat's worth leaves a
+    // cycle.
     unsigned beat = monitor->data_width / 8;
     unsigned counted_bytes = monitor->backlog < beat ? monitor->backlog : beat;
     unsigned strobes = 0;

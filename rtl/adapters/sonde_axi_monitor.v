@@ -76,8 +76,8 @@ module sonde_axi_monitor #(
   // counted a full beat a cycle. The bus is never faster, so all are counted by the last beat.
   wire [BYTES_BITS-1:0] beats = {{BYTES_BITS - 8{1'b0}}, axi_arlen} + 1'b1;
   wire [BYTES_BITS-1:0] requested_bytes = read_begins ? beats << axi_arsize : 0;
-  wire [BYTES_BITS-1:0]
-      counted_bytes = uncounted_bytes_q < BEAT[BYTES_BITS-1:0] ? uncounted_bytes_q : BEAT[BYTES_BITS-1:0];
+  wire [BYTES_BITS-1:0] counted_bytes = uncounted_bytes_q < BEAT[BYTES_BITS-1:0] ?
+      uncounted_bytes_q : BEAT[BYTES_BITS-1:0];
 
   function automatic [BEAT_BITS-1:0] count_ones(input reg [BEAT-1:0] bits);
     integer i;

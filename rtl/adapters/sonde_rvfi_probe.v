@@ -1,5 +1,5 @@
-// RVFI probe: event lines and call, return and trap events for a RISC-V core that retires at most
-// one instruction a cycle. Everything appears one cycle after `rvfi_valid`.
+// RVFI probe: event lines and a call trace for a RISC-V core that retires at most one instruction
+// a cycle. Lines appear one cycle after `rvfi_valid`.
 `default_nettype none
 
 module sonde_rvfi_probe #(
@@ -12,7 +12,9 @@ module sonde_rvfi_probe #(
     // Of the events: 0 to 255
     parameter integer CHANNEL = 0,
     // Of the events: 0 to 15
-    parameter integer CLASS = 0
+    parameter integer CLASS = 0,
+    // A bit for each id to emit: 1 to 'h3FF. These are calls, returns and traps.
+    parameter integer EVENTS = 'h007
 ) (
     input wire aclk,
     input wire aresetn,
@@ -41,89 +43,98 @@ module sonde_rvfi_probe #(
     output wire [3:0] trace_length,
     output wire [TRACE_PAYLOAD_WORDS*32-1:0] trace_payload
 );
-  generate
-    if (XLEN != 32 && XLEN != 64) begin : g_bad_xlen
-      XLEN_must_be_32_or_64 unsupported ();
-    end
-    if (INC_WIDTH < 1 || INC_WIDTH > 8) begin : g_bad_inc_width
-      INC_WIDTH_must_be_1_to_8 unsupported ();
-    end
-    if (TRACE_PAYLOAD_WORDS < 1 || TRACE_PAYLOAD_WORDS > 8) begin : g_bad_payload_words
-      TRACE_PAYLOAD_WORDS_must_be_1_to_8 unsupported ();
-    end
-    if (CHANNEL < 0 || CHANNEL > 255) begin : g_bad_channel
-      CHANNEL_must_be_0_to_255 unsupported ();
-    end
-    if (CLASS < 0 || CLASS > 15) begin : g_bad_class
-      CLASS_must_be_0_to_15 unsupported ();
-    end
-  endgenerate
+  // ---- What kind of instruction it is
 
-  localparam integer WORDS = TRACE_PAYLOAD_WORDS < 2 ? 1 : 2;
-  localparam [1:0] CALL = 2'd0, RETURN = 2'd1, TRAP = 2'd2;
-  localparam [6:0] BRANCH = 7'b1100011, JALR = 7'b1100111, JAL = 7'b1101111;
-
-  // The ISA names x1 and x5 as the link registers by which calls and returns are told from jumps.
-  function automatic is_link(input reg [4:0] register);
-    is_link = register == 5'd1 || register == 5'd5;
-  endfunction
+  localparam [6:0] LOAD = 7'b0000011, LOAD_FP = 7'b0000111, AMO = 7'b0101111;
+  localparam [6:0] BRANCH = 7'b1100011, SYSTEM = 7'b1110011;
+  localparam [6:0] CUSTOM_0 = 7'b0001011, CUSTOM_1 = 7'b0101011;
+  localparam [6:0] CUSTOM_2 = 7'b1011011, CUSTOM_3 = 7'b1111011;
+  localparam [4:0] STORE_CONDITIONAL = 5'b00011;
 
   wire [6:0] opcode = rvfi_insn[6:0];
-  wire rd_links = is_link(rvfi_insn[11:7]);
-  wire compressed = rvfi_insn[1:0] != 2'b11;
-  wire c_branch = rvfi_insn[1:0] == 2'b01 && rvfi_insn[15:14] == 2'b11;
-  wire c_jal = rvfi_insn[1:0] == 2'b01 && rvfi_insn[15:13] == 3'b001 && XLEN == 32;
-  // C.JR, or with bit 12 C.JALR. Their rs1 is where rd is in the long forms.
-  wire c_jump = opcode == 7'b0000010 && rvfi_insn[15:13] == 3'b100 && rvfi_insn[11:7] != 5'd0;
+  wire [1:0] quadrant = rvfi_insn[1:0];
+  wire [2:0] c_funct3 = rvfi_insn[15:13];
+  wire compressed = quadrant != 2'b11;
+  wire is_branch = opcode == BRANCH || (quadrant == 2'b01 && c_funct3[2:1] == 2'b11);
 
-  wire calls = (opcode == JAL || opcode == JALR) && rd_links || c_jal || c_jump && rvfi_insn[12];
-  wire returns = opcode == JALR && is_link(rvfi_insn[19:15]) || c_jump && rd_links;
+  // RVFI lets a core report reads that an instruction did not need, and Ibex does so on nearly all.
+  // So the mask counts only in an instruction that can load.
+  wire is_atomic_load = opcode == AMO && rvfi_insn[31:27] != STORE_CONDITIONAL;
+  wire is_hypervisor_load = opcode == SYSTEM && rvfi_insn[14:12] == 3'b100 &&
+      rvfi_insn[31:28] == 4'b0110 && !rvfi_insn[25];
+  wire is_custom = opcode == CUSTOM_0 || opcode == CUSTOM_1 || opcode == CUSTOM_2 ||
+      opcode == CUSTOM_3;
+  wire is_c_load = !quadrant[0] && c_funct3 >= 3'd1 && c_funct3 <= 3'd3;
+  wire is_zcb_load = quadrant == 2'b00 && rvfi_insn[15:11] == 5'b10000;
+  // CM.POP, CM.POPRET and CM.POPRETZ. C.FSDSP has the same encodings, but writes.
+  wire is_zcmp_pop = quadrant == 2'b10 && rvfi_insn[15:11] == 5'b10111 &&
+      rvfi_insn[10:9] != 2'b00 && rvfi_mem_wmask == 0;
+  wire can_load = opcode == LOAD || opcode == LOAD_FP || is_atomic_load || is_hypervisor_load ||
+      is_custom || is_c_load || is_zcb_load || is_zcmp_pop;
+
+  // ---- Event lines
 
   wire retired = rvfi_valid && !rvfi_trap;
-  wire trapped = rvfi_valid && rvfi_trap;
-  wire branched = retired && (opcode == BRANCH || c_branch);
   wire [XLEN-1:0] next_in_line = rvfi_pc_rdata + (compressed ? 2 : 4);
-
-  reg valid_q;
-  reg [1:0] id_q;
-  reg [WORDS*32-1:0] payload_q;
-
-  // The core cannot wait, so an event is on offer for one cycle only.
-  wire [63:0] payload = rvfi_trap ?
-      {rvfi_insn, rvfi_pc_rdata[31:0]} : {rvfi_pc_rdata[31:0], rvfi_pc_wdata[31:0]};
-  always @(posedge aclk) begin
-    valid_q <= aresetn && (trapped || retired && (calls || returns));
-    id_q <= rvfi_trap ? TRAP : calls ? CALL : RETURN;
-    payload_q <= payload[WORDS*32-1:0];
-  end
 
   sonde_amount_line #(
       .INC_WIDTH(INC_WIDTH),
       .LARGEST(1)
-  ) lines[6:0] (
+  ) lines[5:0] (
       .aclk(aclk),
       .aresetn(aresetn),
       .amount({
         retired,
-        retired && rvfi_mem_rmask != 0,
+        retired && can_load && rvfi_mem_rmask != 0,
         retired && rvfi_mem_wmask != 0,
-        branched,
-        branched && rvfi_pc_wdata != next_in_line,
-        trapped,
-        valid_q && !trace_ready
+        retired && is_branch,
+        retired && is_branch && rvfi_pc_wdata != next_in_line,
+        rvfi_valid && rvfi_trap
       }),
-      .line({instructions, loads, stores, branches, taken_branches, traps, missed_events})
+      .line({instructions, loads, stores, branches, taken_branches, traps})
   );
 
-  assign trace_valid = valid_q;
-  assign trace_channel = CHANNEL[7:0];
-  assign trace_class = CLASS[3:0];
-  assign trace_id = {6'd0, id_q};
-  assign trace_length = WORDS[3:0];
-  assign trace_payload = {{(TRACE_PAYLOAD_WORDS - WORDS) * 32{1'b0}}, payload_q};
+  // ---- Events. An interrupt shows as an instruction that is not where the last one pointed.
 
-  // The second word has no room in a one-word payload.
-  wire unused = &{1'b0, payload[63:32]};
+  reg has_retired_q;
+  reg [31:0] expected_pc_q;
+  always @(posedge aclk) begin
+    has_retired_q <= aresetn && (has_retired_q || rvfi_valid);
+    if (rvfi_valid) expected_pc_q <= rvfi_pc_wdata[31:0];
+  end
+
+  wire unused_trigger;
+
+  // It checks the parameters too.
+  sonde_call_trace #(
+      .XLEN(XLEN),
+      .INC_WIDTH(INC_WIDTH),
+      .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+      .CHANNEL(CHANNEL),
+      .CLASS(CLASS),
+      .EVENTS(EVENTS)
+  ) calls (
+      .aclk(aclk),
+      .aresetn(aresetn),
+      .retire_valid(rvfi_valid),
+      .retire_trap(rvfi_trap),
+      .retire_interrupt(has_retired_q && rvfi_pc_rdata[31:0] != expected_pc_q),
+      .retire_insn(rvfi_insn),
+      .retire_pc(rvfi_pc_rdata),
+      .retire_next_pc(rvfi_pc_wdata),
+      .cause_valid(1'b0),
+      .cause_code(6'd0),
+      .cause_address({XLEN{1'b0}}),
+      .trigger(unused_trigger),
+      .missed_events(missed_events),
+      .trace_valid(trace_valid),
+      .trace_ready(trace_ready),
+      .trace_channel(trace_channel),
+      .trace_class(trace_class),
+      .trace_id(trace_id),
+      .trace_length(trace_length),
+      .trace_payload(trace_payload)
+  );
 endmodule
 
 `resetall

@@ -95,7 +95,7 @@ module sonde_stimulus #(
   end
 
   always @(posedge aclk) begin
-    state_q  <= aresetn ? state_d : IDLE;
+    state_q <= aresetn ? state_d : IDLE;
     rvalid_q <= aresetn && (rvalid_q ? !s_axil_rready : s_axil_arvalid);
   end
 

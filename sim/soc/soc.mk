@@ -38,8 +38,7 @@ $(DEMO)/picorv32.v: mk/requirements.txt
 	  || { echo 'pythondata-cpu-picorv32 is missing: run `make setup` to install it' >&2; exit 1; }; \
 	  cp "$$folder/picorv32.v" $@
 
-SOC_RTL := $(wildcard $(SOC)/*.v) $(RTL_SOURCES) $(DEMO)/picorv32.v \
-  $(addprefix rtl/adapters/sonde_,stimulus.v axi_monitor.v rvfi_probe.v amount_line.v)
+SOC_RTL := $(wildcard $(SOC)/*.v) $(RTL_SOURCES) $(DEMO)/picorv32.v $(RTL_ADAPTERS)
 $(eval $(call bench,soc,$(SONDE_BENCH_SOURCES)))
 $(eval $(call simulation,$(DEMO)/soc,soc,verilator,$(call with_params,default,),$(SOC_RTL),\
   passive top=sonde_soc_top -DRISCV_FORMAL))

@@ -17,10 +17,21 @@ ADAPTER_axi_monitor_scaled := DATA_WIDTH=128 MAX_OUTSTANDING=32 INC_WIDTH=1
 ADAPTER_rvfi_probe_default := XLEN=32 INC_WIDTH=4 TRACE_PAYLOAD_WORDS=4 CHANNEL=0 CLASS=0
 ADAPTER_rvfi_probe_least := XLEN=32 INC_WIDTH=1 TRACE_PAYLOAD_WORDS=1 CHANNEL=1 CLASS=2
 ADAPTER_rvfi_probe_most := XLEN=64 INC_WIDTH=8 TRACE_PAYLOAD_WORDS=8 CHANNEL=255 CLASS=15
+ADAPTER_rvfi_probe_stack := XLEN=32 INC_WIDTH=4 TRACE_PAYLOAD_WORDS=2 CHANNEL=0 CLASS=0 EVENTS=127
+ADAPTER_call_trace_default := XLEN=32 INC_WIDTH=4 TRACE_PAYLOAD_WORDS=4 CHANNEL=0 CLASS=0 \
+  EVENTS=1023 HAS_NEXT_PC=1 HAS_CAUSE=1 QUIET_CAUSES=3840 CUSTOM_TRAP_RETURN=67108875
+ADAPTER_call_trace_least := XLEN=32 INC_WIDTH=1 TRACE_PAYLOAD_WORDS=1 CHANNEL=1 CLASS=2 \
+  EVENTS=503 HAS_NEXT_PC=0 HAS_CAUSE=0 QUIET_CAUSES=2056 CUSTOM_TRAP_RETURN=0
+ADAPTER_call_trace_most := XLEN=64 INC_WIDTH=8 TRACE_PAYLOAD_WORDS=8 CHANNEL=255 CLASS=15 \
+  EVENTS=1023 HAS_NEXT_PC=0 HAS_CAUSE=1 QUIET_CAUSES=0 CUSTOM_TRAP_RETURN=0
+ADAPTER_pc_sampler_default := LINES=3 PERIOD_BITS=24 TRACE_PAYLOAD_WORDS=4 CHANNEL=0 CLASS=0
+ADAPTER_pc_sampler_least := LINES=1 PERIOD_BITS=8 TRACE_PAYLOAD_WORDS=1 CHANNEL=1 CLASS=2
+ADAPTER_pc_sampler_most := LINES=15 PERIOD_BITS=16 TRACE_PAYLOAD_WORDS=8 CHANNEL=255 CLASS=15
 
 ADAPTERS := $(patsubst tb/adapters/%_bench.c,%,$(wildcard tb/adapters/*_bench.c))
 ADAPTER_RTL := $(RTL_ADAPTERS) $(filter rtl/common/%,$(RTL_SOURCES))
-ADAPTER_C := $(filter-out %_bench.c,$(wildcard model/adapters/*.c tb/adapters/*.c))
+ADAPTER_C := $(filter-out %_bench.c,$(wildcard model/adapters/*.c tb/adapters/*.c)) \
+  sw/driver/sonde_pc_sampling.c
 
 # The one word that follows ADAPTER_NAME_ in a variable's name.
 adapter_sets = $(sort $(foreach set,$(patsubst ADAPTER_$1_%,%,$(filter ADAPTER_$1_%,$(.VARIABLES))),\

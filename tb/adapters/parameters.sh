@@ -8,7 +8,7 @@ refuse_each() {
     while read -r adapter name values; do
         for value in $values; do
             refused "${name}_must_be" \
-                iverilog -g2005 -t null -s "sonde_$adapter" "-Psonde_$adapter.$name=$value" "$@"
+                iverilog -g2005 -Irtl -t null -s "sonde_$adapter" "-Psonde_$adapter.$name=$value" "$@"
         done
     done
 }
@@ -26,4 +26,12 @@ rvfi_probe INC_WIDTH 0 9
 rvfi_probe TRACE_PAYLOAD_WORDS 0 9
 rvfi_probe CHANNEL 256
 rvfi_probe CLASS 16
+rvfi_probe EVENTS 0 1024
+call_trace HAS_NEXT_PC 2
+call_trace HAS_CAUSE 2
+pc_sampler LINES 0 16
+pc_sampler PERIOD_BITS 7 25
+pc_sampler TRACE_PAYLOAD_WORDS 0 9
+pc_sampler CHANNEL 256
+pc_sampler CLASS 16
 TABLE

@@ -1,0 +1,357 @@
+// The PC sampler in lockstep, set up through its driver. A core loops over a few instructions and
+// counts what each one really cost. The checks read the events as docs/events.md tells a host to.
+#include "adapter_signals.h"
+#include "sonde_pc_sampling.h"
+#include "tb_check.h"
+#include "tb_cores.h"
+#include "tb_random.h"
+#include "tb_scenario.h"
+
+#include <string.h>
+
+enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15, CONTROL = 12 };
+enum { SETTINGS = 0x18, MISSED = 0x19, SAMPLE = 0xC0, STALLED = 0x20 };
+enum { LOOP = 4, FIRST_PC = 0x1000 };
+
+static struct sonde_pc_sampler model;
+static struct {
+    struct sonde_pc_sampler_inputs port;
+    uint8_t s_axil_awprot, s_axil_arprot;
+} pins;
+static struct sonde_pc_sampler_inputs *const in = &pins.port;
+static struct sonde_pc_sampler_outputs out;
+
+static void describe(void) {
+    TB_INPUT(*in, aresetn, 1);
+    TB_INPUT(*in, trace_ready, 1);
+    TB_INPUT(*in, retire_valid, 1);
+    TB_INPUT(*in, retire_pc, 32);
+    TB_INPUT(*in, lines, tb_parameter("LINES"));
+    TB_INPUT(*in, s_axil_awaddr, 8);
+    TB_INPUT(pins, s_axil_awprot, 3);
+    TB_INPUT(*in, s_axil_awvalid, 1);
+    TB_INPUT(*in, s_axil_wdata, 32);
+    TB_INPUT(*in, s_axil_wstrb, 4);
+    TB_INPUT(*in, s_axil_wvalid, 1);
+    TB_INPUT(*in, s_axil_bready, 1);
+    TB_INPUT(*in, s_axil_araddr, 8);
+    TB_INPUT(pins, s_axil_arprot, 3);
+    TB_INPUT(*in, s_axil_arvalid, 1);
+    TB_INPUT(*in, s_axil_rready, 1);
+    TB_OUTPUT(out, s_axil_awready, 1);
+    TB_OUTPUT(out, s_axil_wready, 1);
+    TB_OUTPUT(out, s_axil_bvalid, 1);
+    TB_OUTPUT(out, s_axil_bresp, 2, TB_WHILE(out.s_axil_bvalid));
+    TB_OUTPUT(out, s_axil_arready, 1);
+    TB_OUTPUT(out, s_axil_rvalid, 1);
+    TB_OUTPUT(out, s_axil_rresp, 2, TB_WHILE(out.s_axil_rvalid));
+    TB_OUTPUT(out, s_axil_rdata, 32, TB_WHILE(out.s_axil_rvalid));
+    declare_source(&out.source);
+}
+
+static void start(void) {
+    model.lines = tb_parameter("LINES");
+    model.period_bits = tb_parameter("PERIOD_BITS");
+    model.channel = tb_parameter("CHANNEL");
+    model.event_class = tb_parameter("CLASS");
+}
+
+// ---- The core. The sampler's last line marks the first cycle of each instruction that misses.
+
+static struct {
+    unsigned cycles[LOOP];
+    bool misses[LOOP];
+    unsigned at, spent, total_misses;
+    bool asleep;
+} core = {.cycles = {1, 2, 1, 3}};
+static unsigned percent_ready = 100;
+
+static void drive(void) {
+    bool misses = !core.asleep && core.spent == 0 && core.misses[core.at];
+    unsigned last_line = 1U << (model.lines - 1);
+    in->lines = (uint16_t)(tb_below(last_line) | (misses ? last_line : 0));
+    core.total_misses += misses;
+    in->retire_valid = !core.asleep && ++core.spent >= core.cycles[core.at];
+    in->retire_pc = in->retire_valid ? FIRST_PC + 4 * core.at : (uint32_t)tb_random();
+    if (in->retire_valid) {
+        core.at = (core.at + 1) % LOOP;
+        core.spent = 0;
+    }
+    in->trace_ready = tb_chance(percent_ready, 100);
+}
+
+// ---- The host
+
+static struct {
+    unsigned samples, stalled, at[LOOP], since_settings, most_since_settings;
+    unsigned refused, missed, saturated;
+    uint64_t last_time, shortest, longest;
+} host;
+static uint32_t settings;
+
+static void take_sample(uint8_t id, uint32_t pc) {
+    if (percent_ready == 100)
+        CHECK_MSG((id & 0x1FU) == (settings >> 24 & 0x1F), "a sample came without its settings");
+    CHECK_RANGE(pc, FIRST_PC, FIRST_PC + 4 * (LOOP - 1));
+    host.at[(pc - FIRST_PC) / 4]++;
+    host.stalled += (id & STALLED) != 0;
+    if (++host.since_settings > host.most_since_settings)
+        host.most_since_settings = host.since_settings;
+    uint64_t interval = tb_now() - host.last_time;
+    if (host.samples > 0 && (host.shortest == 0 || interval < host.shortest))
+        host.shortest = interval;
+    if (host.samples > 0 && interval > host.longest)
+        host.longest = interval;
+    host.last_time = tb_now();
+    host.samples++;
+}
+
+static void take_event(const struct sonde_source_outputs *event) {
+    CHECK(event->trace_channel == model.channel && event->trace_class == model.event_class);
+    CHECK_EQ(event->trace_length, 1);
+    uint32_t word = event->trace_payload[0];
+    if (event->trace_id == SETTINGS) {
+        settings = word;
+        host.since_settings = 0;
+    } else if (event->trace_id == MISSED) {
+        CHECK_RANGE(word, 1, 255);
+        host.missed += word;
+        host.saturated += word == 255;
+    } else {
+        CHECK_RANGE(event->trace_id, SAMPLE, 0xFF);
+        take_sample(event->trace_id, word);
+    }
+}
+
+static void check(const void *rtl) {
+    sonde_pc_sampler_outputs(&model, &out);
+    tb_compare(rtl);
+    sonde_pc_sampler_step(&model, in);
+    if (out.source.trace_valid && in->trace_ready)
+        take_event(&out.source);
+    else if (out.source.trace_valid && out.source.trace_id >= SAMPLE)
+        host.refused++;
+}
+
+const struct tb_bench tb_bench = {.module = "sonde_pc_sampler",
+                                  .clock = "aclk",
+                                  .inputs = &pins,
+                                  .expected = &out,
+                                  .expected_bytes = sizeof out,
+                                  .describe = describe,
+                                  .start = start,
+                                  .check = check,
+                                  .drive = drive};
+
+// ---- The bus, and the driver on it
+
+static unsigned bus_write(uint32_t offset, uint32_t data, uint8_t strobes) {
+    bool sent = false;
+    in->aresetn = true;
+    for (unsigned cycles = 0;; cycles++) {
+        CHECK_MSG(cycles < 200, "a write got no response");
+        in->s_axil_awvalid = !sent && (in->s_axil_awvalid || tb_chance(2, 3));
+        in->s_axil_wvalid = !sent && (in->s_axil_wvalid || tb_chance(2, 3));
+        in->s_axil_awaddr = (uint8_t)(in->s_axil_awvalid ? offset : tb_random());
+        in->s_axil_wdata = in->s_axil_wvalid ? data : (uint32_t)tb_random();
+        in->s_axil_wstrb = in->s_axil_wvalid ? strobes : (uint8_t)tb_below(16);
+        in->s_axil_bready = tb_chance(2, 3);
+        tb_wait(1);
+        CHECK(out.s_axil_awready == out.s_axil_wready && (sent || !out.s_axil_bvalid));
+        if (out.s_axil_bvalid && in->s_axil_bready)
+            return out.s_axil_bresp;
+        sent |= out.s_axil_awready;
+    }
+}
+
+static unsigned bus_read(uint32_t offset, uint32_t *data) {
+    in->aresetn = in->s_axil_arvalid = true;
+    in->s_axil_araddr = (uint8_t)offset;
+    tb_wait(1);
+    CHECK(out.s_axil_arready && !out.s_axil_rvalid);
+    in->s_axil_arvalid = false;
+    do {
+        in->s_axil_araddr = (uint8_t)tb_random();
+        in->s_axil_rready = tb_chance(1, 2);
+        tb_wait(1);
+        CHECK(out.s_axil_rvalid);
+    } while (!in->s_axil_rready);
+    *data = out.s_axil_rdata;
+    return out.s_axil_rresp;
+}
+
+static uint32_t read_hook(void *context, uint32_t offset) {
+    (void)context;
+    uint32_t data;
+    CHECK_EQ(bus_read(offset, &data), OKAY);
+    return data;
+}
+
+static void write_hook(void *context, uint32_t offset, uint32_t value) {
+    (void)context;
+    CHECK_EQ(bus_write(offset, value, ALL_BYTES), OKAY);
+}
+
+static const struct sonde_platform platform = {.register_read = read_hook,
+                                               .register_write = write_hook};
+static struct sonde_pc_sampling sampling;
+
+static void start_sampling(uint32_t event, uint32_t period) {
+    CHECK_EQ(sonde_pc_sampling_init(&sampling, &platform), SONDE_OK);
+    CHECK_EQ(sonde_pc_sampling_start(&sampling, event, period), SONDE_OK);
+    memset(&host, 0, sizeof host);
+}
+
+static void stop_sampling(void) {
+    CHECK_EQ(sonde_pc_sampling_stop(&sampling), SONDE_OK);
+    tb_wait(50);
+}
+
+static void set_loop(unsigned a, unsigned b, unsigned c, unsigned d) {
+    memcpy(core.cycles, (unsigned[LOOP]){a, b, c, d}, sizeof core.cycles);
+}
+
+#define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
+
+SCENARIO(intervals_vary_within_half_a_period_and_average_to_it) {
+    static const unsigned periods[] = {2, 3, 4, 7, 16, 51, 251};
+    set_loop(1, 1, 1, 1);
+    for (unsigned i = 0; i < sizeof periods / sizeof *periods; i++) {
+        uint64_t period = periods[i], samples = tb_scaled(1000) + 30;
+        start_sampling(0, periods[i]);
+        tb_wait(samples * period);
+        stop_sampling();
+        CHECK_RANGE(host.shortest, period - period / 2, period - 1);
+        CHECK_RANGE(host.longest, period + 1, period + period / 2);
+        // An interval's deviation is under 0.36 periods, so this is four sigma of their sum.
+        int64_t error = (int64_t)host.samples - (int64_t)samples;
+        CHECK_MSG(error * error <= 2 * (int64_t)samples, "%u samples", host.samples);
+    }
+}
+
+// A fixed interval would find the same instruction every time.
+SCENARIO(a_loop_as_long_as_the_period_is_sampled_fairly) {
+    set_loop(2, 6, 4, 8);
+    start_sampling(0, 20);
+    tb_wait(20 * (tb_scaled(10000) + 300));
+    unsigned slack = host.samples > 5000 ? host.samples / 50 : host.samples / 15;
+    for (unsigned i = 0; i < LOOP; i++) {
+        unsigned fair = host.samples * core.cycles[i] / 20;
+        CHECK_RANGE(host.at[i], fair - slack, fair + slack);
+    }
+    CHECK_EQ(host.stalled, 0);
+    CHECK_EQ(host.most_since_settings, 32);
+}
+
+SCENARIO(a_miss_goes_to_the_instruction_that_waited_for_it) {
+    set_loop(1, 30, 2, 1);
+    core.asleep = core.misses[1] = core.misses[3] = true;
+    start_sampling(model.lines, 1);
+    core.asleep = false;
+    TB_AWAIT(core.total_misses == 100 && core.at == 0, 10000);
+    core.asleep = true;
+    stop_sampling();
+    CHECK(host.samples == 100 && host.at[1] == 50 && host.at[3] == 50 && host.stalled == 0);
+}
+
+SCENARIO(a_sleeping_core_is_sampled_at_its_last_instruction) {
+    in->aresetn = true;
+    TB_AWAIT(tb_now() > 10 && core.at == 3, 100);
+    core.asleep = true;
+    start_sampling(0, 16);
+    tb_wait(16ULL * 100);
+    CHECK_RANGE(host.samples, 90, 110);
+    CHECK(host.stalled == host.samples && host.at[2] == host.samples);
+}
+
+SCENARIO(samples_without_room_are_counted_in_the_trace) {
+    percent_ready = 50;
+    start_sampling(0, 5);
+    tb_wait(tb_scaled(40000));
+    stop_sampling();
+    CHECK(host.refused > 0 && host.missed == host.refused && host.saturated == 0);
+
+    percent_ready = 0;
+    start_sampling(0, 2);
+    tb_wait(1000);
+    percent_ready = 99;
+    stop_sampling();
+    CHECK(host.refused > 255 && host.saturated == 1);
+}
+
+SCENARIO(each_start_and_stop_reaches_the_trace_before_its_samples) {
+    core.misses[0] = core.misses[1] = true;
+    for (unsigned starts = 1; starts <= tb_scaled(2000); starts++) {
+        uint32_t event = tb_below(model.lines + 1), period = tb_between(1, 9);
+        uint32_t wanted = period | event << 24 | starts % 2 << 28;
+        start_sampling(event, period);
+        tb_wait(tb_between(1, 20));
+        CHECK_EQ(settings, wanted | 1U << 31);
+        CHECK_EQ(read_hook(NULL, CONTROL), settings);
+        if (tb_chance(1, 4)) {
+            CHECK_EQ(sonde_pc_sampling_stop(&sampling), SONDE_OK);
+            unsigned samples = host.samples;
+            tb_wait(20);
+            CHECK(settings == wanted && host.samples == samples);
+        }
+    }
+}
+
+// Up to 10 bits: wider ones would take too long.
+SCENARIO(the_longest_period_does_not_overflow) {
+    uint32_t period = (1U << (model.period_bits < 10 ? model.period_bits : 10)) - 1;
+    start_sampling(0, period);
+    TB_AWAIT(host.samples == 12, 18ULL * period);
+    CHECK_RANGE(host.shortest, period / 2, period);
+    CHECK_RANGE(host.longest, period, period + period / 2);
+}
+
+SCENARIO(registers_refuse_what_the_sampler_cannot_do) {
+    static const uint32_t enable = 1U << 31;
+    CHECK_EQ(read_hook(NULL, 0), 'S' | 'P' << 8 | 'C' << 16 | 'S' << 24);
+    CHECK_EQ(read_hook(NULL, 4), 0x10000);
+    CHECK_EQ(read_hook(NULL, 8), model.lines | model.period_bits << 8);
+    for (uint32_t offset = 0, data; offset < 256; offset += 4) {
+        CHECK_EQ(bus_read(offset, &data), offset < 16 ? OKAY : SLVERR);
+        CHECK_EQ(bus_write(offset, enable | 1, 0), OKAY);
+        CHECK_EQ(bus_write(offset, enable | 1, offset == CONTROL ? 7 : ALL_BYTES), SLVERR);
+    }
+    CHECK_EQ(bus_write(CONTROL, enable, ALL_BYTES), SLVERR);
+    if (model.lines < 15)
+        CHECK_EQ(bus_write(CONTROL, enable | (model.lines + 1) << 24 | 1, ALL_BYTES), SLVERR);
+    if (model.period_bits < 24)
+        CHECK_EQ(bus_write(CONTROL, enable | 1U << model.period_bits | 1, ALL_BYTES), SLVERR);
+    CHECK(read_hook(NULL, CONTROL) == 0 && settings == 0);
+}
+
+SCENARIO(driver_checks_identity_and_settings_before_it_writes) {
+    uint32_t page[4] = {0x444E4F53, 0x10000, 0x0801};
+    const struct sonde_platform direct = {.registers = page}, empty = {0};
+    CHECK_EQ(sonde_pc_sampling_init(&sampling, &empty), SONDE_ERROR_ARGUMENT);
+    CHECK_EQ(sonde_pc_sampling_init(&sampling, &direct), SONDE_ERROR_NO_DEVICE);
+    CHECK_EQ(sonde_pc_sampling_start(&sampling, 0, 9), SONDE_ERROR_NO_DEVICE);
+    CHECK_EQ(sonde_pc_sampling_stop(&sampling), SONDE_ERROR_NO_DEVICE);
+    page[0] = read_hook(NULL, 0);
+    page[1] = 0x20000;
+    CHECK_EQ(sonde_pc_sampling_init(&sampling, &direct), SONDE_ERROR_VERSION);
+    page[1] = 0x10007;
+    CHECK_EQ(sonde_pc_sampling_init(&sampling, &direct), SONDE_OK);
+    CHECK_EQ(sonde_pc_sampling_start(&sampling, 2, 9), SONDE_ERROR_ABSENT);
+    CHECK_EQ(sonde_pc_sampling_start(&sampling, 1, 0), SONDE_ERROR_BAD_PERIOD);
+    CHECK_EQ(sonde_pc_sampling_start(&sampling, 1, 256), SONDE_ERROR_BAD_PERIOD);
+    CHECK_EQ(page[3], 0);
+    CHECK_EQ(sonde_pc_sampling_start(&sampling, 1, 255), SONDE_OK);
+    CHECK_EQ(page[3], 0x810000FF);
+}
+
+SCENARIO(reset_in_any_cycle_stops_the_sampler) {
+    for (unsigned cycles = 1; cycles < 40; cycles++) {
+        percent_ready = 50;
+        start_sampling(0, 2);
+        tb_wait(cycles);
+        in->aresetn = false;
+        tb_wait(1);
+        CHECK_EQ(read_hook(NULL, CONTROL), 0);
+        CHECK(!out.source.trace_valid);
+    }
+}
