@@ -39,9 +39,11 @@ trace/sonde_trace_control.v
 trace/sonde_trace_order.v
 trace/sonde_trace_packer.v
 trace/sonde_trace_pool.v
+trace/sonde_trace_queues.v
 trace/sonde_trace_regs.v
 trace/sonde_trace_report.v
 trace/sonde_trace_ring.v
+trace/sonde_trace_room.v
 trace/sonde_trace_source.v
 trace/sonde_trace_tally.v
 trace/sonde_trace_unloader.v

@@ -1,7 +1,7 @@
-// The trace packer:
+// The trace: events in, trace packets out to a ring in memory. docs/internals.md has the tour.
 //
-//   sources -> order -> packer -> pool -> unloader -> ring -> sonde_bus_write
-//      '-> tally -> report --------^
+//   queues -> packer -> pool -> unloader -> ring -> sonde_bus_write
+//     '-> tally -> report -^
 `default_nettype none
 
 module sonde_trace #(
@@ -25,9 +25,9 @@ module sonde_trace #(
     output wire reg_done,
     output wire reg_error,
     output wire [31:0] reg_rdata,
-    // Shared settings, and sonde_timebase
+    // From sonde_timebase
     input wire [55:0] now,
-    input wire new_epoch,
+    input wire new_epoch,  // bits 55:16 of the time changed in the cycle before
     // As on the top module
     input wire [TRACE_SOURCES-1:0] trace_valid,
     output wire [TRACE_SOURCES-1:0] trace_ready,
@@ -38,29 +38,31 @@ module sonde_trace #(
     input wire [32*TRACE_PAYLOAD_WORDS*TRACE_SOURCES-1:0] trace_payload,
     input wire error_in,
     input wire trigger_in,
-    input wire counter_trigger,
     output wire trigger_out,
-    // To sonde_bus_write. The tag says whether the transfer is a report
+    input wire counter_trigger,  // a pulse from the counter bank
+    // Beats for sonde_bus_write. A transfer is one sync record or one trace packet
     output wire write_valid,
     input wire write_ready,
-    output wire [AXI_ADDR_WIDTH-1:0] write_addr,
-    output wire [11:0] write_more,
-    output wire write_report,
-    output wire write_first,
-    output wire write_packet,
-    output wire [31:0] write_place,
-    input wire write_settled,
+    output wire [AXI_ADDR_WIDTH-1:0] write_addr,  // of this beat
+    output wire [11:0] write_more,  // beats that follow in its transfer
+    output wire write_report,  // the transfer is a report
+    output wire write_first,  // of its transfer
+    output wire write_packet,  // the transfer is no sync record
+    output wire [31:0] write_place,  // the beat's position, as the checksum mixes it in
+    input wire write_settled,  // the port has put an interrupted transfer's checksum aside
     output wire [AXI_DATA_WIDTH-1:0] write_data,
+    // Memory's answers, one for each burst
     input wire answer_valid,
-    input wire answer_final,
-    input wire answer_report,
-    input wire [12:0] answer_end,
-    output wire irq,
-    output reg idle
+    input wire answer_final,  // the burst ended its transfer
+    input wire answer_report,  // which was a report
+    input wire [12:0] answer_end,  // offset in its block of the byte after the burst
+    output wire irq,  // some flag is set and enabled
+    output reg idle  // nothing is on its way to memory
 );
 
+  `include "sonde_format.vh"
+
   localparam integer SOURCES = TRACE_SOURCES;
-  localparam integer PAYLOAD_WIDTH = 32 * TRACE_PAYLOAD_WORDS;
   localparam integer CHANNEL_BITS = TRACE_CHANNELS == 1 ? 1 : $clog2(TRACE_CHANNELS);
   localparam integer CLASS_BITS = TRACE_CLASSES == 1 ? 1 : $clog2(TRACE_CLASSES);
   localparam integer CATEGORY_BITS = CHANNEL_BITS + CLASS_BITS;
@@ -72,10 +74,13 @@ module sonde_trace #(
   // A pool twice as wide as a 64-bit bus keeps that bus busy with events of any length.
   localparam integer LANES = AXI_DATA_WIDTH == 32 ? 1 : 4;
   localparam integer REPORT_ADDR = TRACE_BUFFERS << WORD_BITS;
-  localparam integer REPORT_WORDS = 8 + 8 * SOURCES;
-  localparam integer POOL_WORDS = REPORT_ADDR + REPORT_WORDS;
-  localparam integer PACKET_WORDS = REPORT_WORDS > 1 << WORD_BITS ? REPORT_WORDS : 1 << WORD_BITS;
-  localparam integer MORE_BITS = $clog2(PACKET_WORDS * 32 / AXI_DATA_WIDTH);
+  localparam integer REPORT_WORDS = SONDE_REPORT_HEAD_WORDS + SONDE_REPORT_SOURCE_WORDS * SOURCES +
+      SONDE_REPORT_TAIL_WORDS;
+  localparam integer REPORT_BYTES = 4 * (REPORT_WORDS + 1);  // with its checksum
+  localparam integer POOL_WORDS = REPORT_ADDR + REPORT_BYTES / 4;
+  localparam integer BUFFER_BYTES = TRACE_BUFFER_BYTES;
+  localparam integer LONGEST = REPORT_BYTES > BUFFER_BYTES ? REPORT_BYTES : BUFFER_BYTES;
+  localparam integer MORE_BITS = $clog2(8 * LONGEST / AXI_DATA_WIDTH);
 
   // ---- Registers and control
 
@@ -90,15 +95,12 @@ module sonde_trace #(
   wire [31:4] post_bytes;
   wire [31:0] post_cycles, total;
   wire [23:3] age;
-  wire [4:1] request;
   wire [3:0] triggers, trigger_causes;
   wire [1:0] state;
   wire clear, start, flush, stop, abort, software_trigger, at_rest, set_index, set_age;
-  wire recorder, no_byte_limit, no_cycle_limit, running, flushing, has_stopped, discard;
+  wire recorder, no_byte_limit, no_cycle_limit, running, flushing, has_stopped, aborting;
   wire above_watermark, tally_read, tally_done, total_valid, report_done, wrote_beat, age_tick;
-  wire [SOURCES-1:0] dropped;
-
-  wire flush_done, stop_done;
+  wire request_error, request_trigger, request_stop, dropped, flush_done, stop_done;
 
   sonde_trace_regs #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -144,7 +146,10 @@ module sonde_trace #(
       .running(running),
       .flushing(flushing),
       .trigger_causes(trigger_causes),
-      .raised({dropped != 0, has_stopped, trigger_out, flush_done}),
+      .flush_done(flush_done),
+      .trigger_out(trigger_out),
+      .has_stopped(has_stopped),
+      .dropped(dropped),
       .above_watermark(above_watermark),
       .index(index),
       .head(head),
@@ -167,7 +172,6 @@ module sonde_trace #(
       .trigger_out(trigger_out),
       .clear(clear),
       .start(start),
-      .flush(flush),
       .stop(stop),
       .abort(abort),
       .software_trigger(software_trigger),
@@ -184,63 +188,75 @@ module sonde_trace #(
       .trigger_causes(trigger_causes),
       .trigger_time(trigger_time),
       .has_stopped(has_stopped),
-      .request(request),
+      .request_error(request_error),
+      .request_trigger(request_trigger),
+      .request_stop(request_stop),
       .stop_done(stop_done),
       .flushing(flushing),
       .wrote_beat(wrote_beat),
-      .discard(discard),
+      .aborting(aborting),
       .age_tick(age_tick)
   );
 
   // ---- Sources, and the reports on them
 
-  wire [SOURCES*PAYLOAD_WIDTH-1:0] payloads;
-  wire [SOURCES*HEAD_BITS-1:0] heads;
+  wire [SOURCES*32*TRACE_PAYLOAD_WORDS-1:0] payloads;
   wire [SOURCES*4-1:0] fates;
-  wire [SOURCES-1:0] accepted, crowded, head_pop, payload_read, payload_popped;
+  wire [SOURCES-1:0] next_source, payload_read, payload_popped;
+  wire [HEAD_BITS-1:0] next_head;
+  wire [55:0] event_time;
+  wire next_ready, next_event, next_mark, next_epoch, next_last, time_read, time_popped;
+  wire crowded, backlog, queues_empty;
   wire [$clog2(POOL_WORDS)-1:0] report_addr;
   wire [31:0] report_word;
   wire [2:0] mark_reason;
-  wire soon, total_last, mark, hold, report_write, report_idle;
+  wire sweep_due, total_last, mark, report_claim, report_write, report_idle;
 
-  genvar s;
-  generate
-    for (s = 0; s < SOURCES; s = s + 1) begin : g_source
-      assign dropped[s] = fates[4*s+1];
-
-      sonde_trace_source #(
-          .TRACE_CHANNELS(TRACE_CHANNELS),
-          .TRACE_CLASSES(TRACE_CLASSES),
-          .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
-          .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
-          .CHANNEL_BITS(CHANNEL_BITS),
-          .CLASS_BITS(CLASS_BITS),
-          .LENGTH_BITS(LENGTH_BITS)
-      ) u_source (
-          .clk(clk),
-          .rst(rst),
-          .on(source_on[s]),
-          .drop(source_drop[s]),
-          .channel_enable(channel_enable),
-          .class_enable(class_enable),
-          .trace_valid(trace_valid[s]),
-          .trace_ready(trace_ready[s]),
-          .trace_channel(trace_channel[8*s+:8]),
-          .trace_class(trace_class[4*s+:4]),
-          .trace_id(trace_id[8*s+:8]),
-          .trace_length(trace_length[4*s+:4]),
-          .trace_payload(trace_payload[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH]),
-          .accepted(accepted[s]),
-          .fates(fates[4*s+:4]),
-          .crowded(crowded[s]),
-          .head_pop(head_pop[s]),
-          .head(heads[HEAD_BITS*s+:HEAD_BITS]),
-          .payload_read(payload_read[s]),
-          .payload_popped(payload_popped[s]),
-          .payload(payloads[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH])
-      );
-    end
-  endgenerate
+  sonde_trace_queues #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_CHANNELS(TRACE_CHANNELS),
+      .TRACE_CLASSES(TRACE_CLASSES),
+      .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+      .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
+      .CHANNEL_BITS(CHANNEL_BITS),
+      .CLASS_BITS(CLASS_BITS),
+      .LENGTH_BITS(LENGTH_BITS)
+  ) u_queues (
+      .clk(clk),
+      .rst(rst),
+      .now(now),
+      .new_epoch(new_epoch),
+      .trace_valid(trace_valid),
+      .trace_ready(trace_ready),
+      .trace_channel(trace_channel),
+      .trace_class(trace_class),
+      .trace_id(trace_id),
+      .trace_length(trace_length),
+      .trace_payload(trace_payload),
+      .source_on(source_on),
+      .source_drop(source_drop),
+      .channel_enable(channel_enable),
+      .class_enable(class_enable),
+      .fates(fates),
+      .dropped(dropped),
+      .mark(mark),
+      .next_ready(next_ready),
+      .next_event(next_event),
+      .next_mark(next_mark),
+      .next_epoch(next_epoch),
+      .next_last(next_last),
+      .next_source(next_source),
+      .next_head(next_head),
+      .time_read(time_read),
+      .time_popped(time_popped),
+      .payload_read(payload_read),
+      .payload_popped(payload_popped),
+      .event_time(event_time),
+      .payloads(payloads),
+      .crowded(crowded),
+      .backlog(backlog),
+      .empty(queues_empty)
+  );
 
   sonde_trace_tally #(
       .TRACE_SOURCES(TRACE_SOURCES)
@@ -253,7 +269,7 @@ module sonde_trace #(
       .read_word(reg_addr[8:2]),
       .done(tally_done),
       .read_valid(total_valid),
-      .soon(soon),
+      .sweep_due(sweep_due),
       .total(total),
       .total_last(total_last)
   );
@@ -266,16 +282,19 @@ module sonde_trace #(
       .rst(rst),
       .clear(clear),
       .now(now),
-      .request(request),
-      .dropped(dropped != 0),
+      .request_flush(flush),
+      .request_error(request_error),
+      .request_trigger(request_trigger),
+      .request_stop(request_stop),
+      .dropped(dropped),
       .trigger_causes(trigger_causes),
       .trigger_time(trigger_time),
-      .soon(soon),
+      .sweep_due(sweep_due),
       .total(total),
       .total_last(total_last),
       .mark(mark),
       .mark_reason(mark_reason),
-      .hold(hold),
+      .report_claim(report_claim),
       .report_write(report_write),
       .report_addr(report_addr),
       .report_word(report_word),
@@ -288,8 +307,7 @@ module sonde_trace #(
 
   // ---- Into the pool
 
-  wire [SOURCES-1:0] next_source, place_source;
-  wire [HEAD_BITS-1:0] next_head;
+  wire [SOURCES-1:0] place_source;
   wire [CATEGORY_BITS-1:0] closed_category;
   wire [BUFFER_BITS-1:0] place_buffer, closing_buffer, closed_buffer;
   wire [WORD_BITS-1:0] place_word, closed_words, closed_events;
@@ -297,39 +315,9 @@ module sonde_trace #(
   wire [TRACE_BUFFERS-1:0] unloaded;
   wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row;
   wire [32*LANES-1:0] pool_data;
-  wire [55:0] event_time;
   wire [7:0] place_id;
-  wire next_last, time_read, time_popped;
   wire [2:0] place_reason, closing_reason;
-  wire next_ready, next_event, next_mark, next_epoch, backlog, go, closing, pool_read;
-  wire place_event, place_timed, place_close, order_empty, stages_empty, buffers_empty;
-
-  sonde_trace_order #(
-      .TRACE_SOURCES(TRACE_SOURCES),
-      .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
-      .HEAD_BITS(HEAD_BITS)
-  ) u_order (
-      .clk(clk),
-      .rst(rst),
-      .now(now),
-      .new_epoch(new_epoch),
-      .accepted(accepted),
-      .mark(mark),
-      .head_pop(head_pop),
-      .heads(heads),
-      .next_ready(next_ready),
-      .next_event(next_event),
-      .next_mark(next_mark),
-      .next_epoch(next_epoch),
-      .next_last(next_last),
-      .next_source(next_source),
-      .next_head(next_head),
-      .time_read(time_read),
-      .time_popped(time_popped),
-      .event_time(event_time),
-      .backlog(backlog),
-      .empty(order_empty)
-  );
+  wire place_ready, place_event, place_timed, place_close, closing, pool_read, packer_empty;
 
   sonde_trace_packer #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -350,13 +338,13 @@ module sonde_trace #(
       .next_last(next_last),
       .time_read(time_read),
       .time_popped(time_popped),
-      .crowded(crowded != 0),
+      .crowded(crowded),
       .backlog(backlog),
       .mark_reason(mark_reason),
       .age_tick(age_tick),
       .payload_read(payload_read),
       .payload_popped(payload_popped),
-      .go(go),
+      .place_ready(place_ready),
       .place_event(place_event),
       .place_timed(place_timed),
       .place_close(place_close),
@@ -371,8 +359,7 @@ module sonde_trace #(
       .closed_words(closed_words),
       .closed_events(closed_events),
       .unloaded(unloaded),
-      .stages_empty(stages_empty),
-      .buffers_empty(buffers_empty)
+      .empty(packer_empty)
   );
 
   sonde_trace_pool #(
@@ -386,7 +373,7 @@ module sonde_trace #(
   ) u_pool (
       .clk(clk),
       .rst(rst),
-      .go(go),
+      .place_ready(place_ready),
       .place_event(place_event),
       .place_timed(place_timed),
       .place_close(place_close),
@@ -398,7 +385,7 @@ module sonde_trace #(
       .place_id(place_id),
       .payloads(payloads),
       .event_time(event_time),
-      .hold(hold),
+      .report_claim(report_claim),
       .report_write(report_write),
       .report_addr(report_addr),
       .report_word(report_word),
@@ -418,7 +405,6 @@ module sonde_trace #(
   wire packet_valid, packet_ready, packet_first, packet_last, packet_report;
 
   sonde_trace_unloader #(
-      .TRACE_SOURCES(TRACE_SOURCES),
       .TRACE_BUFFERS(TRACE_BUFFERS),
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .CHANNEL_BITS(CHANNEL_BITS),
@@ -426,6 +412,8 @@ module sonde_trace #(
       .WORD_BITS(WORD_BITS),
       .LANES(LANES),
       .POOL_WORDS(POOL_WORDS),
+      .REPORT_ADDR(REPORT_ADDR),
+      .REPORT_WORDS(REPORT_WORDS),
       .MORE_BITS(MORE_BITS)
   ) u_unloader (
       .clk(clk),
@@ -461,7 +449,7 @@ module sonde_trace #(
       .clk(clk),
       .rst(rst),
       .clear(clear),
-      .discard(discard),
+      .aborting(aborting),
       .recorder(recorder),
       .base(base),
       .blocks(blocks),
@@ -500,9 +488,9 @@ module sonde_trace #(
   );
 
   // A buffer counts as used until its last beat is two stages from `packet_valid`.
-  always @(posedge clk)
-    idle <= rst || order_empty && stages_empty && buffers_empty && report_idle && !packet_valid &&
-        !write_valid;
+  wire all_written = queues_empty && packer_empty && !packet_valid && !write_valid;
+
+  always @(posedge clk) idle <= rst || all_written && report_idle;
 
 endmodule
 

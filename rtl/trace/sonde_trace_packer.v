@@ -1,100 +1,196 @@
-// Finds each event's buffer, or assigns one, and gives the pool its place. Each cycle does one
-// thing: place an event, assign a buffer, close one, or pass a report on. Closings go down the same
-// pipeline as events, so a buffer reaches the unloader after its last word, and in order.
+// Finds each event's buffer, or assigns one, and tells the pool where to put it. It has two stages,
+// since comparing a category with every buffer's takes a cycle of its own:
+//
+//   waiting  holds one token. An event stays until its category has an open buffer
+//   place_*  holds one order for the pool
+//
+// Each cycle does one thing: place an event, assign a buffer, close one, or pass a report on.
+// Closings go down the same pipeline as events, so a buffer reaches the unloader after its last
+// word, and in order.
 `default_nettype none
 
 module sonde_trace_packer #(
     parameter integer TRACE_SOURCES = 8,
     parameter integer TRACE_PAYLOAD_WORDS = 4,
     parameter integer TRACE_BUFFERS = 16,
-    parameter integer CATEGORY_BITS = 7,
+    parameter integer CATEGORY_BITS = 7,  // class and channel
     parameter integer LENGTH_BITS = 3,
-    parameter integer WORD_BITS = 6
+    parameter integer WORD_BITS = 6  // of a word's place in a buffer
 ) (
     input wire clk,
     input wire rst,
-    // From sonde_trace_order
+    // The next token, as on sonde_trace_order
     output wire next_ready,
     input wire next_event,
     input wire next_mark,
-    input wire [TRACE_SOURCES-1:0] next_source,
-    input wire [CATEGORY_BITS+8+LENGTH_BITS-1:0] next_head,
     input wire next_epoch,
     input wire next_last,
-    output wire time_read,
-    output reg time_popped,
+    input wire [TRACE_SOURCES-1:0] next_source,
+    input wire [CATEGORY_BITS+8+LENGTH_BITS-1:0] next_head,
+    // To the queues, which hold the waiting event's time and payload until the pool takes them
+    output wire time_read,  // reads its time
+    output reg time_popped,  // the last event of that time was placed in the cycle before
+    output wire [TRACE_SOURCES-1:0] payload_read,  // reads its payload
+    output reg [TRACE_SOURCES-1:0] payload_popped,  // it was placed in the cycle before
+    // As on sonde_trace_closer and sonde_trace_buffer
     input wire crowded,
     input wire backlog,
     input wire [2:0] mark_reason,
     input wire age_tick,
-    output wire [TRACE_SOURCES-1:0] payload_read,
-    output reg [TRACE_SOURCES-1:0] payload_popped,
-    // To sonde_trace_pool, which takes them in every cycle with `go`
-    input wire go,
-    output reg place_event,
-    output reg place_timed,  // a time entry goes first
-    output wire place_close,
-    output wire [2:0] place_reason,
-    output reg [$clog2(TRACE_BUFFERS)-1:0] place_buffer,
-    output wire [WORD_BITS-1:0] place_word,
-    output reg [TRACE_SOURCES-1:0] place_source,
-    output reg [LENGTH_BITS-1:0] place_length,
+    // To sonde_trace_pool
+    input wire place_ready,  // it takes these in this cycle
+    output reg place_event,  // write an event
+    output reg place_timed,  // after a time entry
+    output reg [$clog2(TRACE_BUFFERS)-1:0] place_buffer,  // into this buffer
+    output wire [WORD_BITS-1:0] place_word,  // from this word on
+    output reg [TRACE_SOURCES-1:0] place_source,  // one-hot
+    output reg [LENGTH_BITS-1:0] place_length,  // of its payload
     output reg [7:0] place_id,
+    output wire place_close,  // then send that buffer, or the report, to the unloader
+    output wire [2:0] place_reason,  // with this reason
     // For sonde_trace_unloader
-    input wire [$clog2(TRACE_BUFFERS)-1:0] closed_buffer,
+    input wire [$clog2(TRACE_BUFFERS)-1:0] closed_buffer,  // the next three describe this buffer
     output wire [CATEGORY_BITS-1:0] closed_category,
     output wire [WORD_BITS-1:0] closed_words,
     output wire [WORD_BITS-1:0] closed_events,
-    input wire [TRACE_BUFFERS-1:0] unloaded,
-    output wire stages_empty,
-    output wire buffers_empty
+    input wire [TRACE_BUFFERS-1:0] unloaded,  // a pulse that frees a buffer
+    output wire empty  // no stage and no buffer is in use
 );
 
-  `include "sonde_reason.vh"
+  `include "sonde_format.vh"
 
   localparam integer BUFFERS = TRACE_BUFFERS;
-  localparam integer RESERVE = TRACE_PAYLOAD_WORDS + 3;
-
-  reg [BUFFERS-1:0] match_q, spare_q;
-  reg [TRACE_SOURCES-1:0] source_q;
-  reg [CATEGORY_BITS-1:0] category_q;
-  reg [LENGTH_BITS-1:0] length_q;
-  reg [WORD_BITS-1:0] place_level_q;
-  reg [7:0] id_q;
-  reg [3:0] event_words_q, timed_words_q;
-  reg [2:0] reason_q;
-  reg event_q, mark_q, epoch_q, last_q, waiting_q, any_spare_q, assigned_q, closing_q, filled_q;
+  localparam [3:0] EVENT_HEADER_WORDS = 1;
+  localparam [3:0] TIMED_HEADER_WORDS = SONDE_TIME_ENTRY_WORDS[3:0] + EVENT_HEADER_WORDS;
+  // The most that one event adds. A buffer stays open while it has these and a checksum's word.
+  localparam integer RESERVE = {28'd0, TIMED_HEADER_WORDS} + TRACE_PAYLOAD_WORDS;
 
   wire [CATEGORY_BITS-1:0] category_of[0:BUFFERS-1];
   wire [WORD_BITS-1:0] level_of[0:BUFFERS-1], events_of[0:BUFFERS-1];
-  wire [BUFFERS*WORD_BITS-1:0] levels;
-  wire [BUFFERS-1:0] used, open, needs_time, aged, hand, next_match;
-  wire [$clog2(BUFFERS)-1:0] buffer;
-  wire [WORD_BITS-1:0] level;
+  wire [BUFFERS-1:0] used, open, needs_time, aged, candidate;
   wire [2:0] reason;
-  wire close, report;
+  wire close, pass_report;
+
+  // ---- The waiting token
+
+  reg [BUFFERS-1:0] match_q;  // the buffers of the event's category; zero without an event
+  reg [TRACE_SOURCES-1:0] source_q;
+  reg [CATEGORY_BITS-1:0] category_q;
+  reg [LENGTH_BITS-1:0] length_q;
+  reg [7:0] id_q;
+  reg [3:0] event_words_q, timed_words_q;
+  reg event_q, mark_q, epoch_q, last_q, waiting_q;
+  reg [BUFFERS-1:0] spare_q;  // one-hot: the free buffer that is assigned next
+  reg any_spare_q;
+  reg assigned_q;  // the event has been assigned a buffer, which is still empty
 
   wire [CATEGORY_BITS-1:0] next_category = next_head[8+LENGTH_BITS+:CATEGORY_BITS];
   wire [3:0] next_length = {{4 - LENGTH_BITS{1'b0}}, next_head[LENGTH_BITS-1:0]};
+  wire [BUFFERS-1:0] next_match, next_spare;
 
-  // `match_q` is zero unless an event waits.
   wire [BUFFERS-1:0] target = match_q & open;
-  wire hit = target != 0;
-  wire turn = go && !close;
-  wire assign_spare = turn && event_q && !hit && any_spare_q;
-  wire filled = place_event && !open[place_buffer];
+  wire has_buffer = target != 0;
+  wire needs_buffer = event_q && !has_buffer;
+  wire event_may_act = place_ready && !close;  // a closing goes first
+  wire places = event_may_act && has_buffer;
+  wire assigns = event_may_act && needs_buffer && any_spare_q;
+  wire mark_passes = place_ready && pass_report;
+  // The pool takes the epoch from the newest event's time, so older events leave it first.
+  wire epoch_passes = place_ready && epoch_q && !place_event;
+  wire [BUFFERS-1:0] other_free = ~used & ~spare_q;
 
-  assign next_ready = !waiting_q || turn && hit;
-  assign time_read = go && event_q;
+  assign next_ready = !waiting_q || places;
+  assign time_read = place_ready && event_q;
   assign payload_read = time_read ? source_q : {TRACE_SOURCES{1'b0}};
+
+  sonde_lowest #(
+      .COUNT(BUFFERS)
+  ) u_spare (
+      .bits(other_free),
+      .lowest(next_spare)
+  );
+
+  always @(posedge clk) begin
+    if (next_ready) begin
+      {event_q, mark_q, epoch_q} <= {next_event, next_mark, next_epoch};
+      waiting_q <= next_event || next_mark || next_epoch;
+      {source_q, last_q} <= {next_source, next_last};
+      {category_q, id_q, length_q} <= next_head;
+      event_words_q <= next_length + EVENT_HEADER_WORDS;
+      timed_words_q <= next_length + TIMED_HEADER_WORDS;
+    end
+    if (mark_passes || epoch_passes) {mark_q, epoch_q, waiting_q} <= 0;
+
+    // A waiting event also matches the spare buffer, which counts once that is open.
+    match_q <= next_ready ? next_match : match_q | (event_q ? spare_q : {BUFFERS{1'b0}});
+    if (assigns || !any_spare_q) {any_spare_q, spare_q} <= {other_free != 0, next_spare};
+    assigned_q <= assigns || assigned_q && !event_may_act;
+    time_popped <= places && last_q;
+    payload_popped <= places ? source_q : {TRACE_SOURCES{1'b0}};
+
+    if (rst) begin
+      {event_q, mark_q, epoch_q, waiting_q} <= 0;
+      {match_q, spare_q, any_spare_q, assigned_q, payload_popped, time_popped} <= 0;
+    end
+  end
+
+  // ---- The order for the pool
+
+  reg [WORD_BITS-1:0] place_level_q;
+  reg [2:0] reason_q;
+  reg closing_q;  // by the closer's decision
+  reg filled_q;
+
+  wire [BUFFERS*WORD_BITS-1:0] levels;
+  wire [WORD_BITS-1:0] target_level;
+  wire [$clog2(BUFFERS)-1:0] buffer;
+  wire filled = place_event && !open[place_buffer];  // by the event that is being placed
+  wire candidate_open = |(candidate & open);  // it may have filled since the closer chose it
+
+  function automatic [WORD_BITS-1:0] words_at(input reg [WORD_BITS-1:0] level);
+    words_at = level - RESERVE[WORD_BITS-1:0];
+  endfunction
+
   assign place_close = closing_q || filled;
-  assign place_reason = place_event ? FULL : reason_q;
-  assign place_word = place_level_q - RESERVE[WORD_BITS-1:0];
+  assign place_reason = place_event ? SONDE_REASON_FULL : reason_q;
+  assign place_word = words_at(place_level_q);
+
+  sonde_select #(
+      .COUNT(BUFFERS),
+      .WIDTH(WORD_BITS)
+  ) u_level (
+      .select(target),
+      .elements(levels),
+      .element(target_level)
+  );
+
+  sonde_encode #(
+      .COUNT(BUFFERS),
+      .BITS($clog2(BUFFERS))
+  ) u_buffer_index (
+      .one_hot(close ? candidate : target),
+      .index(buffer)
+  );
+
+  always @(posedge clk) begin
+    filled_q <= filled;
+    if (place_ready) begin
+      place_event <= places;
+      place_timed <= |(target & needs_time);
+      {place_buffer, place_level_q} <= {buffer, target_level};
+      {place_source, place_length, place_id} <= {source_q, length_q, id_q};
+      closing_q <= pass_report || close && candidate_open;
+      reason_q <= reason;
+    end
+    if (rst) {filled_q, place_event, closing_q} <= 0;
+  end
+
+  // ---- The buffers
+
   assign closed_category = category_of[closed_buffer];
-  assign closed_words = level_of[closed_buffer] - RESERVE[WORD_BITS-1:0];
+  assign closed_words = words_at(level_of[closed_buffer]);
   assign closed_events = events_of[closed_buffer];
-  assign stages_empty = !waiting_q && !place_event;
-  assign buffers_empty = used == 0;
+  assign empty = !waiting_q && !place_event && used == 0;
 
   genvar b;
   generate
@@ -109,13 +205,13 @@ module sonde_trace_packer #(
       ) u_buffer (
           .clk(clk),
           .rst(rst),
-          .spare(spare_q[b]),
-          .assign_spare(assign_spare),
+          .is_spare(spare_q[b]),
+          .assign_spare(assigns),
           .new_category(category_q),
-          .write(turn && target[b]),
+          .add_event(event_may_act && target[b]),
           .event_words(event_words_q),
           .timed_words(timed_words_q),
-          .close(go && close && hand[b]),
+          .close(place_ready && close && candidate[b]),
           .unloaded(unloaded[b]),
           .epoch_changes(epoch_q),
           .age_tick(age_tick),
@@ -127,6 +223,12 @@ module sonde_trace_packer #(
           .needs_time(needs_time[b]),
           .aged(aged[b])
       );
+
+`ifdef SONDE_FORMAL
+      // The proofs read these, and so need not know of the reserve.
+      wire [WORD_BITS-1:0] words = words_at(level_of[b]);
+      wire has_reserve = level_of[b] > RESERVE;
+`endif
     end
   endgenerate
 
@@ -137,84 +239,33 @@ module sonde_trace_packer #(
       .rst(rst),
       .open(open),
       .aged(aged),
-      .missing(event_q && !hit),
-      .assigned(assigned_q),
+      .needs_buffer(needs_buffer),
+      .just_assigned(assigned_q),
       .filled(filled_q),
       .crowded(crowded),
       .backlog(backlog),
       .at_mark(mark_q),
       .mark_reason(mark_reason),
-      .go(go),
-      .hand(hand),
+      .taken(place_ready),
+      .candidate(candidate),
       .close(close),
-      .report(report),
+      .pass_report(pass_report),
       .reason(reason)
   );
 
-  sonde_select #(
-      .COUNT(BUFFERS),
-      .WIDTH(WORD_BITS)
-  ) u_level (
-      .select(target),
-      .elements(levels),
-      .element(level)
-  );
+`ifdef SONDE_FORMAL
+  wire [WORD_BITS-1:0] target_words = words_at(target_level);  // for the proofs
 
-  sonde_encode #(
-      .COUNT(BUFFERS),
-      .BITS($clog2(BUFFERS))
-  ) u_buffer_index (
-      .one_hot(close ? hand : target),
-      .index(buffer)
-  );
-
-  reg [BUFFERS-1:0] first_free;
-  reg any_free;
-  integer i;
   always @* begin
-    any_free = 1'b0;
-    for (i = 0; i < BUFFERS; i = i + 1) begin
-      first_free[i] = !used[i] && !spare_q[i] && !any_free;
-      any_free = any_free || !used[i] && !spare_q[i];
-    end
+    one_token_waits : assert ({1'b0, event_q} + mark_q + epoch_q == waiting_q);
+    only_an_event_matches : assert (event_q || match_q == 0);
+    event_knows_its_words :
+    assert (!event_q || event_words_q == length_q + EVENT_HEADER_WORDS &&
+            timed_words_q == length_q + TIMED_HEADER_WORDS);
+    spare_is_free : assert ($onehot0(spare_q) && any_spare_q == |spare_q && (spare_q & used) == 0);
+    pool_gets_one_order : assert (!(closing_q && place_event));
   end
-
-  always @(posedge clk) begin
-    if (next_ready) begin
-      {event_q, mark_q, epoch_q} <= {next_event, next_mark, next_epoch};
-      waiting_q <= next_event || next_mark || next_epoch;
-      {source_q, last_q} <= {next_source, next_last};
-      {category_q, id_q, length_q} <= next_head;
-      event_words_q <= next_length + 4'd1;
-      timed_words_q <= next_length + 4'd3;
-    end
-    // The pool takes the epoch from the newest event's time, so older events leave it first.
-    if (go && (report || epoch_q && !place_event)) {mark_q, epoch_q, waiting_q} <= 0;
-
-    // A waiting event also matches the spare buffer, which counts once that is open.
-    match_q <= next_ready ? next_match : match_q | (event_q ? spare_q : {BUFFERS{1'b0}});
-    if (assign_spare || !any_spare_q) {any_spare_q, spare_q} <= {any_free, first_free};
-    assigned_q <= assign_spare || assigned_q && !turn;
-    filled_q <= filled;
-    time_popped <= turn && hit && last_q;
-    payload_popped <= turn && hit ? source_q : {TRACE_SOURCES{1'b0}};
-
-    if (go) begin
-      place_event <= turn && hit;
-      closing_q <= report || close && |(hand & open);
-      reason_q <= reason;
-      place_buffer <= buffer;
-      place_level_q <= level;
-      place_timed <= |(target & needs_time);
-      {place_source, place_length, place_id} <= {source_q, length_q, id_q};
-    end
-
-    if (rst) begin
-      {event_q, mark_q, epoch_q, waiting_q} <= 0;
-      {match_q, spare_q, any_spare_q, assigned_q, filled_q} <= 0;
-      {payload_popped, time_popped, place_event, closing_q} <= 0;
-    end
-  end
+`endif
 
 endmodule
 

@@ -1,4 +1,4 @@
-// The trace's register page.
+// The trace's register page. The totals are not here: the tally answers reads of them.
 `default_nettype none
 
 module sonde_trace_regs #(
@@ -10,6 +10,7 @@ module sonde_trace_regs #(
 ) (
     input wire clk,
     input wire rst,
+    // The register bus of sonde_control_port
     input wire reg_start,
     input wire reg_write,
     input wire [11:2] reg_addr,
@@ -17,80 +18,184 @@ module sonde_trace_regs #(
     output wire reg_done,
     output wire reg_error,
     output wire [31:0] reg_rdata,
-    // Commands
-    output reg clear,
-    output reg start,
-    output reg flush,
-    output reg stop,
-    output reg abort,
-    output reg software_trigger,
-    // Settings
-    output reg recorder,
-    output reg no_byte_limit,
-    output reg no_cycle_limit,
+    // The commands of TRACE_COMMAND, as pulses. A refused one gives none
+    output wire clear,
+    output wire start,
+    output wire flush,
+    output wire stop,
+    output wire abort,
+    output wire software_trigger,
+    // Settings: the registers and fields of these names
+    output wire recorder,
+    output wire no_byte_limit,
+    output wire no_cycle_limit,
     output reg [3:0] triggers,
     output reg [31:4] post_bytes,
     output reg [31:0] post_cycles,
     output wire [AXI_ADDR_WIDTH-1:12] base,
     output wire [BLOCK_BITS-1:0] blocks,
-    output reg at_rest,  // the ring may be set up
-    output wire set_index,
     output wire [BLOCK_BITS:0] tail,
     output wire [BLOCK_BITS-1:0] watermark,
     output reg [23:3] age,
-    output wire set_age,
-    output reg [TRACE_SOURCES-1:0] source_on,
+    output reg [TRACE_SOURCES-1:0] source_on,  // TRACE_SOURCE_ENABLE while the trace runs
     output reg [TRACE_SOURCES-1:0] source_drop,
     output reg [TRACE_CHANNELS-1:0] channel_enable,
     output reg [TRACE_CLASSES-1:0] class_enable,
-    // Status
+    output reg at_rest,  // stopped and not flushing, so the ring may be set up
+    output wire set_index,  // TRACE_INDEX is being written
+    output wire set_age,  // likewise TRACE_AGE
+    // Status, as on sonde_trace_control, sonde_trace_report and sonde_trace_room
     input wire [1:0] state,
     input wire running,
     input wire flushing,
     input wire [3:0] trigger_causes,
-    input wire [3:0] raised,  // pulses for TRACE_FLAGS
-    input wire above_watermark,
     input wire [BLOCK_BITS-1:0] index,
     input wire [43:0] head,
+    // What sets TRACE_FLAGS
+    input wire flush_done,
+    input wire trigger_out,
+    input wire has_stopped,
+    input wire dropped,
+    input wire above_watermark,
+    // The `read`, `read_valid`, `total` and `done` of sonde_trace_tally
     output wire tally_read,
-    input wire tally_done,
     input wire total_valid,
     input wire [31:0] total,
-    output reg irq
+    input wire tally_done,
+    output reg irq  // some flag is set and enabled
 );
 
   `include "sonde_regs.vh"
 
   localparam [63:0] ADDRESS_BITS = ~(~64'd0 << AXI_ADDR_WIDTH);
-  localparam [31:0] MAPPED = (2 << SONDE_TRACE_CLASS_ENABLE[6:2]) - 1 |
-      32'hFF << SONDE_TRACE_CHANNEL_ENABLE[6:2];
+  localparam integer COMMANDS = SONDE_TRACE_COMMAND_TRIGGER_LSB + 1;
+  localparam integer MODES = SONDE_TRACE_MODE_NO_CYCLE_LIMIT_LSB + 1;
+  localparam integer FLAGS = SONDE_TRACE_IRQ_ENABLE_MASK_WIDTH;
+  localparam integer CHANNEL_WORD = SONDE_TRACE_CHANNEL_ENABLE_WORD;
+  // The registers that can be written only at rest.
+  localparam [31:0] SET_UP = 1 << SONDE_TRACE_MODE_WORD | 1 << SONDE_TRACE_POST_BYTES_WORD |
+      1 << SONDE_TRACE_POST_CYCLES_WORD | 1 << SONDE_TRACE_BASE_LO_WORD |
+      1 << SONDE_TRACE_BASE_HI_WORD | 1 << SONDE_TRACE_BLOCKS_WORD | 1 << SONDE_TRACE_INDEX_WORD;
 
+  wire [31:0] selected;
+  wire [31:0] locked = at_rest ? 32'd0 : SET_UP;
+  wire [31:0] written = reg_write ? selected & ~locked : 32'd0;
+
+  // ---- Commands
+
+  reg [COMMANDS-1:0] command_q;
+  reg has_blocks_q;
+
+  wire [COMMANDS-1:0] command = written[SONDE_TRACE_COMMAND_WORD] ? reg_wdata[COMMANDS-1:0] : 0;
+  wire clears = command[SONDE_TRACE_COMMAND_CLEAR_LSB];
+  wire starts = command[SONDE_TRACE_COMMAND_START_LSB];
+  wire bad_command = (clears || starts) && !at_rest || starts && !has_blocks_q;
+
+  assign clear = command_q[SONDE_TRACE_COMMAND_CLEAR_LSB];
+  assign start = command_q[SONDE_TRACE_COMMAND_START_LSB];
+  assign flush = command_q[SONDE_TRACE_COMMAND_FLUSH_LSB];
+  assign stop = command_q[SONDE_TRACE_COMMAND_STOP_LSB];
+  assign abort = command_q[SONDE_TRACE_COMMAND_ABORT_LSB];
+  assign software_trigger = command_q[SONDE_TRACE_COMMAND_TRIGGER_LSB];
+
+  always @(posedge clk) begin
+    // Nothing but a command ends a rest, and the next access comes later than this sees it.
+    at_rest <= state == SONDE_TRACE_STATE_STOPPED && !flushing;
+    has_blocks_q <= blocks != 0;
+
+    // CLEAR is answered by the tally, and so cannot be combined with another command.
+    command_q <= clears ? SONDE_TRACE_COMMAND_CLEAR_MASK[COMMANDS-1:0] : command;
+    if (!has_blocks_q) command_q[SONDE_TRACE_COMMAND_FLUSH_LSB] <= 1'b0;
+    if (rst || bad_command) command_q <= 0;
+  end
+
+  // ---- Settings
+
+  reg [MODES-1:0] mode_q;
   reg [63:12] base_q;
   reg [BLOCK_BITS-1:0] not_blocks_q, not_watermark_q;  // inverted, as they are only subtracted
   reg [BLOCK_BITS:0] not_tail_q;
   reg [TRACE_SOURCES-1:0] source_enable_q;
+  reg [FLAGS-1:0] irq_enable_q;
+
+  // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
+  wire sources_run = start || running && !stop && !abort;
+
+  assign recorder = mode_q[SONDE_TRACE_MODE_RECORDER_LSB];
+  assign no_byte_limit = mode_q[SONDE_TRACE_MODE_NO_BYTE_LIMIT_LSB];
+  assign no_cycle_limit = mode_q[SONDE_TRACE_MODE_NO_CYCLE_LIMIT_LSB];
+  assign base = base_q[AXI_ADDR_WIDTH-1:12];
+  assign {blocks, watermark, tail} = ~{not_blocks_q, not_watermark_q, not_tail_q};
+  assign set_index = written[SONDE_TRACE_INDEX_WORD];
+  assign set_age = written[SONDE_TRACE_AGE_WORD];
+
+  integer b;
+  always @(posedge clk) begin
+    if (written[SONDE_TRACE_IRQ_ENABLE_WORD]) irq_enable_q <= reg_wdata[FLAGS-1:0];
+    if (written[SONDE_TRACE_MODE_WORD]) mode_q <= reg_wdata[MODES-1:0];
+    if (written[SONDE_TRACE_TRIGGERS_WORD]) triggers <= reg_wdata[3:0];
+    if (written[SONDE_TRACE_POST_BYTES_WORD]) post_bytes <= reg_wdata[31:4];
+    if (written[SONDE_TRACE_POST_CYCLES_WORD]) post_cycles <= reg_wdata;
+    if (written[SONDE_TRACE_BASE_LO_WORD]) base_q[31:12] <= reg_wdata[31:12];
+    if (written[SONDE_TRACE_BASE_HI_WORD]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
+    if (written[SONDE_TRACE_BLOCKS_WORD]) not_blocks_q <= ~reg_wdata[BLOCK_BITS-1:0];
+    if (written[SONDE_TRACE_TAIL_WORD]) not_tail_q <= ~reg_wdata[BLOCK_BITS:0];
+    if (written[SONDE_TRACE_WATERMARK_WORD]) not_watermark_q <= ~reg_wdata[BLOCK_BITS-1:0];
+    if (written[SONDE_TRACE_AGE_WORD]) age <= reg_wdata[23:3];
+    if (written[SONDE_TRACE_SOURCE_ENABLE_WORD]) source_enable_q <= reg_wdata[TRACE_SOURCES-1:0];
+    if (written[SONDE_TRACE_SOURCE_DROP_WORD]) source_drop <= reg_wdata[TRACE_SOURCES-1:0];
+    if (written[SONDE_TRACE_CLASS_ENABLE_WORD]) class_enable <= reg_wdata[TRACE_CLASSES-1:0];
+    for (b = 0; b < TRACE_CHANNELS; b = b + 1) begin
+      if (written[CHANNEL_WORD+b/32]) channel_enable[b] <= reg_wdata[b%32];
+    end
+    source_on <= sources_run ? source_enable_q : {TRACE_SOURCES{1'b0}};
+
+    if (rst || clear) not_tail_q <= {BLOCK_BITS + 1{1'b1}};
+    if (rst) begin
+      {irq_enable_q, mode_q, triggers, post_bytes, post_cycles, base_q, age} <= 0;
+      {not_blocks_q, not_watermark_q} <= {2 * BLOCK_BITS{1'b1}};
+      {source_enable_q, source_on, source_drop, channel_enable, class_enable} <= 0;
+    end
+  end
+
+  // ---- Status
+
+  reg [FLAGS-1:0] raised, sticky_q, flags;
   reg [11:0] head_high_q;
-  reg [4:0] irq_enable_q;
-  reg [3:0] flags_q;
-  reg has_blocks_q;
+  reg [31:0] status;
 
-  wire [31:0] selected;
-  wire [31:0] written = reg_write ? selected : 32'd0;
-  wire [31:0] set_up = at_rest ? written : 32'd0;
-  wire [5:0] command = written[SONDE_TRACE_COMMAND[6:2]] ? reg_wdata[5:0] : 6'd0;
-  wire [4:0] flags = {above_watermark, flags_q};
+  wire [FLAGS-1:0] lowered = written[SONDE_TRACE_FLAGS_WORD] ? reg_wdata[FLAGS-1:0] : 0;
+
+  always @* begin
+    raised = 0;
+    raised[SONDE_TRACE_FLAGS_FLUSHED_LSB] = flush_done;
+    raised[SONDE_TRACE_FLAGS_TRIGGERED_LSB] = trigger_out;
+    raised[SONDE_TRACE_FLAGS_STOPPED_LSB] = has_stopped;
+    raised[SONDE_TRACE_FLAGS_DROPPED_LSB] = dropped;
+    flags = sticky_q;
+    flags[SONDE_TRACE_FLAGS_WATERMARK_LSB] = above_watermark;
+
+    status = 0;
+    status[SONDE_TRACE_STATUS_STATE_LSB+:SONDE_TRACE_STATUS_STATE_WIDTH] = state;
+    status[SONDE_TRACE_STATUS_FLUSHING_LSB] = flushing;
+    status[SONDE_TRACE_STATUS_TRIGGER_LSB+:SONDE_TRACE_STATUS_TRIGGER_WIDTH] = trigger_causes;
+  end
+
+  always @(posedge clk) begin
+    sticky_q <= raised | sticky_q & ~lowered;
+    irq <= |(flags & irq_enable_q);
+    if (selected[SONDE_TRACE_HEAD_LO_WORD] && !reg_write) head_high_q <= head[43:32];
+    if (rst || clear) head_high_q <= 0;
+    if (rst) {sticky_q, irq} <= 0;
+  end
+
+  // ---- Reads, and the answer
+
   wire page_done;
-
-  wire bad_command = command[1:0] != 0 && !at_rest || command[1] && !has_blocks_q;
-  wire bad_setting = !at_rest &&
-      (selected[SONDE_TRACE_MODE[6:2]] || |selected[SONDE_TRACE_POST_BYTES[6:2]+:6]);
+  wire bad_setting = |(selected & locked);
   wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] &&
       {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
 
-  assign base = base_q[AXI_ADDR_WIDTH-1:12];
-  assign {blocks, watermark, tail} = ~{not_blocks_q, not_watermark_q, not_tail_q};
-  assign set_index = set_up[SONDE_TRACE_INDEX[6:2]];
-  assign set_age = written[SONDE_TRACE_AGE[6:2]];
   assign tally_read = reg_start && is_total;
   assign reg_done = page_done && !clear || tally_done;
 
@@ -100,35 +205,35 @@ module sonde_trace_regs #(
     value = 0;
     (* parallel_case *)
     case (1'b1)
-      selected[SONDE_TRACE_STATUS[6:2]]: value[11:0] = {trigger_causes, 5'd0, flushing, state};
-      selected[SONDE_TRACE_FLAGS[6:2]]: value[4:0] = flags;
-      selected[SONDE_TRACE_IRQ_ENABLE[6:2]]: value[4:0] = irq_enable_q;
-      selected[SONDE_TRACE_MODE[6:2]]: value[2:0] = {no_cycle_limit, no_byte_limit, recorder};
-      selected[SONDE_TRACE_TRIGGERS[6:2]]: value[3:0] = triggers;
-      selected[SONDE_TRACE_POST_BYTES[6:2]]: value[31:4] = post_bytes;
-      selected[SONDE_TRACE_POST_CYCLES[6:2]]: value = post_cycles;
-      selected[SONDE_TRACE_BASE_LO[6:2]]: value[31:12] = base_q[31:12];
-      selected[SONDE_TRACE_BASE_HI[6:2]]: value = base_q[63:32];
-      selected[SONDE_TRACE_BLOCKS[6:2]]: value[BLOCK_BITS-1:0] = blocks;
-      selected[SONDE_TRACE_INDEX[6:2]]: value[BLOCK_BITS-1:0] = index;
-      selected[SONDE_TRACE_HEAD_LO[6:2]]: value = head[31:0];
-      selected[SONDE_TRACE_HEAD_HI[6:2]]: value[11:0] = head_high_q;
-      selected[SONDE_TRACE_TAIL[6:2]]: value[BLOCK_BITS:0] = tail;
-      selected[SONDE_TRACE_WATERMARK[6:2]]: value[BLOCK_BITS-1:0] = watermark;
-      selected[SONDE_TRACE_AGE[6:2]]: value[23:3] = age;
-      selected[SONDE_TRACE_SOURCE_ENABLE[6:2]]: value[TRACE_SOURCES-1:0] = source_enable_q;
-      selected[SONDE_TRACE_SOURCE_DROP[6:2]]: value[TRACE_SOURCES-1:0] = source_drop;
-      selected[SONDE_TRACE_CLASS_ENABLE[6:2]]: value[TRACE_CLASSES-1:0] = class_enable;
+      selected[SONDE_TRACE_STATUS_WORD]: value = status;
+      selected[SONDE_TRACE_FLAGS_WORD]: value[FLAGS-1:0] = flags;
+      selected[SONDE_TRACE_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
+      selected[SONDE_TRACE_MODE_WORD]: value[MODES-1:0] = mode_q;
+      selected[SONDE_TRACE_TRIGGERS_WORD]: value[3:0] = triggers;
+      selected[SONDE_TRACE_POST_BYTES_WORD]: value[31:4] = post_bytes;
+      selected[SONDE_TRACE_POST_CYCLES_WORD]: value = post_cycles;
+      selected[SONDE_TRACE_BASE_LO_WORD]: value[31:12] = base_q[31:12];
+      selected[SONDE_TRACE_BASE_HI_WORD]: value = base_q[63:32];
+      selected[SONDE_TRACE_BLOCKS_WORD]: value[BLOCK_BITS-1:0] = blocks;
+      selected[SONDE_TRACE_INDEX_WORD]: value[BLOCK_BITS-1:0] = index;
+      selected[SONDE_TRACE_HEAD_LO_WORD]: value = head[31:0];
+      selected[SONDE_TRACE_HEAD_HI_WORD]: value[11:0] = head_high_q;
+      selected[SONDE_TRACE_TAIL_WORD]: value[BLOCK_BITS:0] = tail;
+      selected[SONDE_TRACE_WATERMARK_WORD]: value[BLOCK_BITS-1:0] = watermark;
+      selected[SONDE_TRACE_AGE_WORD]: value[23:3] = age;
+      selected[SONDE_TRACE_SOURCE_ENABLE_WORD]: value[TRACE_SOURCES-1:0] = source_enable_q;
+      selected[SONDE_TRACE_SOURCE_DROP_WORD]: value[TRACE_SOURCES-1:0] = source_drop;
+      selected[SONDE_TRACE_CLASS_ENABLE_WORD]: value[TRACE_CLASSES-1:0] = class_enable;
       total_valid: value = total;
       default: ;
     endcase
-    for (c = 0; c < TRACE_CHANNELS; c = c + 1)
-    value[c%32] = value[c%32] ||
-        selected[SONDE_TRACE_CHANNEL_ENABLE%128/4+c/32] && channel_enable[c];
+    for (c = 0; c < TRACE_CHANNELS; c = c + 1) begin
+      value[c%32] = value[c%32] || selected[CHANNEL_WORD+c/32] && channel_enable[c];
+    end
   end
 
   sonde_reg_page #(
-      .MAPPED(MAPPED)
+      .MAPPED(SONDE_TRACE_MAPPED)
   ) u_page (
       .clk(clk),
       .rst(rst),
@@ -143,51 +248,6 @@ module sonde_trace_regs #(
       .value(value),
       .refuse(bad_command || bad_setting)
   );
-
-  integer b;
-  always @(posedge clk) begin
-    // Nothing but a command ends a rest, and the next access comes later than this sees it.
-    at_rest <= state == 0 && !flushing;
-    has_blocks_q <= blocks != 0;
-
-    // CLEAR is answered by the tally, and so cannot be combined with another command.
-    {software_trigger, abort, stop, flush, start, clear} <= bad_command ? 6'd0 :
-        command[0] ? 6'd1 : command & {3'b111, has_blocks_q, 2'b11};
-
-    if (set_up[SONDE_TRACE_MODE[6:2]]) {no_cycle_limit, no_byte_limit, recorder} <= reg_wdata[2:0];
-    if (set_up[SONDE_TRACE_POST_BYTES[6:2]]) post_bytes <= reg_wdata[31:4];
-    if (set_up[SONDE_TRACE_POST_CYCLES[6:2]]) post_cycles <= reg_wdata;
-    if (set_up[SONDE_TRACE_BASE_LO[6:2]]) base_q[31:12] <= reg_wdata[31:12];
-    if (set_up[SONDE_TRACE_BASE_HI[6:2]]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
-    if (set_up[SONDE_TRACE_BLOCKS[6:2]]) not_blocks_q <= ~reg_wdata[BLOCK_BITS-1:0];
-
-    if (written[SONDE_TRACE_IRQ_ENABLE[6:2]]) irq_enable_q <= reg_wdata[4:0];
-    if (written[SONDE_TRACE_TRIGGERS[6:2]]) triggers <= reg_wdata[3:0];
-    if (written[SONDE_TRACE_TAIL[6:2]]) not_tail_q <= ~reg_wdata[BLOCK_BITS:0];
-    if (written[SONDE_TRACE_WATERMARK[6:2]]) not_watermark_q <= ~reg_wdata[BLOCK_BITS-1:0];
-    if (set_age) age <= reg_wdata[23:3];
-    if (written[SONDE_TRACE_SOURCE_ENABLE[6:2]]) source_enable_q <= reg_wdata[TRACE_SOURCES-1:0];
-    if (written[SONDE_TRACE_SOURCE_DROP[6:2]]) source_drop <= reg_wdata[TRACE_SOURCES-1:0];
-    if (written[SONDE_TRACE_CLASS_ENABLE[6:2]]) class_enable <= reg_wdata[TRACE_CLASSES-1:0];
-    for (b = 0; b < TRACE_CHANNELS; b = b + 1)
-    if (written[SONDE_TRACE_CHANNEL_ENABLE%128/4+b/32]) channel_enable[b] <= reg_wdata[b%32];
-
-    // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
-    source_on <= running && !stop && !abort || start ? source_enable_q : {TRACE_SOURCES{1'b0}};
-
-    if (selected[SONDE_TRACE_HEAD_LO[6:2]] && !reg_write) head_high_q <= head[43:32];
-    flags_q <= raised | flags_q & ~(written[SONDE_TRACE_FLAGS[6:2]] ? reg_wdata[3:0] : 4'd0);
-    irq <= |(flags & irq_enable_q);
-
-    if (rst || clear) {not_tail_q, head_high_q} <= {{BLOCK_BITS + 1{1'b1}}, 12'd0};
-    if (rst) begin
-      {software_trigger, abort, stop, flush, start, clear, flags_q, irq_enable_q, irq} <= 0;
-      {no_cycle_limit, no_byte_limit, recorder, triggers, post_bytes, post_cycles} <= 0;
-      {base_q, age} <= 0;
-      {not_blocks_q, not_watermark_q} <= {2 * BLOCK_BITS{1'b1}};
-      {source_enable_q, source_on, source_drop, channel_enable, class_enable} <= 0;
-    end
-  end
 
 endmodule
 

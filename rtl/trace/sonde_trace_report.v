@@ -1,60 +1,92 @@
-// Writes one report at a time into the pool, and puts its mark among the events at the same edge
-// at which the tally's totals are taken. The packer sends it on when it reaches the mark.
+// Writes one report at a time into the pool, a word a cycle, in step with a sweep of the tally. At
+// the edge at which the tally takes its totals, it puts a mark among the events. The packer sends
+// the report on when it reaches that mark, so the report follows the events that it counts.
 `default_nettype none
 
 module sonde_trace_report #(
     parameter integer POOL_WORDS = 1096,
-    parameter integer REPORT_ADDR = 1024
+    parameter integer REPORT_ADDR = 1024  // in the pool
 ) (
     input wire clk,
     input wire rst,
-    input wire clear,
+    input wire clear,  // the command
     input wire [55:0] now,
-    input wire [4:1] request,  // pulses: stop, trigger, error, flush
-    input wire dropped,
+    // Pulses that ask for a report. Those that come during one share the next
+    input wire request_flush,
+    input wire request_error,
+    input wire request_trigger,
+    input wire request_stop,
+    input wire dropped,  // some event of the cycle before
+    // As on sonde_trace_control and sonde_trace_tally
     input wire [3:0] trigger_causes,
     input wire [55:0] trigger_time,
-    input wire soon,
+    input wire sweep_due,
     input wire [31:0] total,
     input wire total_last,
-    output wire mark,
-    output reg [2:0] mark_reason,
-    output reg hold,
+    // To the order and the packer
+    output wire mark,  // a pulse: the totals hold the events of all cycles before the last
+    output reg [2:0] mark_reason,  // why the mark closes all buffers, or NONE
+    // To the pool
+    output reg report_claim,  // the report needs the RAM in the next cycle
     output reg report_write,
     output reg [$clog2(POOL_WORDS)-1:0] report_addr,
     output reg [31:0] report_word,
-    input wire report_done,
-    output wire flush_done,
-    output wire stop_done,
-    output wire flushing,
-    output wire idle
+    // Status
+    input wire report_done,  // a pulse: memory has answered it, or an abort has discarded it
+    output wire flush_done,  // the same, if it flushed
+    output wire stop_done,  // or stopped the trace
+    output wire flushing,  // a report is requested or under way
+    output wire idle  // and none will be, without a new cause
 );
 
-  `include "sonde_reason.vh"
+  `include "sonde_format.vh"
 
-  // One bit of `step_q` for each word, or for all the totals. The tally captures in TIME_LO.
-  localparam integer DROP_TIME = 2, TIME_LO = 3, TIME_HI = 4, GAP = 5, TOTALS = 6;
-  localparam integer TRIGGER_LO = 7, TRIGGER_HI = 8, CAUSES = 9;
+  localparam integer BY_FLUSH = SONDE_REPORT_TAIL_CAUSES_FLUSH_LSB;
+  localparam integer BY_ERROR = SONDE_REPORT_TAIL_CAUSES_ERROR_LSB;
+  localparam integer BY_TRIGGER = SONDE_REPORT_TAIL_CAUSES_TRIGGER_LSB;
+  localparam integer BY_STOP = SONDE_REPORT_TAIL_CAUSES_STOP_LSB;
+  localparam integer FIRST_ADDR = REPORT_ADDR + SONDE_REPORT_HEAD_DROP_TIME_WORD;
+  localparam integer PAUSE_BITS = 12;  // reports of drops keep 4,096 cycles apart
 
-  reg [CAUSES:0] step_q;
+  // The bits of `step_q`. Step 1 claims the pool. Each later one writes the word of its name, but
+  // in WAIT the first total is on its way. The tally takes its totals in TIME_LO.
+  localparam integer STARTED = 0, DROP_TIME = 2, TIME_LO = 3, TIME_HI = 4, WAIT = 5;
+  localparam integer TOTALS = 6, TRIGGER_LO = 7, TRIGGER_HI = 8, CAUSES = 9;
+
+  reg [CAUSES:STARTED] step_q;  // one-hot, or zero between reports
+  reg [BY_STOP:BY_FLUSH] requests, pending_q;
+  reg busy_q;  // from a report's start until it is done
+  reg unreported_q;  // a drop has been seen since the last mark
+  reg [PAUSE_BITS:0] pause_q;  // cycles since the last report of drops
+
+  // What the report says.
   reg [55:0] time_q;
-  reg [31:0] drop_time_q;
-  reg [12:0] pause_q;  // since the last report of drops
-  reg [4:1] pending_q, causes_q;
+  reg [31:0] drop_time_q, causes_word;
+  reg [BY_STOP:BY_FLUSH] causes_q;
   reg [3:0] trigger_causes_q;
-  reg busy_q, drop_cause_q, dropped_q, triggered_q;
+  reg drop_cause_q, triggered_q;
 
-  wire any_dropped = dropped_q || dropped;
-  wire start = soon && !busy_q && (pending_q != 0 || dropped_q && pause_q[12]);
+  wire any_dropped = unreported_q || dropped;
+  wire pause_over = pause_q[PAUSE_BITS];
+  wire wanted = pending_q != 0 || unreported_q && pause_over;
+  wire starts = wanted && sweep_due && !busy_q;
+  wire unreported_d = dropped || unreported_q && !mark;
 
   assign mark = step_q[TIME_LO];
-
-  assign idle = !flushing && !dropped_q && !dropped && request == 0;
-  assign flush_done = report_done && mark_reason != 0;
-  assign stop_done = report_done && causes_q[4];
+  assign flush_done = report_done && mark_reason != SONDE_REASON_NONE;
+  assign stop_done = report_done && causes_q[BY_STOP];
   assign flushing = busy_q || pending_q != 0;
+  assign idle = !flushing && !any_dropped && requests == 0;
 
   always @* begin
+    {requests[BY_FLUSH], requests[BY_ERROR]} = {request_flush, request_error};
+    {requests[BY_TRIGGER], requests[BY_STOP]} = {request_trigger, request_stop};
+
+    causes_word = 0;
+    causes_word[SONDE_REPORT_TAIL_CAUSES_DROP_LSB] = drop_cause_q;
+    causes_word[BY_STOP:BY_FLUSH] = causes_q;
+    causes_word[SONDE_REPORT_TAIL_CAUSES_TRIGGERS_LSB+:4] = trigger_causes_q;
+
     (* parallel_case *)
     case (1'b1)
       step_q[DROP_TIME] && any_dropped: report_word = drop_time_q;
@@ -63,40 +95,47 @@ module sonde_trace_report #(
       step_q[TOTALS]: report_word = total;
       step_q[TRIGGER_LO] && triggered_q: report_word = trigger_time[31:0];
       step_q[TRIGGER_HI] && triggered_q: report_word = {8'd0, trigger_time[55:32]};
-      step_q[CAUSES]: report_word = {20'd0, trigger_causes_q, 3'd0, causes_q, drop_cause_q};
+      step_q[CAUSES]: report_word = causes_word;
       default: report_word = 0;
     endcase
   end
 
   always @(posedge clk) begin
-    step_q <= {step_q[CAUSES-1:0], start};
-    hold <= step_q[0] || hold && !step_q[TRIGGER_HI];
-    report_write <= hold && !step_q[TIME_HI];
-    step_q[TOTALS] <= step_q[GAP] || step_q[TOTALS] && !total_last;
+    step_q <= {step_q[CAUSES-1:STARTED], starts};
+    step_q[TOTALS] <= step_q[WAIT] || step_q[TOTALS] && !total_last;
     step_q[TRIGGER_LO] <= step_q[TOTALS] && total_last;
+    report_claim <= step_q[STARTED] || report_claim && !step_q[TRIGGER_HI];
+    report_write <= report_claim && !step_q[TIME_HI];
     if (report_write) report_addr <= report_addr + 1'b1;
-    if (step_q[0]) report_addr <= REPORT_ADDR[$clog2(POOL_WORDS)-1:0] + 1'b1;
+    if (step_q[STARTED]) report_addr <= FIRST_ADDR[$clog2(POOL_WORDS)-1:0];
 
-    busy_q <= start || busy_q && !report_done;
-    pending_q <= request | (start ? 4'd0 : pending_q);
+    busy_q <= starts || busy_q && !report_done;
+    pending_q <= requests | (starts ? 4'd0 : pending_q);
     if (!busy_q) begin
       causes_q <= pending_q;
-      mark_reason <= pending_q[2] ? ERROR : pending_q[1] || pending_q[4] ? FLUSHED : 3'd0;
       trigger_causes_q <= trigger_causes;
       triggered_q <= trigger_causes != 0;
+      if (pending_q[BY_ERROR]) mark_reason <= SONDE_REASON_ERROR;
+      else if (pending_q[BY_FLUSH] || pending_q[BY_STOP]) mark_reason <= SONDE_REASON_FLUSHED;
+      else mark_reason <= SONDE_REASON_NONE;
     end
 
+    // `drop_time_q` follows the time until a drop is seen, which is a cycle after its offer.
+    unreported_q <= unreported_d;
+    if (step_q[DROP_TIME] || !unreported_d) drop_time_q <= now[31:0];
     if (step_q[DROP_TIME]) {time_q, drop_cause_q} <= {now, any_dropped};
-    if (step_q[DROP_TIME] || !dropped && (mark || !dropped_q)) drop_time_q <= now[31:0];
-    dropped_q <= dropped || dropped_q && !mark;
-    if (!pause_q[12] && !busy_q) pause_q <= pause_q + 1'b1;
-    if (mark && dropped_q) pause_q <= 0;
 
-    if (rst || clear) pause_q <= 13'h1000;
-    if (rst) begin
-      {step_q, hold, report_write, busy_q, pending_q, dropped_q} <= 0;
-    end
+    if (!pause_over && !busy_q) pause_q <= pause_q + 1'b1;
+    if (mark && unreported_q) pause_q <= 0;
+    if (rst || clear) pause_q <= 1 << PAUSE_BITS;
+    if (rst) {step_q, report_claim, report_write, busy_q, pending_q, unreported_q} <= 0;
   end
+
+`ifdef SONDE_FORMAL
+  always @*
+    report_takes_one_step :
+    assert ($onehot0(step_q) && report_claim == |step_q[TRIGGER_HI:STARTED+1]);
+`endif
 
 endmodule
 

@@ -1,18 +1,22 @@
-// Lays the packets into the ring, block by block: a sync record, then packet data. It follows
-// memory's answers.
+// Lays the trace packets into the ring, block by block, and hands the beats to the memory port:
+//
+//   between blocks -a beat waits, and there is room-> sync record -> body -4 KiB-> between blocks
+//
+// It rests between blocks for a few cycles, in which it finds the next block's address and room. A
+// trace packet that reaches the end of a block goes on after the next sync record.
 `default_nettype none
 
 module sonde_trace_ring #(
     parameter integer AXI_DATA_WIDTH = 64,
     parameter integer AXI_ADDR_WIDTH = 40,
-    parameter integer BLOCK_BITS = 28,
+    parameter integer BLOCK_BITS = 28,  // of the ring's size
     parameter integer WORD_BITS = 6,
     parameter integer MORE_BITS = 6
 ) (
     input wire clk,
     input wire rst,
+    // As on sonde_trace_regs
     input wire clear,
-    input wire discard,  // do not wait for room
     input wire recorder,
     input wire [AXI_ADDR_WIDTH-1:12] base,
     input wire [BLOCK_BITS-1:0] blocks,
@@ -22,10 +26,13 @@ module sonde_trace_ring #(
     input wire set_index,
     input wire [BLOCK_BITS-1:0] new_index,
     output reg [BLOCK_BITS-1:0] index,
-    output reg [43:0] head,
-    output reg above_watermark,
-    output reg wrote_beat,
-    output reg report_done,
+    output wire [43:0] head,
+    output wire above_watermark,
+    // To the control and the report
+    input wire aborting,  // discard what the ring has no room for
+    output reg wrote_beat,  // in the cycle before
+    output reg report_done,  // a pulse: memory has answered a report, or it was discarded
+    // As on sonde_trace_unloader
     input wire packet_valid,
     output wire packet_ready,
     input wire [AXI_DATA_WIDTH-1:0] packet_data,
@@ -34,6 +41,7 @@ module sonde_trace_ring #(
     input wire [MORE_BITS-1:0] packet_more,
     input wire packet_report,
     input wire [WORD_BITS-1:0] packet_events,
+    // As on sonde_trace
     output reg write_valid,
     input wire write_ready,
     output wire [AXI_ADDR_WIDTH-1:0] write_addr,
@@ -50,144 +58,168 @@ module sonde_trace_ring #(
     input wire [12:0] answer_end
 );
 
-  localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
-  localparam integer SYNC_BEATS = 128 / AXI_DATA_WIDTH;
-  localparam integer PAGE_BITS = AXI_ADDR_WIDTH - 12;
-  localparam [3:0] MAGIC = 4'h5;
+  `include "sonde_format.vh"
 
-  // ---- Room. The comparisons take two cycles, which `settled_q` waits for between blocks.
+  localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
+  localparam integer SYNC_BEATS = 8 * SONDE_SYNC_BYTES / AXI_DATA_WIDTH;
+  localparam integer PAGE_BITS = AXI_ADDR_WIDTH - 12;
+  localparam [11:BEAT_BITS] LAST_BEAT = {12 - BEAT_BITS{1'b1}};
+
+  // ---- The state: exactly one of these bits is set
+
+  reg between_q, body_q;
+  reg [SYNC_BEATS-1:0] sync_q;  // the next beat of the sync record
+
+  // ---- Between blocks
 
   reg [31:0] block_q;  // the number of the block being written, or of the next
-  reg [BLOCK_BITS:0] used_q, unread_q;
-  reg [1:0] settled_q;
-  reg room_q, past_end_q, watching_q, answered_q;
+  reg [AXI_ADDR_WIDTH-1:12] page_q;  // its address
+  reg ending_q;  // the last block's last beat may still be in write_data
+  reg [1:0] rested_q;  // bit 1: sonde_trace_room has caught up with the new block
+  reg discarding_q;
 
-  wire all_used, past_end, enough_unread;
+  wire has_room, past_end, all_answered, ends_block;
+  wire [PAGE_BITS:0] page_index = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
+  wire unused_bit = page_index[PAGE_BITS];
+  wire wants_block = between_q && rested_q[1] && packet_valid && write_settled;
+  wire begins_block = wants_block && has_room && !past_end && !discarding_q;
+  // An abort waits for all answers before it discards, so that a stopped trace writes nothing.
+  wire ring_is_full = wants_block && !has_room && all_answered;
 
-  sonde_exceeds #(
-      .WIDTH(BLOCK_BITS),
-      .OR_EQUAL(1)
-  ) u_used (
-      .a(used_q[BLOCK_BITS-1:0]),
-      .b(blocks),
-      .exceeds(all_used)
-  );
-
-  sonde_exceeds #(
-      .WIDTH(BLOCK_BITS),
-      .OR_EQUAL(1)
-  ) u_index (
-      .a(index),
-      .b(blocks),
-      .exceeds(past_end)
-  );
-
-  sonde_exceeds #(
-      .WIDTH(BLOCK_BITS),
-      .OR_EQUAL(1)
-  ) u_unread (
-      .a(unread_q[BLOCK_BITS-1:0]),
-      .b(watermark),
-      .exceeds(enough_unread)
+  sonde_trace_room #(
+      .BLOCK_BITS(BLOCK_BITS)
+  ) u_room (
+      .clk(clk),
+      .rst(rst),
+      .clear(clear),
+      .recorder(recorder),
+      .blocks(blocks),
+      .tail(tail),
+      .watermark(watermark),
+      .head(head),
+      .above_watermark(above_watermark),
+      .answer_valid(answer_valid),
+      .answer_end(answer_end),
+      .block(block_q),
+      .index(index),
+      .has_room(has_room),
+      .past_end(past_end),
+      .all_answered(all_answered)
   );
 
   always @(posedge clk) begin
-    used_q <= block_q[BLOCK_BITS:0] - tail;
-    room_q <= recorder || !used_q[BLOCK_BITS] && !all_used;
-    past_end_q <= past_end;
-    answered_q <= head[18:12] == block_q[6:0];  // fewer than 128 blocks are ever in flight
-    unread_q <= head[12+:BLOCK_BITS+1] - tail;
-    watching_q <= !recorder && watermark != 0;
-    above_watermark <= watching_q && !unread_q[BLOCK_BITS] && enough_unread;
+    between_q <= ends_block || between_q && !begins_block;
+    ending_q <= ends_block || ending_q && write_valid;
+    rested_q <= between_q && !ending_q ? {rested_q[0], 1'b1} : 2'd0;
+    discarding_q <= aborting && (discarding_q || ring_is_full);
 
-    if (answer_valid) head[11:0] <= answer_end[11:0];
-    if (answer_valid && answer_end[12]) head[43:12] <= head[43:12] + 1'b1;
-    if (rst || clear) head <= 0;
-    if (rst) {watching_q, above_watermark} <= 0;
+    // The last beat of a block needs the old number and address until it has left.
+    if (ending_q && !write_valid) block_q <= block_q + 1'b1;
+    if (between_q && !write_valid) page_q <= base + page_index[PAGE_BITS-1:0];
+
+    // This adds 1. Adding `at_rest` to the other bits lets one LUT both load and count each.
+    if (sync_q[0] || set_index)
+      index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
+    if (wants_block && past_end) index <= 0;
+
+    if (rst || clear) {between_q, block_q, rested_q} <= {1'b1, 32'd0, 2'd0};
+    if (rst) {ending_q, index, discarding_q} <= 0;
   end
 
-  // ---- The beats
+  // ---- The sync record
 
-  reg [AXI_ADDR_WIDTH-1:12] page_q;
-  reg [11:BEAT_BITS] offset_q;  // of the beat in write_data
-  reg [MORE_BITS-1:0] more_q;
-  reg [SYNC_BEATS-1:0] sync_q;  // one-hot: the next beat of the sync record
-  reg [47:0] events_q;
+  reg [47:0] events_q;  // in all trace packets so far
   reg [WORD_BITS-1:0] new_events_q;
-  reg between_q, ended_q, body_q, dropping_q, events_carry_q;
+  reg events_carry_q;
+  reg [8*SONDE_SYNC_BYTES-1:0] sync_record;
 
   wire [AXI_DATA_WIDTH-1:0] sync_beat;
-  wire [11:BEAT_BITS] offset_d = offset_q + 1'b1;
-  wire [11:BEAT_BITS]
-      skip = packet_first ? 0 : {{12 - BEAT_BITS - MORE_BITS{1'b0}}, packet_more} + 1'b1;
-  wire [PAGE_BITS:0] page_index = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
-  wire unused_bit = page_index[PAGE_BITS];
+  wire [11:BEAT_BITS] more_beats = {{12 - BEAT_BITS - MORE_BITS{1'b0}}, packet_more};
+  wire [11:BEAT_BITS] unfinished_beats = packet_first ? 0 : more_beats + 1'b1;
 
-  wire advance = !write_valid || write_ready;
-  wire wanted = between_q && settled_q[1] && packet_valid && write_settled;
-  wire begin_block = wanted && room_q && !past_end_q && !dropping_q;
-  wire in_sync = sync_q != 0;
-  wire take = advance && body_q && packet_valid;
-  wire end_block = take && offset_q == {{11 - BEAT_BITS{1'b1}}, 1'b0};
-  wire consumed = packet_valid && packet_ready;
+  localparam integer LAST_WORD = 8 * SONDE_SYNC_LAST;
 
-  assign packet_ready = advance && body_q || dropping_q;
-  assign write_addr = {page_q, offset_q, {BEAT_BITS{1'b0}}};
-  assign write_place = block_q ^ {offset_q, {BEAT_BITS + 20{1'b0}}};
-  assign write_more = {{12 - MORE_BITS{1'b0}}, more_q};
+  always @* begin
+    sync_record = 0;
+    sync_record[8*SONDE_SYNC_BLOCK+:32] = block_q;
+    sync_record[8*SONDE_SYNC_EVENTS_LO+:32] = events_q[31:0];
+    sync_record[LAST_WORD+SONDE_SYNC_LAST_EVENTS_HI_LSB+:16] = events_q[47:32];
+    sync_record[LAST_WORD+SONDE_SYNC_LAST_SKIP_LSB+:12] = {unfinished_beats, {BEAT_BITS{1'b0}}};
+    sync_record[LAST_WORD+SONDE_SYNC_LAST_MAGIC_LSB+:4] = SONDE_SYNC_LAST_MAGIC;
+  end
 
   sonde_select #(
       .COUNT(SYNC_BEATS),
       .WIDTH(AXI_DATA_WIDTH)
   ) u_sync (
       .select(sync_q),
-      .elements({32'd0, MAGIC, skip, {BEAT_BITS{1'b0}}, events_q, block_q}),
+      .elements(sync_record),
       .element(sync_beat)
   );
 
+  // The sum takes three cycles, and is still done before a sync record can need it.
   always @(posedge clk) begin
-    if (advance) begin
-      write_valid <= in_sync || take;
-      write_report <= body_q && packet_report;
-      write_data <= body_q ? packet_data : sync_beat;
-      write_first <= body_q ? packet_first : sync_q[0];
-      write_packet <= body_q;
-      more_q <= body_q ? packet_more : sync_q[0] ? SYNC_BEATS[MORE_BITS-1:0] - 1'b1 : more_q - 1'b1;
-      sync_q <= sync_q << 1;
-      sync_q[0] <= begin_block;
-      body_q <= sync_q[SYNC_BEATS-1] || body_q && !end_block;
-      if (in_sync || take) offset_q <= offset_d;
-    end
-
-    between_q <= end_block || between_q && !begin_block;
-    settled_q <= between_q && !ended_q ? {settled_q[0], 1'b1} : 2'd0;
-
-    if (between_q && !write_valid) page_q <= base + page_index[PAGE_BITS-1:0];
-    ended_q <= end_block || ended_q && write_valid;
-    if (ended_q && !write_valid) block_q <= block_q + 1'b1;
-    // Adding `at_rest` lets one LUT both load and count a bit.
-    if (sync_q[0] || set_index)
-      index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
-    if (wanted && past_end_q) index <= 0;
-
-    // This takes three cycles, and is still done before a sync record can need it.
-    new_events_q <= consumed ? packet_events : {WORD_BITS{1'b0}};
+    new_events_q <= packet_valid && packet_ready ? packet_events : {WORD_BITS{1'b0}};
     {events_carry_q, events_q[15:0]} <= {1'b0, events_q[15:0]} +
         {{17 - WORD_BITS{1'b0}}, new_events_q};
     if (events_carry_q) events_q[47:16] <= events_q[47:16] + 1'b1;
-
-    dropping_q <= discard && (dropping_q || wanted && !room_q && answered_q);
-    wrote_beat <= write_valid && write_ready;
-    report_done <= answer_valid && answer_final && answer_report ||
-        dropping_q && packet_valid && packet_last && packet_report;
-
-    if (rst || clear) begin
-      {body_q, block_q, events_q, new_events_q, events_carry_q, settled_q} <= 0;
-      between_q <= 1'b1;
-      offset_q <= {12 - BEAT_BITS{1'b1}};
-    end
-    if (rst) {write_valid, ended_q, sync_q, index, dropping_q, wrote_beat, report_done} <= 0;
+    if (rst || clear) {events_q, new_events_q, events_carry_q} <= 0;
   end
+
+  // ---- The beat for the memory port
+
+  reg [11:BEAT_BITS] offset_q;  // in its block
+  reg [MORE_BITS-1:0] more_q;
+
+  wire advance = !write_valid || write_ready;
+  wire takes_beat = advance && body_q && packet_valid;
+  wire has_beat = sync_q != 0 || takes_beat;
+  wire [MORE_BITS-1:0] sync_more = sync_q[0] ? SYNC_BEATS[MORE_BITS-1:0] - 1'b1 : more_q - 1'b1;
+  wire report_answered = answer_valid && answer_final && answer_report;
+  wire report_discarded = discarding_q && packet_valid && packet_last && packet_report;
+
+  assign ends_block = takes_beat && offset_q == LAST_BEAT - 1'b1;
+  assign packet_ready = advance && body_q || discarding_q;
+  assign write_addr = {page_q, offset_q, {BEAT_BITS{1'b0}}};
+  assign write_place = block_q ^ {offset_q, {BEAT_BITS + 20{1'b0}}};
+  assign write_more = {{12 - MORE_BITS{1'b0}}, more_q};
+
+  always @(posedge clk) begin
+    if (advance) begin
+      write_valid <= has_beat;
+      write_packet <= body_q;
+      write_report <= body_q && packet_report;
+      write_data <= body_q ? packet_data : sync_beat;
+      write_first <= body_q ? packet_first : sync_q[0];
+      more_q <= body_q ? packet_more : sync_more;
+      if (has_beat) offset_q <= offset_q + 1'b1;
+
+      sync_q <= sync_q << 1;
+      sync_q[0] <= begins_block;
+      body_q <= sync_q[SYNC_BEATS-1] || body_q && !ends_block;
+    end
+    wrote_beat <= write_valid && write_ready;
+    report_done <= report_answered || report_discarded;
+
+    if (rst || clear) {body_q, offset_q} <= {1'b0, LAST_BEAT};
+    if (rst) {write_valid, sync_q, wrote_beat, report_done} <= 0;
+  end
+
+`ifdef SONDE_FORMAL
+  wire [11:BEAT_BITS] next_offset = offset_q + 1'b1;
+
+  always @* begin
+    ring_is_in_one_state : assert ($onehot({between_q, sync_q, body_q}));
+    block_begins_at_offset_0 : assert ((offset_q == LAST_BEAT) == (between_q || sync_q[0]));
+    last_block_ends_first : assert (!between_q || (ending_q ? rested_q == 0 : !write_valid));
+    sync_record_comes_first :
+    assert (sync_q == 0 || sync_q == 1 << next_offset && write_valid != sync_q[0]);
+    sync_record_is_a_transfer :
+    assert (sync_q >> 1 == 0 ||
+            !write_report && !write_packet && more_q == SYNC_BEATS - next_offset);
+    discards_only_between_blocks : assert (!discarding_q || between_q && !write_valid);
+  end
+`endif
 
 endmodule
 

@@ -12,33 +12,31 @@ module sonde_buffer_invariants #(
     output wire dye_behind_report
 );
 
-  `include "sonde_reason.vh"
+  `include "sonde_format.vh"
   `include "sonde_trace_sizes.vh"
 
   localparam integer WIDTH = 3 + BUFFER_BITS, BITS = BUFFERS < 4 ? 2 : BUFFER_BITS;
-  localparam integer STAGES = 2 + (1 << BITS) + 2, RESERVE = PAYLOAD_WORDS + 3;
+  localparam integer STAGES = 2 + (1 << BITS) + 2;
 
   (* peek = "u_trace.u_packer.g_buffer[].u_buffer.*" *)
   wire [BUFFERS*(CHANNEL_BITS+1)-1:0] category;
-  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS*WORD_BITS-1:0] levels;
+  (* peek = "u_trace.u_packer.g_buffer[].*" *) wire [BUFFERS*WORD_BITS-1:0] words;
+  (* peek = "u_trace.u_packer.g_buffer[].*" *) wire [BUFFERS-1:0] has_reserve;
   (* peek = "u_trace.u_packer.*" *)
-  wire [BUFFERS-1:0] used, open, needs_time, match_q, spare_q, hand, unloaded;
+  wire [BUFFERS-1:0] used, open, needs_time, match_q, candidate, unloaded;
   (* peek = "u_trace.u_packer.*" *) wire [CHANNEL_BITS:0] category_q;
-  (* peek = "u_trace.u_packer.*" *) wire [LENGTH_BITS-1:0] length_q;
-  (* peek = "u_trace.u_packer.*" *) wire [3:0] event_words_q, timed_words_q;
-  (* peek = "u_trace.u_packer.*" *) wire [2:0] reason, place_reason;
-  (* peek = "u_trace.u_packer.*" *)
-  wire event_q, mark_q, any_spare_q, assigned_q, close, report, closing_q;
+  (* peek = "u_trace.u_packer.*" *) wire [2:0] place_reason;
+  (* peek = "u_trace.u_packer.*" *) wire event_q, assigned_q, close, pass_report;
   (* peek = "u_trace.*" *) wire [BUFFER_BITS-1:0] place_buffer, closing_buffer;
   (* peek = "u_trace.*" *) wire [2:0] closing_reason;
-  (* peek = "u_trace.*" *) wire place_event, place_close;
+  (* peek = "u_trace.*" *) wire place_close;
   (* peek = "u_trace.u_pool.*" *) wire close_q;
   (* peek = "u_trace.u_unloader.u_closed.u_ram.memory[]" *) wire [(WIDTH<<BITS)-1:0] ram;
   (* peek = "u_trace.u_unloader.u_closed.*" *) wire [BITS-1:0] write_q, read_q;
   (* peek = "u_trace.u_unloader.u_closed.*" *) wire [WIDTH-1:0] data;
   (* peek = "u_trace.u_unloader.u_closed.*" *) wire valid;
   (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer_q, buffer1_q;
-  (* peek = "u_trace.u_unloader.*" *) wire waiting_q, report_q, valid1_q, report1_q;
+  (* peek = "u_trace.u_unloader.*" *) wire unstarted_q, report_q, valid1_q, report1_q;
 
   wire [(WIDTH<<BITS)-1:0] entries;
   wire [(1<<BITS)-1:0] present;
@@ -55,7 +53,7 @@ module sonde_buffer_invariants #(
   wire [STAGES*WIDTH-1:0] stages = {
     place_reason, place_buffer, closing_reason, closing_buffer, entries, in_unloader
   };
-  wire [STAGES-1:0] in_use = {place_close, close_q, present, waiting_q, valid1_q};
+  wire [STAGES-1:0] in_use = {place_close, close_q, present, unstarted_q, valid1_q};
 
   reg [BUFFERS-1:0] held, twice, behind, closed, read_out;
 
@@ -64,13 +62,13 @@ module sonde_buffer_invariants #(
     for (int i = 0; i < STAGES; i++) begin
       if (i == STAGES - 2) read_out = held;
       closed = 0;
-      if (in_use[i] && stages[i*WIDTH+BUFFER_BITS+:3] == REPORT) reports += 1'b1;
+      if (in_use[i] && stages[i*WIDTH+BUFFER_BITS+:3] == SONDE_REASON_REPORT) reports += 1'b1;
       else if (in_use[i]) closed = 1 << stages[i*WIDTH+:BUFFER_BITS];
       twice |= held & closed;
       held |= closed;
       if (reports != 0) behind |= closed;
     end
-    if (reports != 0 || report) behind |= open;
+    if (reports != 0 || pass_report) behind |= open;
   end
 
   assign writable = used & ~read_out;
@@ -80,11 +78,11 @@ module sonde_buffer_invariants #(
   wire [BUFFERS-1:0] matched, filled;
 
   for (genvar b = 0; b < BUFFERS; b++) begin : g_buffer
-    wire [WORD_BITS-1:0] level = levels[b*WORD_BITS+:WORD_BITS], words = level - RESERVE;
+    wire [WORD_BITS-1:0] own_words = words[b*WORD_BITS+:WORD_BITS];
     wire [CHANNEL_BITS:0] own = category[b*(CHANNEL_BITS+1)+:CHANNEL_BITS+1];
     wire [BUFFERS-1:0] same;
-    wire fresh = open[b] && words == 1 && needs_time[b] && assigned_q && match_q[b] &&
-        !(close && hand[b]);
+    wire just_assigned = open[b] && own_words == 1 && needs_time[b] && assigned_q && match_q[b] &&
+        !(close && candidate[b]);
 
     for (genvar other = 0; other < BUFFERS; other++) begin : g_other
       assign same[other] = category[other*(CHANNEL_BITS+1)+:CHANNEL_BITS+1] == own;
@@ -92,19 +90,13 @@ module sonde_buffer_invariants #(
     assign matched[b] = !open[b] ||
         (same & open) == 1 << b && match_q[b] == (event_q && own == category_q);
     assign filled[b] = !used[b] ||
-        !own[CHANNEL_BITS] && (words >= 4 || fresh) && (!open[b] || level > RESERVE);
+        !own[CHANNEL_BITS] && (own_words >= 4 || just_assigned) && (!open[b] || has_reserve[b]);
   end
 
   always @* begin
     buffer_is_in_one_place : assert (twice == 0 && (held & open) == 0 && (held | open) == used);
-    spare_is_free : assert ($onehot0(spare_q) && any_spare_q == |spare_q && (spare_q & used) == 0);
-    event_matches_its_category : assert (&matched && (event_q || match_q == 0));
-    event_knows_its_words :
-    assert (!event_q || event_words_q == length_q + 1 && timed_words_q == length_q + 3);
-    only_a_fresh_buffer_is_empty : assert (&filled);
-    hand_is_on_one_buffer : assert ($onehot(hand));
-    closing_is_no_report : assert (!(close && reason == REPORT) && !(closing_q && place_event));
-    report_is_at_its_mark : assert (!report || mark_q && reason == REPORT && !close);
+    event_matches_its_category : assert (&matched);
+    only_a_new_buffer_is_empty : assert (&filled);
   end
 
 endmodule

@@ -17,7 +17,7 @@ module sonde_pool_invariants #(
 
   `include "sonde_trace_sizes.vh"
 
-  localparam integer WORDS = PAYLOAD_WORDS + 3, RESERVE = WORDS, MAP = REPORT_ADDR;
+  localparam integer WORDS = PAYLOAD_WORDS + 3, MAP = REPORT_ADDR;
   localparam integer LANE_BITS = $clog2(LANES);
   localparam integer ROWS = POOL_WORDS / LANES, ROW_BITS = $clog2(ROWS);
 
@@ -29,15 +29,15 @@ module sonde_pool_invariants #(
   (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES-1:0] write_q;
   (* peek = "u_trace.u_pool.*" *) wire [32*WORDS-1:0] words;
   (* peek = "u_trace.u_pool.*" *) wire [32*PAYLOAD_WORDS-1:0] payload;
-  (* peek = "u_trace.u_pool.*" *) wire [WORDS-1:0] wanted_q, left_q, untimed, all;
+  (* peek = "u_trace.u_pool.*" *) wire [WORDS-1:0] present_q, unwritten_q, new_words;
   (* peek = "u_trace.u_pool.*" *) wire [BUFFER_BITS-1:0] place_buffer, closing_buffer;
   (* peek = "u_trace.u_pool.*" *) wire [WORD_BITS-1:0] place_word;
   (* peek = "u_trace.u_pool.*" *) wire [LENGTH_BITS-1:0] place_length;
   (* peek = "u_trace.u_pool.*" *) wire [7:0] place_id;
-  (* peek = "u_trace.u_pool.*" *) wire go, held_q, place_event, place_timed;
+  (* peek = "u_trace.u_pool.*" *) wire place_ready, reporting_q, place_event, place_timed;
   (* peek = "u_trace.u_packer.g_buffer[].u_buffer.*" *)
   wire [BUFFERS*(CHANNEL_BITS+1)-1:0] category;
-  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS*WORD_BITS-1:0] levels;
+  (* peek = "u_trace.u_packer.g_buffer[].words" *) wire [BUFFERS*WORD_BITS-1:0] lengths;
   (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, unloaded;
 
   // The next of `words` that the pool writes, and its place in the buffer.
@@ -45,8 +45,8 @@ module sonde_pool_invariants #(
   reg [WORD_BITS-1:0] word_q;
 
   always @(posedge clk)
-    if (go) {index_q, word_q} <= {place_timed ? 4'd0 : 4'd2, place_word};
-    else if (!held_q) {index_q, word_q} <= {index_q + 4'(LANES), word_q + WORD_BITS'(LANES)};
+    if (place_ready) {index_q, word_q} <= {place_timed ? 4'd0 : 4'd2, place_word};
+    else if (!reporting_q) {index_q, word_q} <= {index_q + 4'(LANES), word_q + WORD_BITS'(LANES)};
 
   wire [LANES-1:0] lane_right;
 
@@ -57,14 +57,13 @@ module sonde_pool_invariants #(
         row_q[l*BITS+:BITS] == word >> LANE_BITS;
   end
 
-  wire [WORDS-1:0] placed = place_timed ? all : untimed;
-  wire [MAP-1:0] pool_map = left_q << {closing_buffer, word_q};
-  wire [MAP-1:0] place_map = placed << {place_buffer, place_word};
+  wire [MAP-1:0] pool_map = unwritten_q << {closing_buffer, word_q};
+  wire [MAP-1:0] place_map = new_words << {place_buffer, place_word};
   wire [MAP-1:0] in_use;
   wire [1:0] dye_right;
 
   for (genvar b = 0; b < BUFFERS; b++) begin : g_buffer
-    wire [WORD_BITS-1:0] length = levels[b*WORD_BITS+:WORD_BITS] - RESERVE;
+    wire [WORD_BITS-1:0] length = lengths[b*WORD_BITS+:WORD_BITS];
     assign in_use[b*BUFFER_WORDS+:BUFFER_WORDS] = used[b] && !unloaded[b] ? ~('1 << length | 1) : 0;
   end
 
@@ -102,14 +101,14 @@ module sonde_pool_invariants #(
   end
 
   wire [CHANNEL_BITS:0] dyed_category = category >> (CHANNEL_BITS + 1) * dyed_buffer;
-  wire [WORD_BITS-1:0] dyed_end = levels[WORD_BITS*dyed_buffer+:WORD_BITS] - RESERVE;
+  wire [WORD_BITS-1:0] dyed_end = lengths[WORD_BITS*dyed_buffer+:WORD_BITS];
 
   always @* begin
     lanes_follow_the_event : assert (&lane_right && index_q < WORDS + LANES);
-    words_are_written_in_order : assert (left_q == wanted_q >> index_q);
+    words_are_written_in_order : assert (unwritten_q == present_q >> index_q);
     no_write_wraps :
-    assert ((32'(left_q) << word_q | 32'(placed) << place_word) >> BUFFER_WORDS == 0);
-    no_write_is_late : assert (left_q == 0 || writable[closing_buffer]);
+    assert ((32'(unwritten_q) << word_q | 32'(new_words) << place_word) >> BUFFER_WORDS == 0);
+    no_write_is_late : assert (unwritten_q == 0 || writable[closing_buffer]);
     no_event_is_too_long : assert (!place_event || place_length <= PAYLOAD_WORDS);
     dye_is_in_its_place : assert (&dye_right);
     dye_is_inside_its_packet : assert (!dye_pooled || dyed_word + dyed_length < dyed_end);

@@ -22,28 +22,28 @@ module sonde_queue_invariants #(
   localparam integer TOKENS = SOURCES + 2, BITS = $clog2(SOURCES * DEPTH + 1);
   localparam integer STAGES = 4 + (1 << BITS) + 1;
 
-  (* peek = "u_trace.g_source[].u_source.u_heads.memory[]" *)
+  (* peek = "u_trace.u_queues.g_source[].u_source.u_heads.memory[]" *)
   wire [SOURCES*DEPTH*HEAD_BITS-1:0] head_rams;
-  (* peek = "u_trace.g_source[].u_source.u_payloads.memory[]" *)
+  (* peek = "u_trace.u_queues.g_source[].u_source.u_payloads.memory[]" *)
   wire [SOURCES*DEPTH*PAYLOAD_WORDS*32-1:0] payload_rams;
-  (* peek = "u_trace.g_source[].u_source.*" *)
+  (* peek = "u_trace.u_queues.g_source[].u_source.*" *)
   wire [SOURCES*SLOT_BITS-1:0] write_d, head_q, payload_d;
-  (* peek = "u_trace.g_source[].u_source.*" *) wire [SOURCES*(SLOT_BITS+1)-1:0] level_q;
-  (* peek = "u_trace.*" *) wire [SOURCES*HEAD_BITS-1:0] heads;
-  (* peek = "u_trace.*" *) wire [HEAD_BITS-1:0] next_head;
-  (* peek = "u_trace.*" *) wire [SOURCES-1:0] accepted, payload_popped, next_source;
-  (* peek = "u_trace.*" *) wire mark, next_event, next_mark, next_epoch;
-  (* peek = "u_trace.u_order.u_sources.u_ram.memory[]" *) wire [(TOKENS<<BITS)-1:0] ram;
-  (* peek = "u_trace.u_order.u_sources.*" *) wire [BITS-1:0] write_q, read_q;
-  (* peek = "u_trace.u_order.u_sources.*" *) wire [TOKENS-1:0] data;
-  (* peek = "u_trace.u_order.u_sources.*" *) wire valid;
-  (* peek = "u_trace.u_order.read_q" *) wire [TOKENS-1:0] reading;
-  (* peek = "u_trace.u_order.*" *) wire [TOKENS-1:0] left_q;
+  (* peek = "u_trace.u_queues.g_source[].u_source.*" *) wire [SOURCES*(SLOT_BITS+1)-1:0] level_q;
+  (* peek = "u_trace.u_queues.*" *) wire [SOURCES*HEAD_BITS-1:0] heads;
+  (* peek = "u_trace.u_queues.*" *) wire [HEAD_BITS-1:0] next_head;
+  (* peek = "u_trace.u_queues.*" *) wire [SOURCES-1:0] accepted, payload_popped, next_source;
+  (* peek = "u_trace.u_queues.*" *) wire mark, next_event, next_mark, next_epoch;
+  (* peek = "u_trace.u_queues.u_order.u_sources.u_ram.memory[]" *) wire [(TOKENS<<BITS)-1:0] ram;
+  (* peek = "u_trace.u_queues.u_order.u_sources.*" *) wire [BITS-1:0] write_q, read_q;
+  (* peek = "u_trace.u_queues.u_order.u_sources.*" *) wire [TOKENS-1:0] data;
+  (* peek = "u_trace.u_queues.u_order.u_sources.*" *) wire valid;
+  (* peek = "u_trace.u_queues.u_order.*" *) wire [TOKENS-1:0] picked_q;
+  (* peek = "u_trace.u_queues.u_order.*" *) wire [TOKENS-1:0] unpicked_q;
   (* peek = "u_trace.u_packer.*" *) wire [CHANNEL_BITS:0] category_q;
   (* peek = "u_trace.u_packer.*" *) wire [7:0] id_q;
   (* peek = "u_trace.u_packer.*" *) wire [LENGTH_BITS-1:0] length_q;
   (* peek = "u_trace.u_packer.*" *) wire [SOURCES-1:0] source_q;
-  (* peek = "u_trace.u_packer.*" *) wire event_q, mark_q, epoch_q, waiting_q;
+  (* peek = "u_trace.u_packer.*" *) wire event_q, mark_q, epoch_q;
 
   wire [(TOKENS<<BITS)-1:0] entries;
   wire [(1<<BITS)-1:0] present;
@@ -58,7 +58,7 @@ module sonde_queue_invariants #(
   // The oldest come first. Within a stage, the mark is ahead of the events.
   wire [TOKENS-1:0] packing = {source_q, epoch_q, mark_q};
   wire [TOKENS-1:0] next = {next_source, next_epoch, next_mark};
-  wire [STAGES*TOKENS-1:0] stages = {accepted, 2'b00, entries, left_q, reading, next, packing};
+  wire [STAGES*TOKENS-1:0] stages = {accepted, 2'b00, entries, unpicked_q, picked_q, next, packing};
   wire [STAGES-1:0] in_use = {1'b1, present, 4'hF};
 
   reg [SLOT_BITS-1:0] dyed_slot_q;
@@ -116,10 +116,10 @@ module sonde_queue_invariants #(
 
     assign counted[s] = level <= DEPTH && level == tokens + payload_popped[s] &&
         write_d[s*SLOT_BITS+:SLOT_BITS] == SLOT_BITS'(oldest + tokens) &&
-        head_q[s*SLOT_BITS+:SLOT_BITS] == SLOT_BITS'(read_slot + reading[2+s]);
+        head_q[s*SLOT_BITS+:SLOT_BITS] == SLOT_BITS'(read_slot + picked_q[2+s]);
     assign read_in_order[s] = (!source_q[s] || {category_q, id_q, length_q} == head[oldest]) &&
         (!next_source[s] || next_head == head[next_slot]) &&
-        (!reading[2+s] || heads[s*HEAD_BITS+:HEAD_BITS] == head[read_slot]);
+        (!picked_q[2+s] || heads[s*HEAD_BITS+:HEAD_BITS] == head[read_slot]);
     assign slots_right[s] = &slot_right && (!mine || dyed_rank < tokens);
     assign any_queued[s] = tokens != 0;
     assign any_behind[s] = tokens != ahead;
@@ -131,9 +131,8 @@ module sonde_queue_invariants #(
   assign dye_behind_mark = |dye_behind;
 
   always @* begin
-    stage_holds_one_token : assert ($onehot0(reading) && $onehot0(next) && $onehot0(packing));
+    stage_holds_one_source : assert ($onehot0(next_source) && $onehot0(source_q));
     stage_knows_its_event : assert (next_event == |next_source && event_q == |source_q);
-    packer_waits_with_a_token : assert (waiting_q == |packing);
     no_entry_is_empty : assert (empty[STAGES-2:4] == 0);
     each_event_has_a_token : assert (&counted);
     heads_are_read_in_order : assert (&read_in_order);

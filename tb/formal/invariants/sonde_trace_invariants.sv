@@ -26,28 +26,27 @@ module sonde_trace_invariants #(
     input wire unanswered_q
 );
 
-  `include "sonde_reason.vh"
+  `include "sonde_format.vh"
+  `include "sonde_regs.vh"
   `include "sonde_trace_sizes.vh"
 
   localparam integer TOTAL_WORDS = 8 * SOURCES, TOTAL_BITS = $clog2(TOTAL_WORDS);
-  localparam [1:0] STOPPED = 0, STOPPING = 3;
 
   (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, target, needs_time;
   (* peek = "u_trace.u_packer.*" *) wire [BUFFER_BITS-1:0] buffer;
-  (* peek = "u_trace.u_packer.*" *) wire [WORD_BITS-1:0] level;
+  (* peek = "u_trace.u_packer.*" *) wire [WORD_BITS-1:0] target_words;
   (* peek = "u_trace.u_packer.*" *) wire [7:0] id_q;
-  (* peek = "u_trace.u_packer.*" *) wire turn, hit;
+  (* peek = "u_trace.u_packer.*" *) wire places;
   (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer1_q;
   (* peek = "u_trace.u_unloader.*" *) wire advance, valid1_q, last1_q, report1_q;
   (* peek = "u_trace.u_report.*" *) wire [9:0] step_q;
   (* peek = "u_trace.u_report.*" *) wire [ADDR_BITS-1:0] report_addr;
   (* peek = "u_trace.u_report.*" *) wire [4:1] pending_q, causes_q;
   (* peek = "u_trace.u_report.*" *) wire [2:0] mark_reason;
-  (* peek = "u_trace.u_report.*" *) wire busy_q, dropped_q, hold, report_done;
+  (* peek = "u_trace.u_report.*" *) wire busy_q, unreported_q, report_done;
   (* peek = "u_trace.u_tally.*" *) wire [TOTAL_BITS-1:0] word0_q;
-  (* peek = "u_trace.u_tally.*" *) wire [2:0] ending_q, last_q;
   (* peek = "u_trace.*" *) wire [1:0] state;
-  (* peek = "u_trace.*" *) wire soon, write_valid, flushing, discard;
+  (* peek = "u_trace.*" *) wire write_valid, flushing, aborting;
   (* peek = "u_trace.u_regs.*" *) wire [31:0] selected;
   (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest;
   (* peek = "u_registers.*" *) wire [1:0] answered_q;
@@ -65,9 +64,9 @@ module sonde_trace_invariants #(
   always @(posedge clk)
     if (!rst) begin
       if (advance && valid1_q && last1_q && !report1_q && buffer1_q == buffer_q) dye_pooled <= 1'b0;
-      if (turn && hit && id_q[7]) begin
+      if (places && id_q[7]) begin
         {placed_q, dye_pooled, buffer_q} <= {2'b11, buffer};
-        word_q <= level - (PAYLOAD_WORDS + 3) + {|(target & needs_time), 1'b0};
+        word_q <= target_words + {|(target & needs_time), 1'b0};
       end
     end
 
@@ -100,7 +99,7 @@ module sonde_trace_invariants #(
 
   // ---- The report
 
-  wire [TOTAL_BITS-1:0] sweep = word0_q + 4;  // 0 with `soon`
+  wire [TOTAL_BITS-1:0] sweep = word0_q + 4;  // 0 with `sweep_due`
   wire [TOTAL_BITS-1:0] total = word0_q - 3;
   wire [7:0] report_word = step_q[6] ? 4 + total :
       step_q[9:7] != 0 ? 4 + TOTAL_WORDS + step_q[9:8] : step_q[5] ? 4 : 1 + step_q[4:3];
@@ -110,7 +109,7 @@ module sonde_trace_invariants #(
 
   wire flush_pending = {pending_q[4], pending_q[2:1]} != 0;
   wire stop_reported = busy_q && causes_q[4];
-  wire [2:0] reason = causes_q[2] ? ERROR : causes_q[1] || causes_q[4] ? FLUSHED : 3'd0;
+  wire [2:0] reason = causes_q[2] ? SONDE_REASON_ERROR : causes_q[1] || causes_q[4] ? SONDE_REASON_FLUSHED : 3'd0;
   wire [5:0] late_reports = $countones({sent_reports, unanswered_q, report_done});
 
   // The report has passed the packer, stage 1 of the unloader, its stage 2, or its stage 3.
@@ -133,8 +132,6 @@ module sonde_trace_invariants #(
     dye_is_in_the_payload : assert (dyed_words >> dyed_length == 0);
     dye_is_in_one_place : assert (4'(dyes_unread) + dyed_headers + left_q == placed_q);
 
-    tally_sweeps : assert ({last_q, ending_q, soon} == 7'(1 << sweep));
-    report_takes_one_step : assert ($onehot0(step_q) && hold == |step_q[8:1]);
     report_follows_the_tally : assert (step_q[5:0] == 0 || {step_q[5:0], 1'b0} == 1 << sweep);
     report_stays_in_its_room :
     assert (step_q[9:1] == 0 || report_addr == REPORT_ADDR + report_word);
@@ -145,12 +142,12 @@ module sonde_trace_invariants #(
     access_precedes_its_command : assert (selected == 0 || accessing && !commanded);
     command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
     rest_is_real :
-    assert (!(clear || start || selected != 0 && at_rest) || state == STOPPED && !flushing);
-    discarding_follows_an_abort : assert (!discard || aborted_q);
-    stop_waits_for_its_report : assert (2'(pending_q[4]) + stop_reported == (state == STOPPING));
-    nothing_follows_a_stop : assert (!stop_reported || unmarked || !event_behind && !dropped_q);
-    if (state == STOPPED) begin
-      stopped_trace_is_empty : assert (!events_queued && used == 0 && beats == 0 && !dropped_q);
+    assert (!(clear || start || selected != 0 && at_rest) || state == SONDE_TRACE_STATE_STOPPED && !flushing);
+    discarding_follows_an_abort : assert (!aborting || aborted_q);
+    stop_waits_for_its_report : assert (2'(pending_q[4]) + stop_reported == (state == SONDE_TRACE_STATE_STOPPING));
+    nothing_follows_a_stop : assert (!stop_reported || unmarked || !event_behind && !unreported_q);
+    if (state == SONDE_TRACE_STATE_STOPPED) begin
+      stopped_trace_is_empty : assert (!events_queued && used == 0 && beats == 0 && !unreported_q);
       stopped_trace_writes_only_reports : assert (!write_valid || busy_q && !answered);
     end
     flush_covers_the_dye : assert (!owed_q || left_q && due_q == 0 || flush_pending || covered);

@@ -20,28 +20,27 @@ module sonde_unload_invariants #(
   `include "sonde_trace_sizes.vh"
 
   localparam integer BEAT_BITS = $clog2(BEAT_WORDS);
-  localparam integer SYNC_BEATS = 4 / BEAT_WORDS, RESERVE = PAYLOAD_WORDS + 3;
+  localparam integer SYNC_BEATS = 4 / BEAT_WORDS;
 
   (* peek = "u_trace.u_packer.g_buffer[].u_buffer.*" *)
   wire [BUFFERS*(CHANNEL_BITS+1)-1:0] category;
-  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS*WORD_BITS-1:0] levels;
+  (* peek = "u_trace.u_packer.g_buffer[].words" *) wire [BUFFERS*WORD_BITS-1:0] lengths;
   (* peek = "u_trace.u_unloader.*" *) wire [AXI_DATA_WIDTH-1:0] beat;
   (* peek = "u_trace.u_unloader.*" *) wire [ADDR_BITS-1:BEAT_BITS] addr1_q;
-  (* peek = "u_trace.u_unloader.*" *) wire [MORE_BITS-1:0] more1_q, more2_q, packet_more;
+  (* peek = "u_trace.u_unloader.*" *) wire [MORE_BITS-1:0] more1_q, packet_more;
   (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer_q, buffer1_q;
   (* peek = "u_trace.u_unloader.*" *) wire [BEAT_WORDS-1:0] keep1_q;
   (* peek = "u_trace.u_unloader.*" *) wire [CHANNEL_BITS-1:0] channel_q;
   (* peek = "u_trace.u_unloader.*" *) wire [11:0] words_q;
-  (* peek = "u_trace.u_unloader.*" *) wire class_q, next_q, waiting_q, report_q;
+  (* peek = "u_trace.u_unloader.*" *) wire class_q, unstarted_q, report_q;
   (* peek = "u_trace.u_unloader.*" *)
   wire valid1_q, first1_q, last1_q, report1_q, valid2_q, first2_q, last2_q, report2_q;
   (* peek = "u_trace.u_unloader.*" *) wire packet_valid, packet_first, packet_last, packet_report;
   (* peek = "u_trace.u_ring.*" *) wire [31:0] write_addr;
   (* peek = "u_trace.u_ring.*" *) wire [11:0] write_more;
   (* peek = "u_trace.u_ring.*" *) wire [SYNC_BEATS-1:0] sync_q;
-  (* peek = "u_trace.u_ring.*" *) wire [1:0] settled_q;
   (* peek = "u_trace.u_ring.*" *)
-  wire write_valid, write_report, write_packet, between_q, ended_q, body_q, dropping_q;
+  wire write_valid, write_report, write_packet, body_q;
   (* peek = "u_transfers.*" *) wire [31:0] addr_q;
   (* peek = "u_transfers.*" *) wire [11:0] more_q;
   (* peek = "u_transfers.*" *) wire [4:0] tag_q;
@@ -50,7 +49,7 @@ module sonde_unload_invariants #(
   // ---- The unloader
 
   function automatic [WORD_BITS-1:0] words_of(input reg [BUFFER_BITS-1:0] buffer);
-    words_of = levels[WORD_BITS*buffer+:WORD_BITS] - RESERVE;
+    words_of = lengths[WORD_BITS*buffer+:WORD_BITS];
   endfunction
 
   wire [7:0] channel;
@@ -74,8 +73,6 @@ module sonde_unload_invariants #(
   wire [WORD_BITS-1:0] next_words = words_of(buffer_q), words = words_of(buffer1_q);
   wire [CHANNEL_BITS:0] next_category = category >> (CHANNEL_BITS + 1) * buffer_q;
   wire [CHANNEL_BITS:0] category1 = category >> (CHANNEL_BITS + 1) * buffer1_q;
-  wire goes_on1 = valid1_q && !first1_q && more1_q + 1 == more2_q && report1_q == report2_q;
-  wire goes_on2 = valid2_q && !first2_q && more2_q + 1 == packet_more && report2_q == packet_report;
   wire reading = valid1_q && !report1_q;
   wire dye_read = dye_pooled && reading && buffer1_q == dyed_buffer && word > dyed_word;
 
@@ -92,12 +89,10 @@ module sonde_unload_invariants #(
   };
 
   always @* begin
-    header_is_used_once : assert ($countones({waiting_q, first1_q, first2_q}) == next_q);
-    first_beat_is_valid : assert (first1_q <= valid1_q && first2_q <= valid2_q);
     header_has_its_words :
-    assert (!waiting_q || words_q == (report_q ? 7 + 8 * SOURCES : next_words));
+    assert (!unstarted_q || words_q == (report_q ? 7 + 8 * SOURCES : next_words));
     header_has_its_category :
-    assert (!waiting_q || report_q || {class_q, channel_q} == next_category);
+    assert (!unstarted_q || report_q || {class_q, channel_q} == next_category);
     if (reading) begin
       packet_has_its_category : assert ((first1_q ? {class_q, channel_q} : channel) == category1);
       stage_1_reads_its_buffer : assert (addr1_q >> WORD_BITS - BEAT_BITS == buffer1_q);
@@ -106,14 +101,6 @@ module sonde_unload_invariants #(
       assert (32'(more1_q) + (word >> BEAT_BITS) == words >> BEAT_BITS);
       last_beat_keeps_its_words : assert (keep1_q + 1 == 1 << (words & BEAT_WORDS - 1));
     end
-    stage_1_knows_its_last :
-    assert (!valid1_q || last1_q == (more1_q == 0) && !(first1_q && last1_q));
-    stage_2_knows_its_last :
-    assert (!valid2_q || last2_q == (more2_q == 0) && !(first2_q && last2_q));
-    stage_3_knows_its_last : assert (!packet_valid || packet_last == (packet_more == 0));
-    stage_1_follows_stage_2 : assert (valid2_q && !last2_q ? goes_on1 : valid1_q == first1_q);
-    stage_2_follows_stage_3 :
-    assert (packet_valid && !packet_last ? goes_on2 : valid2_q == first2_q);
     stage_2_has_its_dye :
     assert (payload_is_right && (dyed_headers == 0 || channel == dyed_channel));
     payload_follows_its_header :
@@ -129,21 +116,7 @@ module sonde_unload_invariants #(
        packet_more == more_q && packet_report == tag_q &&
        addr_q == {write_addr[31:12], next_offset, {2 + BEAT_BITS{1'b0}}});
 
-  always @* begin
-    ring_is_in_one_state : assert ($onehot({between_q, sync_q, body_q}));
-    block_begins_at_offset_0 : assert ((&offset) == (between_q || sync_q[0]));
-    if (between_q) begin
-      last_block_ends_first : assert ((!write_valid || ended_q) && (settled_q == 0 || !ended_q));
-    end
-    if (sync_q != 0) begin
-      sync_record_comes_first : assert (sync_q == 1 << next_offset && write_valid != sync_q[0]);
-      sync_record_is_a_transfer :
-      assert (sync_q[0] ||
-              !write_report && !write_packet && write_more == SYNC_BEATS - next_offset);
-    end
-    only_an_empty_ring_drops : assert (!dropping_q || between_q && !write_valid);
-    burst_goes_on : assert (!goes_on || sync_q >> 1 != 0 || packet_follows);
-  end
+  always @* burst_goes_on : assert (!goes_on || sync_q >> 1 != 0 || packet_follows);
 
 endmodule
 

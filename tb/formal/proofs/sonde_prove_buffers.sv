@@ -20,10 +20,10 @@ module sonde_prove_buffers #(
     input wire crowded,
     input wire backlog,
     input wire age_tick,
-    input wire go
+    input wire place_ready
 );
 
-  `include "sonde_reason.vh"
+  `include "sonde_format.vh"
 
   localparam integer WORD_BITS = 4;
 
@@ -34,7 +34,7 @@ module sonde_prove_buffers #(
   wire [2:0] place_reason;
   wire rst, next_ready, time_read, time_popped, payload_read, payload_popped;
   wire place_event, place_timed, place_close, place_source, place_length;
-  wire stages_empty, buffers_empty;
+  wire empty;
 
   // The packer only carries the id, so a copy of the category there shows whose event is placed.
   wire [CATEGORY_BITS+8:0] next_head = {next_category, 8'(next_category), next_length};
@@ -55,8 +55,8 @@ module sonde_prove_buffers #(
   reg [TRACE_BUFFERS-1:0] filling_q = 0, closed_q = 0;
   reg reused_q = 1'b0;
 
-  wire placing = !rst && go && place_event;
-  wire closing = !rst && go && place_close && place_reason != REPORT;
+  wire placing = !rst && place_ready && place_event;
+  wire closing = !rst && place_ready && place_close && place_reason != SONDE_REASON_REPORT;
   wire [TRACE_BUFFERS-1:0] chosen = 1 << place_buffer;
   wire [TRACE_BUFFERS-1:0] placed = placing ? chosen : 0;
   wire [TRACE_BUFFERS-1:0] closed = closing ? chosen : 0;
@@ -81,7 +81,7 @@ module sonde_prove_buffers #(
     if (!rst) begin
       assume ((unloaded & ~closed_q) == 0);
       assume (2'(next_event) + next_mark + next_epoch <= 1);
-      assume (mark_reason == 0 || mark_reason == ERROR || mark_reason == FLUSHED);
+      assume (mark_reason == 0 || mark_reason == SONDE_REASON_ERROR || mark_reason == SONDE_REASON_FLUSHED);
 
       buffer_has_one_category : assert ((placed & filling_q & ~same_category) == 0);
       category_has_one_buffer : assert (!placing || (filling_q & same_category & ~chosen) == 0);
@@ -90,9 +90,9 @@ module sonde_prove_buffers #(
       no_empty_buffer_is_closed : assert ((closed & ~filling_q & ~placed) == 0);
       buffer_exists : assert (!(placing || closing) || chosen != 0);
 
-      eviction_from_a_full_pool : cover (closing && place_reason == EVICTED && &filling_q);
-      buffer_fills : cover (closing && place_reason == FULL);
-      buffer_ages : cover (closing && place_reason == AGED);
+      eviction_from_a_full_pool : cover (closing && place_reason == SONDE_REASON_EVICTED && &filling_q);
+      buffer_fills : cover (closing && place_reason == SONDE_REASON_FULL);
+      buffer_ages : cover (closing && place_reason == SONDE_REASON_AGED);
       buffer_changes_category : cover (reused_q && placed[0] && !same_category[0]);
     end
 

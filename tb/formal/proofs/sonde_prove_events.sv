@@ -73,7 +73,7 @@ module sonde_prove_events #(
   (* peek = "u_trace.*" *) wire [AXI_DATA_WIDTH-1:0] packet_data;
   (* peek = "u_trace.*" *) wire [4*SOURCES-1:0] fates;
   (* peek = "u_trace.*" *) wire [SOURCES-1:0] source_drop;
-  (* peek = "u_trace.*" *) wire [4:1] request;
+  (* peek = "u_trace.*" *) wire flush, request_error, request_stop;
   (* peek = "u_trace.*" *)
   wire flushing, packet_valid, packet_ready, packet_first, packet_report;
 
@@ -111,7 +111,7 @@ module sonde_prove_events #(
         dyed_words <= dye_pattern & ~(8'hFF << length);
       end
       {fate_due_q, accepted_q, may_drop_q} <= {dye, accepted, source_drop[dyed_source]};
-      if (accepted && {request[4], request[2:1]} != 0) owed_q <= 1'b1;  // stop, error, flush
+      if (accepted && (flush || request_error || request_stop)) owed_q <= 1'b1;
     end
 
   // ---- and comes out
@@ -130,7 +130,7 @@ module sonde_prove_events #(
       reg_wdata[SONDE_TRACE_COMMAND_ABORT_LSB];
   wire report_answered = answer_valid && answer_final && answer_report;
 
-  (* peek = "u_trace.u_ring.*" *) wire dropping_q;
+  (* peek = "u_trace.u_ring.*" *) wire discarding_q;
 
   sonde_packet_reader #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
@@ -147,8 +147,8 @@ module sonde_prove_events #(
     if (!rst) begin
       if (taken)
         {channel_q, due_q, left_q} <= {next_channel, next_due, left_q || dyed_headers != 0};
-      if (taken && !dropping_q) beat_q <= packet_data;
-      beat_due_q <= taken && !dropping_q || beat_due_q && !write_ready;
+      if (taken && !discarding_q) beat_q <= packet_data;
+      beat_due_q <= taken && !discarding_q || beat_due_q && !write_ready;
       if (aborts) aborted_q <= 1'b1;
       unanswered_q <= write_valid && write_ready && write_report && write_more == 0 ||
           unanswered_q && !report_answered;
@@ -168,7 +168,7 @@ module sonde_prove_events #(
       each_beat_is_written_once :
       assert ((write_valid && write_packet) == beat_due_q &&
               (!beat_due_q || ((write_data ^ beat_q) & DYES) == 0));
-      only_an_abort_discards : assert (!dropping_q || aborted_q);
+      only_an_abort_discards : assert (!discarding_q || aborted_q);
       transfers_are_legal : assert (transfer_legal);
 
       flushed_event : cover (owed_q && !flushing && dyed_words == 2);

@@ -15,7 +15,7 @@ module sonde_prove_ring #(
 
     input wire wants_clear,
     input wire wants_index,
-    input wire discard,
+    input wire aborting,
     input wire write_ready,
     input wire write_settled,
     input wire offer,
@@ -40,7 +40,7 @@ module sonde_prove_ring #(
   reg [11:BEAT_BITS] beat_q = 0;
   reg [BLOCK_BITS-1:0] next_q = 0;  // the page after the last one filled, once there is one
   reg [1:0] quiet_q = 0;
-  reg begun_q = 1'b0, used_q = 1'b0, fresh_q = 1'b1, stalled_q = 1'b0;
+  reg begun_q = 1'b0, used_q = 1'b0, unused_q = 1'b1, stalled_q = 1'b0;
   reg [1:0] set_up_q = 0;
 
   wire [127:0] write_data;
@@ -56,7 +56,7 @@ module sonde_prove_ring #(
   wire quiet = !packet_valid && !write_valid;
   wire at_rest = quiet && &quiet_q;
   wire clear = wants_clear && at_rest;
-  wire set_index = wants_index && at_rest && fresh_q;
+  wire set_index = wants_index && at_rest && unused_q;
 
   sonde_first_cycle u_reset (.*);
   sonde_trace_ring #(
@@ -83,7 +83,7 @@ module sonde_prove_ring #(
       stalled_q <= packet_valid && !packet_ready;
       set_up_q <= {set_up_q[0], clear || set_index};
       quiet_q <= {quiet_q[0], quiet};
-      fresh_q <= fresh_q && quiet || clear;
+      unused_q <= unused_q && quiet || clear;
       tail <= tail + read_now;
       unread_q <= unread_q + filled - read_now;
       if (written) beat_q <= write_addr[11:BEAT_BITS] + 1'b1;

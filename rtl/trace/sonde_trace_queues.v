@@ -1,0 +1,143 @@
+// The sources' queues, and the order that merges them into one stream of tokens for the packer.
+`default_nettype none
+
+module sonde_trace_queues #(
+    parameter integer TRACE_SOURCES = 8,
+    parameter integer TRACE_CHANNELS = 16,
+    parameter integer TRACE_CLASSES = 8,
+    parameter integer TRACE_PAYLOAD_WORDS = 4,
+    parameter integer TRACE_QUEUE_DEPTH = 16,
+    parameter integer CHANNEL_BITS = 4,
+    parameter integer CLASS_BITS = 3,
+    parameter integer LENGTH_BITS = 3
+) (
+    input wire clk,
+    input wire rst,
+    // As on sonde_trace
+    input wire [55:0] now,
+    input wire new_epoch,
+    input wire [TRACE_SOURCES-1:0] trace_valid,
+    output wire [TRACE_SOURCES-1:0] trace_ready,
+    input wire [8*TRACE_SOURCES-1:0] trace_channel,
+    input wire [4*TRACE_SOURCES-1:0] trace_class,
+    input wire [8*TRACE_SOURCES-1:0] trace_id,
+    input wire [4*TRACE_SOURCES-1:0] trace_length,
+    input wire [32*TRACE_PAYLOAD_WORDS*TRACE_SOURCES-1:0] trace_payload,
+    // As on sonde_trace_regs
+    input wire [TRACE_SOURCES-1:0] source_on,
+    input wire [TRACE_SOURCES-1:0] source_drop,
+    input wire [TRACE_CHANNELS-1:0] channel_enable,
+    input wire [TRACE_CLASSES-1:0] class_enable,
+    // For the tally and the report
+    output wire [4*TRACE_SOURCES-1:0] fates,  // a bit for each total that an event adds to
+    output wire dropped,  // by some source
+    input wire mark,  // a pulse that puts a report's mark into the stream
+    // The next token, as on sonde_trace_order
+    input wire next_ready,
+    output wire next_event,
+    output wire next_mark,
+    output wire next_epoch,
+    output wire next_last,
+    output wire [TRACE_SOURCES-1:0] next_source,
+    output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] next_head,
+    // The rest of an event, which is read as sonde_trace_packer says
+    input wire time_read,
+    input wire time_popped,
+    input wire [TRACE_SOURCES-1:0] payload_read,
+    input wire [TRACE_SOURCES-1:0] payload_popped,
+    output wire [55:0] event_time,
+    output wire [32*TRACE_PAYLOAD_WORDS*TRACE_SOURCES-1:0] payloads,
+    output wire crowded,  // some source's queue is half full
+    output wire backlog,  // tokens are queued behind the order's stages
+    output wire empty  // there is no token at all
+);
+
+  `include "sonde_format.vh"
+
+  localparam integer PAYLOAD_WIDTH = 32 * TRACE_PAYLOAD_WORDS;
+  localparam integer HEAD_BITS = CHANNEL_BITS + CLASS_BITS + 8 + LENGTH_BITS;
+  // A source's totals, of two words each.
+  localparam integer FATES = SONDE_REPORT_SOURCE_WORDS / 2;
+  localparam integer OFFERED = SONDE_REPORT_SOURCE_OFFERED_WORD / 2;
+  localparam integer DROPPED = SONDE_REPORT_SOURCE_DROPPED_WORD / 2;
+  localparam integer FILTERED = SONDE_REPORT_SOURCE_FILTERED_WORD / 2;
+  localparam integer OUT_OF_RANGE = SONDE_REPORT_SOURCE_OUT_OF_RANGE_WORD / 2;
+
+  wire [TRACE_SOURCES*HEAD_BITS-1:0] heads;
+  wire [TRACE_SOURCES-1:0] accepted, drops, half_full, head_pop;
+
+  assign dropped = drops != 0;
+  assign crowded = half_full != 0;
+
+  genvar s;
+  generate
+    for (s = 0; s < TRACE_SOURCES; s = s + 1) begin : g_source
+      assign drops[s] = fates[FATES*s+DROPPED];
+
+      sonde_trace_source #(
+          .TRACE_CHANNELS(TRACE_CHANNELS),
+          .TRACE_CLASSES(TRACE_CLASSES),
+          .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+          .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
+          .CHANNEL_BITS(CHANNEL_BITS),
+          .CLASS_BITS(CLASS_BITS),
+          .LENGTH_BITS(LENGTH_BITS)
+      ) u_source (
+          .clk(clk),
+          .rst(rst),
+          .on(source_on[s]),
+          .drop(source_drop[s]),
+          .channel_enable(channel_enable),
+          .class_enable(class_enable),
+          .trace_valid(trace_valid[s]),
+          .trace_ready(trace_ready[s]),
+          .trace_channel(trace_channel[8*s+:8]),
+          .trace_class(trace_class[4*s+:4]),
+          .trace_id(trace_id[8*s+:8]),
+          .trace_length(trace_length[4*s+:4]),
+          .trace_payload(trace_payload[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH]),
+          .offered(fates[FATES*s+OFFERED]),
+          .accepted(accepted[s]),
+          .dropped(fates[FATES*s+DROPPED]),
+          .filtered(fates[FATES*s+FILTERED]),
+          .out_of_range(fates[FATES*s+OUT_OF_RANGE]),
+          .crowded(half_full[s]),
+          .head_pop(head_pop[s]),
+          .head(heads[HEAD_BITS*s+:HEAD_BITS]),
+          .payload_read(payload_read[s]),
+          .payload_popped(payload_popped[s]),
+          .payload(payloads[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH])
+      );
+    end
+  endgenerate
+
+  sonde_trace_order #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
+      .HEAD_BITS(HEAD_BITS)
+  ) u_order (
+      .clk(clk),
+      .rst(rst),
+      .now(now),
+      .new_epoch(new_epoch),
+      .accepted(accepted),
+      .mark(mark),
+      .head_pop(head_pop),
+      .heads(heads),
+      .next_ready(next_ready),
+      .next_event(next_event),
+      .next_mark(next_mark),
+      .next_epoch(next_epoch),
+      .next_last(next_last),
+      .next_source(next_source),
+      .next_head(next_head),
+      .time_read(time_read),
+      .time_popped(time_popped),
+      .event_time(event_time),
+      .backlog(backlog),
+      .empty(empty)
+  );
+
+endmodule
+
+`resetall
