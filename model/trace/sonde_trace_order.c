@@ -1,64 +1,86 @@
-// Merges the sources into one stream in time order, with the reports' marks and the changes of
-// epoch among them. Times wait in a queue of their own until their events are written.
+// Queues the accepted events in the order of their cycles, with the reports' marks and the changes
+// of epoch among them, and hands them to the packer one by one.
 #include "sonde_trace_state.h"
 
-static int source_of(int token) {
-    return token >= FIRST_SOURCE ? token - FIRST_SOURCE : SONDE_NOBODY;
+static bool has_tokens(const struct trace_tokens *tokens) {
+    return tokens->mark || tokens->epoch || tokens->sources != 0;
+}
+
+static unsigned free_slot(const struct trace_queue *queue) {
+    return (queue->first + queue->count) % queue->slots;
+}
+
+struct trace_event *sonde_trace_order_slot(trace_model *t, int source) {
+    return &t->queue.events[free_slot(&t->queue) * t->params.trace_sources + (unsigned)source];
 }
 
 void sonde_trace_order_outputs(trace_model *t) {
-    const struct trace_order *q = &t->q.order;
-    struct trace_wires *w = &t->wires;
-
-    bool drained = q->left_q == 0 && q->read_q == SONDE_NOBODY && !q->next_event && !q->next_mark &&
-                   !q->next_epoch;
-    w->head_pop = w->next_ready ? source_of(trace_lowest_bit(q->left_q)) : SONDE_NOBODY;
-    w->backlog = t->order_queue.valid;
-    w->order_empty =
-        sonde_model_fifo_empty(&t->order_queue) && drained && t->q.sources.accepted == 0;
+    t->wires.backlog = t->queue.has_head;
 }
 
-// Every cycle's time is written, and kept only if an event was accepted in it.
-static void queue_times(trace_model *t, uint64_t now) {
+bool sonde_trace_order_empty(const trace_model *t) {
     const struct trace_order *q = &t->q.order;
-    struct trace_order *d = &t->d.order;
-    unsigned last_slot = t->order_queue.depth - 1;
+    return t->q.sources.accepted == 0 && t->queue.count == 0 && !t->queue.has_head &&
+           !has_tokens(&q->unpicked) && q->picked.kind == NO_TOKEN && q->next.kind == NO_TOKEN;
+}
 
-    d->time_write_q = (q->time_write_q + (t->q.sources.accepted != 0)) & last_slot;
-    d->time_read_q = (q->time_read_q + t->q.packer.time_popped) & last_slot;
-    if (t->wires.time_read) {
-        d->event_time = t->times[d->time_read_q];
+// Takes out the first of a cycle's tokens.
+static struct trace_token pick(struct trace_tokens *tokens) {
+    if (tokens->mark) {
+        tokens->mark = false;
+        return (struct trace_token){.kind = MARK};
     }
-    t->times[d->time_write_q] = now;
+    if (tokens->epoch) {
+        tokens->epoch = false;
+        return (struct trace_token){.kind = EPOCH};
+    }
+    int source = trace_first(tokens->sources);
+    if (source == SONDE_NOBODY) {
+        return (struct trace_token){.kind = NO_TOKEN};
+    }
+    tokens->sources &= ~trace_only(source);
+    return (struct trace_token){.kind = EVENT, .event = &tokens->events[source]};
+}
+
+static void advance(trace_model *t) {
+    struct trace_order *d = &t->d.order;
+    d->next = d->picked;
+    d->picked = pick(&d->unpicked);
+    if (!has_tokens(&d->unpicked) && t->queue.has_head) {
+        d->unpicked = t->queue.head;
+        t->queue.has_head = false;
+    }
+}
+
+static void fetch_head(struct trace_queue *queue) {
+    if (!queue->has_head && queue->count != 0) {
+        queue->head = queue->cycles[queue->first];
+        queue->has_head = true;
+        queue->first = (queue->first + 1) % queue->slots;
+        queue->count--;
+    }
+}
+
+// A change of epoch waits for an event to go with.
+static void queue_last_cycle(trace_model *t, const trace_inputs *in) {
+    uint32_t accepted = t->q.sources.accepted;
+    bool epoch_unsent = t->q.order.epoch_unsent || in->new_epoch;
+
+    t->d.order.epoch_unsent = epoch_unsent && accepted == 0;
+    if (t->wires.mark || accepted != 0) {
+        t->queue.cycles[free_slot(&t->queue)] =
+            (struct trace_tokens){.mark = t->wires.mark,
+                                  .epoch = epoch_unsent && accepted != 0,
+                                  .sources = accepted,
+                                  .events = sonde_trace_order_slot(t, 0)};
+        t->queue.count++;
+    }
 }
 
 void sonde_trace_order_step(trace_model *t, const trace_inputs *in) {
-    const struct trace_order *q = &t->q.order;
-    struct trace_order *d = &t->d.order;
-    const struct trace_wires *w = &t->wires;
-    const uint32_t *entry = t->order_queue.data;
-
-    uint32_t others = q->left_q & (q->left_q - 1);
-    bool last = others == 0;
-    if (w->next_ready) {
-        d->left_q = last && w->backlog ? *entry : others;
-        d->read_q = trace_lowest_bit(q->left_q);
-        d->read_last_q = last;
-        d->next_event = q->read_q >= FIRST_SOURCE;
-        d->next_mark = q->read_q == MARK;
-        d->next_epoch = q->read_q == EPOCH;
-        d->next_last = q->read_last_q;
-        d->next_source = source_of(q->read_q);
-        d->next_head = t->q.sources.head;
+    if (t->wires.next_ready) {
+        advance(t);
     }
-
-    uint32_t accepted = t->q.sources.accepted;
-    bool epoch_unsent = q->epoch_unsent_q || in->new_epoch;
-    uint32_t tokens = accepted << FIRST_SOURCE |
-                      (uint32_t)(accepted != 0 && epoch_unsent) << EPOCH |
-                      (uint32_t)w->mark << MARK;
-    d->epoch_unsent_q = epoch_unsent && accepted == 0;
-    sonde_model_fifo_step(&t->order_queue, false, tokens != 0 ? &tokens : NULL,
-                          w->next_ready && last);
-    queue_times(t, in->now);
+    fetch_head(&t->queue);
+    queue_last_cycle(t, in);
 }

@@ -1,44 +1,39 @@
-// The writer of the buffers' RAM. An event's words go in at once here, and `left_q` counts the
-// cycles that the RTL takes over them, so a read that came too early in the RTL would differ.
+// The entries that an event becomes, and the time that it takes to write them. Here the words go in
+// at once, so an RTL that read one too early would differ.
 #include "sonde_trace_state.h"
 
-#define TIME_ENTRY 0xF0000000U
-
-// Returns the number of words.
-static unsigned write_event(trace_model *t) {
-    const struct trace_packer *packer = &t->q.packer;
-    const struct trace_head *head = &packer->place_head;
-    uint32_t *words =
-        &t->pool[(unsigned)packer->place_buffer * t->buffer_words + packer->place_word];
-    uint64_t time = t->q.order.event_time;
-    unsigned count = 0;
-
-    if (packer->place_timed) {
-        words[count++] = TIME_ENTRY | (uint32_t)(time >> 16 & 0xFFFFFF);
-        words[count++] = (uint32_t)(time >> 40);
+unsigned sonde_trace_pool_append(struct trace_buffer *buffer, const struct trace_event *event,
+                                 bool timed) {
+    unsigned words_before = buffer->words;
+    if (timed) {
+        uint64_t epoch = event->time >> SONDE_ENTRY_TIME_WIDTH;
+        buffer->word[buffer->words++] = TRACE_FIELD(SONDE_ENTRY_KIND, SONDE_ENTRY_KIND_TIME) |
+                                        TRACE_FIELD(SONDE_TIME_ENTRY_LO_EPOCH, epoch);
+        buffer->word[buffer->words++] =
+            TRACE_FIELD(SONDE_TIME_ENTRY_HI_EPOCH, epoch >> SONDE_TIME_ENTRY_LO_EPOCH_WIDTH);
     }
-    words[count++] = (uint32_t)head->length << 28 | (uint32_t)packer->place_source << 24 |
-                     (uint32_t)head->id << 16 | (uint16_t)time;
-    for (unsigned i = 0; i < head->length; i++) {
-        words[count++] = t->q.sources.payload[i];
+    buffer->word[buffer->words++] = TRACE_FIELD(SONDE_ENTRY_KIND, event->length) |
+                                    TRACE_FIELD(SONDE_ENTRY_SOURCE, event->source) |
+                                    TRACE_FIELD(SONDE_ENTRY_ID, event->id) |
+                                    TRACE_FIELD(SONDE_ENTRY_TIME, event->time);
+    for (unsigned i = 0; i < event->length; i++) {
+        buffer->word[buffer->words++] = event->payload[i];
     }
-    return count;
+    buffer->events++;
+    return buffer->words - words_before;
 }
 
+// It is ready for the next order in the cycle that writes the last words. A report goes first.
 void sonde_trace_pool_step(trace_model *t) {
     const struct trace_pool *q = &t->q.pool;
     struct trace_pool *d = &t->d.pool;
-    const struct trace_packer *packer = &t->q.packer;
-    unsigned lanes = t->beat_words == 1 ? 1 : 4;
+    unsigned words_a_cycle = t->beat_words == 1 ? 1 : 4;
 
-    if (q->go) {
-        d->left_q = packer->place_event ? write_event(t) : 0;
-        d->close_q = packer->closing_q || t->wires.filled;
-        d->closing.reason = packer->place_event ? FULL : packer->reason_q;
-        d->closing.buffer = packer->place_buffer;
-    } else if (!q->held_q) {
-        d->left_q = q->left_q > lanes ? q->left_q - lanes : 0;
+    if (q->ready) {
+        d->writing = t->q.packer.placing;
+    } else if (!q->reporting) {
+        d->writing.words -= q->writing.words < words_a_cycle ? q->writing.words : words_a_cycle;
     }
-    d->held_q = t->wires.hold;
-    d->go = !t->wires.hold && d->left_q <= lanes;
+    d->reporting = t->wires.report_claim;
+    d->ready = !d->reporting && d->writing.words <= words_a_cycle;
 }

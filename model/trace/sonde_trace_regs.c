@@ -1,213 +1,179 @@
-// The trace's register page.
-#include "sonde_regs.h"
+// The trace's register page. A register is named by its address in sonde_regs.h.
 #include "sonde_trace_state.h"
 
-// The register's address in sonde_regs.h.
-static unsigned address_of(const trace_inputs *in) {
-    return SONDE_TRACE_COMMAND + 4U * in->reg_addr;
+enum {
+    PAGE = SONDE_TRACE_COMMAND,
+    CLEAR = SONDE_TRACE_COMMAND_CLEAR_MASK,
+    START = SONDE_TRACE_COMMAND_START_MASK,
+    FLUSH = SONDE_TRACE_COMMAND_FLUSH_MASK,
+    STOPS = SONDE_TRACE_COMMAND_STOP_MASK | SONDE_TRACE_COMMAND_ABORT_MASK,
+    MODES = SONDE_TRACE_MODE_RECORDER_MASK | SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK |
+            SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK,
+    TRIGGERS = SONDE_TRACE_STATUS_TRIGGER_MASK >> SONDE_TRACE_STATUS_TRIGGER_LSB,
+};
+
+// A register that only holds what is written to some of its bits.
+struct setting {
+    uint32_t *value;
+    uint64_t bits;
+};
+
+static struct setting channel_setting(trace_model *t, unsigned address) {
+    unsigned word = (address - SONDE_TRACE_CHANNEL_ENABLE) / 4;
+    if (word >= SONDE_TRACE_CHANNEL_ENABLE_ELEMENTS || 32 * word >= t->params.trace_channels) {
+        return (struct setting){0};
+    }
+    return (struct setting){&t->d.regs.channel_enable[word],
+                            sonde_mask(t->params.trace_channels - 32 * word)};
 }
 
-// Which word of TRACE_CHANNEL_ENABLE this is, if any.
-static int channel_word(int at) {
-    unsigned word = ((unsigned)at - SONDE_TRACE_CHANNEL_ENABLE) / 4;
-    return word < SONDE_TRACE_CHANNEL_ENABLE_ELEMENTS ? (int)word : SONDE_NOBODY;
+// `value` is NULL if the address is of no setting.
+static struct setting setting_at(trace_model *t, unsigned address) {
+    struct trace_regs *d = &t->d.regs;
+    switch (address) {
+    case SONDE_TRACE_IRQ_ENABLE:
+        return (struct setting){&d->irq_enable, SONDE_TRACE_IRQ_ENABLE_MASK_MASK};
+    case SONDE_TRACE_MODE:
+        return (struct setting){&d->mode, MODES};
+    case SONDE_TRACE_TRIGGERS:
+        return (struct setting){&d->triggers, TRIGGERS};
+    case SONDE_TRACE_POST_BYTES:
+        return (struct setting){&d->post_bytes, SONDE_TRACE_POST_BYTES_VALUE_MASK};
+    case SONDE_TRACE_POST_CYCLES:
+        return (struct setting){&d->post_cycles, SONDE_TRACE_POST_CYCLES_VALUE_MASK};
+    case SONDE_TRACE_BLOCKS:
+        return (struct setting){&d->blocks, t->block_mask};
+    case SONDE_TRACE_TAIL:
+        return (struct setting){&d->tail, 2 * t->block_mask + 1};
+    case SONDE_TRACE_WATERMARK:
+        return (struct setting){&d->watermark, t->block_mask};
+    case SONDE_TRACE_AGE:
+        return (struct setting){&d->age, SONDE_TRACE_AGE_VALUE_MASK};
+    case SONDE_TRACE_SOURCE_ENABLE:
+        return (struct setting){&d->source_enable, sonde_mask(t->params.trace_sources)};
+    case SONDE_TRACE_SOURCE_DROP:
+        return (struct setting){&d->source_drop, sonde_mask(t->params.trace_sources)};
+    case SONDE_TRACE_CLASS_ENABLE:
+        return (struct setting){&d->class_enable, sonde_mask(t->params.trace_classes)};
+    default:
+        return channel_setting(t, address);
+    }
 }
 
-static int decode(const trace_inputs *in) {
-    int at = (int)address_of(in);
-    bool mapped = at <= (int)SONDE_TRACE_CLASS_ENABLE || channel_word(at) != SONDE_NOBODY;
-    return mapped ? at : SONDE_NOBODY;
+static bool is_selected(const trace_model *t, unsigned address) {
+    return t->q.regs.page.selected == (int)(address - PAGE);
 }
 
 void sonde_trace_regs_outputs(trace_model *t, const trace_inputs *in) {
-    const struct trace_regs *q = &t->q.regs;
-    unsigned source = (address_of(in) - SONDE_TRACE_TOTAL) / SONDE_TRACE_TOTAL_STRIDE;
-    t->wires.set_index = in->reg_write && q->page.selected == SONDE_TRACE_INDEX && q->at_rest;
-    t->wires.set_age = in->reg_write && q->page.selected == SONDE_TRACE_AGE;
+    unsigned source = (PAGE + 4U * in->reg_addr - SONDE_TRACE_TOTAL) / SONDE_TRACE_TOTAL_STRIDE;
+    t->wires.set_index = in->reg_write && is_selected(t, SONDE_TRACE_INDEX) && t->q.regs.at_rest;
+    t->wires.set_age = in->reg_write && is_selected(t, SONDE_TRACE_AGE);
     t->wires.tally_read = in->reg_start && source < t->params.trace_sources;
 }
 
 static uint32_t flags(const trace_model *t) {
-    return t->q.regs.flags_q | t->q.ring.above_watermark * SONDE_TRACE_FLAGS_WATERMARK_MASK;
+    return t->q.regs.flags | TRACE_FIELD(SONDE_TRACE_FLAGS_WATERMARK, t->q.room.above_watermark);
 }
 
-static uint32_t read_register(trace_model *t, int at) {
-    const struct trace_regs *q = &t->q.regs;
-    switch (at) {
-    case SONDE_NOBODY:
-        return t->q.tally.read_valid ? t->q.tally.total : 0;
-    case SONDE_TRACE_COMMAND:
-        return 0;
+static uint32_t read_register(trace_model *t, unsigned address) {
+    switch (address) {
     case SONDE_TRACE_STATUS:
-        return t->q.control.state | t->wires.flushing * SONDE_TRACE_STATUS_FLUSHING_MASK |
-               (uint32_t)t->q.control.trigger_causes << SONDE_TRACE_STATUS_TRIGGER_LSB;
+        return TRACE_FIELD(SONDE_TRACE_STATUS_STATE, t->q.control.state) |
+               TRACE_FIELD(SONDE_TRACE_STATUS_FLUSHING, t->wires.flushing) |
+               TRACE_FIELD(SONDE_TRACE_STATUS_TRIGGER, t->q.control.trigger_causes);
     case SONDE_TRACE_FLAGS:
         return flags(t);
-    case SONDE_TRACE_IRQ_ENABLE:
-        return q->irq_enable_q;
-    case SONDE_TRACE_MODE:
-        return q->recorder * SONDE_TRACE_MODE_RECORDER_MASK |
-               q->no_byte_limit * SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK |
-               q->no_cycle_limit * SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK;
-    case SONDE_TRACE_TRIGGERS:
-        return q->triggers;
-    case SONDE_TRACE_POST_BYTES:
-        return q->post_bytes;
-    case SONDE_TRACE_POST_CYCLES:
-        return q->post_cycles;
     case SONDE_TRACE_BASE_LO:
-        return (uint32_t)q->base_q;
     case SONDE_TRACE_BASE_HI:
-        return (uint32_t)(q->base_q >> 32);
-    case SONDE_TRACE_BLOCKS:
-        return q->blocks;
+        return sonde_half(t->q.regs.base, address);
     case SONDE_TRACE_INDEX:
         return t->q.ring.index;
     case SONDE_TRACE_HEAD_LO:
-        return (uint32_t)t->q.ring.head;
+        return (uint32_t)t->q.room.head;
     case SONDE_TRACE_HEAD_HI:
-        return q->head_high_q;
-    case SONDE_TRACE_TAIL:
-        return q->tail;
-    case SONDE_TRACE_WATERMARK:
-        return q->watermark;
-    case SONDE_TRACE_AGE:
-        return q->age;
-    case SONDE_TRACE_SOURCE_ENABLE:
-        return q->source_enable_q;
-    case SONDE_TRACE_SOURCE_DROP:
-        return q->source_drop;
-    case SONDE_TRACE_CLASS_ENABLE:
-        return q->class_enable;
-    default:
-        return q->channel_enable[channel_word(at)];
+        return t->q.regs.latched_head;
+    default: {
+        struct setting setting = setting_at(t, address);
+        return setting.value != NULL ? *setting.value : 0;
+    }
     }
 }
 
-// False if the command is refused.
-static bool write_command(trace_model *t, uint32_t command) {
+static bool is_refused(const trace_model *t, unsigned address, uint32_t value) {
     const struct trace_regs *q = &t->q.regs;
-    struct trace_regs *d = &t->d.regs;
-    bool clear = command & SONDE_TRACE_COMMAND_CLEAR_MASK;
-    bool start = command & SONDE_TRACE_COMMAND_START_MASK;
-
-    if (((clear || start) && !q->at_rest) || (start && !q->has_blocks_q)) {
-        return false;
-    }
-    d->clear = clear;
-    if (!clear) {
-        d->start = start;
-        d->flush = (command & SONDE_TRACE_COMMAND_FLUSH_MASK) && q->has_blocks_q;
-        d->stop = command & SONDE_TRACE_COMMAND_STOP_MASK;
-        d->abort = command & SONDE_TRACE_COMMAND_ABORT_MASK;
-        d->software_trigger = command & SONDE_TRACE_COMMAND_TRIGGER_MASK;
-    }
-    return true;
-}
-
-static bool needs_rest(int at) {
-    return at == SONDE_TRACE_MODE ||
-           (at >= (int)SONDE_TRACE_POST_BYTES && at <= (int)SONDE_TRACE_INDEX);
-}
-
-static void write_channels(trace_model *t, unsigned word, uint32_t value) {
-    if (32 * word < t->params.trace_channels) {
-        t->d.regs.channel_enable[word] =
-            value & (uint32_t)sonde_mask(t->params.trace_channels - 32 * word);
-    }
-}
-
-// False if the write is refused.
-static bool write_register(trace_model *t, int at, uint32_t value) {
-    const struct sonde_model_params *p = &t->params;
-    struct trace_regs *d = &t->d.regs;
-
-    if (needs_rest(at) && !t->q.regs.at_rest) {
-        return false;
-    }
-    switch (at) {
+    switch (address) {
     case SONDE_TRACE_COMMAND:
-        return write_command(t, value);
-    case SONDE_TRACE_FLAGS:
-        d->flags_q &= (uint8_t)~value;
-        break;
-    case SONDE_TRACE_IRQ_ENABLE:
-        d->irq_enable_q = value & SONDE_TRACE_IRQ_ENABLE_MASK_MASK;
-        break;
+        return ((value & (CLEAR | START)) && !q->at_rest) || ((value & START) && !q->has_blocks);
     case SONDE_TRACE_MODE:
-        d->recorder = value & SONDE_TRACE_MODE_RECORDER_MASK;
-        d->no_byte_limit = value & SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK;
-        d->no_cycle_limit = value & SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK;
-        break;
-    case SONDE_TRACE_TRIGGERS:
-        d->triggers = value & 0xF;
-        break;
     case SONDE_TRACE_POST_BYTES:
-        d->post_bytes = value & SONDE_TRACE_POST_BYTES_VALUE_MASK;
-        break;
     case SONDE_TRACE_POST_CYCLES:
-        d->post_cycles = value;
-        break;
     case SONDE_TRACE_BASE_LO:
-        d->base_q = (d->base_q >> 32 << 32) | (value & SONDE_TRACE_BASE_LO_PAGE_MASK);
-        break;
     case SONDE_TRACE_BASE_HI:
-        d->base_q = ((uint64_t)value << 32 | (uint32_t)d->base_q) & sonde_mask(p->axi_addr_width);
-        break;
     case SONDE_TRACE_BLOCKS:
-        d->blocks = value & t->block_mask;
-        break;
-    case SONDE_TRACE_TAIL:
-        d->tail = value & (2 * t->block_mask + 1);
-        break;
-    case SONDE_TRACE_WATERMARK:
-        d->watermark = value & t->block_mask;
-        break;
-    case SONDE_TRACE_AGE:
-        d->age = value & SONDE_TRACE_AGE_VALUE_MASK;
-        break;
-    case SONDE_TRACE_SOURCE_ENABLE:
-        d->source_enable_q = (uint16_t)(value & sonde_mask(p->trace_sources));
-        break;
-    case SONDE_TRACE_SOURCE_DROP:
-        d->source_drop = (uint16_t)(value & sonde_mask(p->trace_sources));
-        break;
-    case SONDE_TRACE_CLASS_ENABLE:
-        d->class_enable = (uint16_t)(value & sonde_mask(p->trace_classes));
-        break;
+    case SONDE_TRACE_INDEX:
+        return !q->at_rest;
     default:
-        if (channel_word(at) != SONDE_NOBODY) {
-            write_channels(t, (unsigned)channel_word(at), value);
+        return false;
+    }
+}
+
+static void write_register(trace_model *t, unsigned address, uint32_t value) {
+    struct trace_regs *d = &t->d.regs;
+    struct setting setting = setting_at(t, address);
+
+    if (setting.value != NULL) {
+        *setting.value = (uint32_t)(value & setting.bits);
+    } else if (address == SONDE_TRACE_COMMAND) {
+        // CLEAR comes alone, and FLUSH does nothing without a ring.
+        d->command = value & CLEAR ? CLEAR : value;
+        d->command &= t->q.regs.has_blocks ? UINT32_MAX : ~(uint32_t)FLUSH;
+    } else if (address == SONDE_TRACE_FLAGS) {
+        d->flags &= ~value;
+    } else if (address == SONDE_TRACE_BASE_LO || address == SONDE_TRACE_BASE_HI) {
+        d->base = sonde_with_half(d->base, address, value) & sonde_mask(t->params.axi_addr_width);
+        d->base -= d->base % SONDE_BLOCK_BYTES;
+    }
+}
+
+static void serve_access(trace_model *t, const trace_inputs *in) {
+    uint32_t value = sonde_trace_tally_answer(t);
+    bool refused = false;
+
+    if (t->q.regs.page.selected != SONDE_NOBODY) {
+        unsigned address = PAGE + (unsigned)t->q.regs.page.selected;
+        value = read_register(t, address);
+        refused = in->reg_write && is_refused(t, address, in->reg_wdata);
+        if (in->reg_write && !refused) {
+            write_register(t, address, in->reg_wdata);
         }
     }
-    return true;
+    int offset = sonde_model_reg_page_decode(SONDE_TRACE_MAPPED, 4U * in->reg_addr, in->reg_write);
+    sonde_model_reg_page_step(&t->d.regs.page, false, in->reg_start && !t->wires.tally_read, offset,
+                              value, refused);
 }
 
 void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
     const struct trace_regs *q = &t->q.regs;
     struct trace_regs *d = &t->d.regs;
     const struct trace_wires *w = &t->wires;
-    int at = q->page.selected;
 
-    d->clear = d->start = d->flush = d->stop = d->abort = d->software_trigger = false;
-    bool refused = at != SONDE_NOBODY && in->reg_write && !write_register(t, at, in->reg_wdata);
-    if (at == SONDE_TRACE_HEAD_LO && !in->reg_write) {
-        d->head_high_q = (uint16_t)(t->q.ring.head >> 32);
+    d->command = 0;
+    serve_access(t, in);
+    if (is_selected(t, SONDE_TRACE_HEAD_LO) && !in->reg_write) {
+        d->latched_head = (uint32_t)(t->q.room.head >> 32);
     }
-    bool starts = in->reg_start && !w->tally_read;
-    sonde_model_reg_page_step(&d->page, false, starts, starts ? decode(in) : SONDE_NOBODY,
-                              read_register(t, at), refused);
+    if (q->command & CLEAR) {
+        d->tail = d->latched_head = 0;
+    }
 
-    d->at_rest = t->q.control.state == STOPPED && !w->flushing;
-    d->has_blocks_q = q->blocks != 0;
-    d->source_on = (w->running && !q->stop && !q->abort) || q->start ? q->source_enable_q : 0;
-    d->flags_q |= w->flush_done * SONDE_TRACE_FLAGS_FLUSHED_MASK |
-                  t->q.control.trigger_out * SONDE_TRACE_FLAGS_TRIGGERED_MASK |
-                  w->has_stopped * SONDE_TRACE_FLAGS_STOPPED_MASK |
-                  (t->q.sources.fates[DROPPED] != 0) * SONDE_TRACE_FLAGS_DROPPED_MASK;
-    d->irq = (flags(t) & q->irq_enable_q) != 0;
-    if (q->clear) {
-        d->tail = 0;
-        d->head_high_q = 0;
-    }
+    // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
+    bool sources_run = (q->command & START) || (w->running && !(q->command & STOPS));
+    d->source_on = sources_run ? q->source_enable : 0;
+    d->at_rest = t->q.control.state == SONDE_TRACE_STATE_STOPPED && !w->flushing;
+    d->has_blocks = q->blocks != 0;
+    d->flags |= TRACE_FIELD(SONDE_TRACE_FLAGS_FLUSHED, w->flush_done) |
+                TRACE_FIELD(SONDE_TRACE_FLAGS_TRIGGERED, t->q.control.trigger_out) |
+                TRACE_FIELD(SONDE_TRACE_FLAGS_STOPPED, w->has_stopped) |
+                TRACE_FIELD(SONDE_TRACE_FLAGS_DROPPED, t->q.sources.fates[DROPPED] != 0);
+    d->irq = (flags(t) & q->irq_enable) != 0;
 }

@@ -1,93 +1,106 @@
-// Writes one report at a time into the pool, and puts its mark among the events at the edge at
-// which the tally's totals are taken.
+// Writes one report at a time, and puts its mark among the events in the cycle in which the tally
+// takes its totals.
 #include "sonde_trace_state.h"
+
+enum {
+    FIRST_CLAIM = 2, // the steps in which the report claims the pool, takes its time, and is marked
+    TIME_STEP = 3,
+    MARK_STEP = 4,
+    OTHER_STEPS = 9,   // all steps, but for one for each word of the totals
+    DROP_PAUSE = 4096, // cycles between reports of drops
+};
 
 void sonde_trace_report_outputs(trace_model *t) {
     const struct trace_report *q = &t->q.report;
     struct trace_wires *w = &t->wires;
 
-    w->mark = q->step_q == TIME_LO;
-    w->hold = q->step_q >= HOLDING && q->step_q < CAUSES;
-    w->flushing = q->busy_q || q->pending_q != 0;
-    w->flush_done = t->q.ring.report_done && q->mark_reason != NO_REASON;
-    w->stop_done = t->q.ring.report_done && (q->causes_q & BY_STOP);
+    w->mark = q->step == MARK_STEP;
+    w->report_claim = q->step >= FIRST_CLAIM && q->step < OTHER_STEPS + t->total_words;
+    w->flushing = q->busy || q->pending != 0;
+    w->flush_done = t->q.ring.report_done && q->mark_reason != SONDE_REASON_NONE;
+    w->stop_done = t->q.ring.report_done && (q->causes & BY_STOP) != 0;
 }
 
-static bool any_dropped(const trace_model *t) {
-    return t->q.report.dropped_q || t->q.sources.fates[DROPPED] != 0;
-}
-
-static uint32_t report_word(const trace_model *t) {
-    const struct trace_report *q = &t->q.report;
-    uint64_t trigger_time = q->trigger_causes_q != 0 ? t->q.control.trigger_time : 0;
-
-    switch (q->step_q) {
-    case DROP_TIME:
-        return any_dropped(t) ? q->drop_time_q : 0;
-    case TIME_LO:
-        return (uint32_t)q->time_q;
-    case TIME_HI:
-        return (uint32_t)(q->time_q >> 32);
-    case TOTALS:
-        return t->q.tally.total;
-    case TRIGGER_LO:
-        return (uint32_t)trigger_time;
-    case TRIGGER_HI:
-        return (uint32_t)(trigger_time >> 32);
-    default:
-        return (uint32_t)(q->trigger_causes_q << 8 | q->causes_q | q->drop_cause_q * BY_DROP);
-    }
-}
-
-static enum trace_reason reason_for(unsigned causes) {
+static unsigned reason_for(unsigned causes) {
     if (causes & BY_ERROR) {
-        return ERROR;
+        return SONDE_REASON_ERROR;
     }
-    return causes & (BY_FLUSH | BY_STOP) ? FLUSHED : NO_REASON;
+    return causes & (BY_FLUSH | BY_STOP) ? SONDE_REASON_FLUSHED : SONDE_REASON_NONE;
+}
+
+static void begin(trace_model *t) {
+    struct trace_report *d = &t->d.report;
+    d->step = 1;
+    d->busy = true;
+    d->causes = d->pending;
+    d->pending = 0;
+    d->mark_reason = reason_for(d->causes);
+    d->trigger_causes = t->q.control.trigger_causes;
+}
+
+static void write_head(trace_model *t, uint64_t now) {
+    uint32_t *head = t->buffers[TRACE_REPORT_BUFFER].word;
+    bool any_dropped = t->q.report.unreported || t->q.sources.fates[DROPPED] != 0;
+
+    t->d.report.causes |= any_dropped ? BY_DROP : 0;
+    head[SONDE_REPORT_HEAD_DROP_TIME_WORD] = any_dropped ? t->q.report.drop_time : 0;
+    head[SONDE_REPORT_HEAD_TIME_LO_WORD] = (uint32_t)now;
+    head[SONDE_REPORT_HEAD_TIME_HI_WORD] = (uint32_t)(now >> 32);
+}
+
+static void write_totals_and_tail(trace_model *t) {
+    const struct trace_report *q = &t->q.report;
+    uint32_t *totals = &t->buffers[TRACE_REPORT_BUFFER].word[SONDE_REPORT_HEAD_WORDS];
+    uint32_t *tail = &totals[t->total_words];
+    uint64_t trigger_time = q->trigger_causes != 0 ? t->q.control.trigger_time : 0;
+
+    for (unsigned word = 0; word < t->total_words; word++) {
+        totals[word] = sonde_trace_tally_word(t, word);
+    }
+    tail[SONDE_REPORT_TAIL_TRIGGER_TIME_LO_WORD] = (uint32_t)trigger_time;
+    tail[SONDE_REPORT_TAIL_TRIGGER_TIME_HI_WORD] = (uint32_t)(trigger_time >> 32);
+    tail[SONDE_REPORT_TAIL_CAUSES_WORD] =
+        q->causes | TRACE_FIELD(SONDE_REPORT_TAIL_CAUSES_TRIGGERS, q->trigger_causes);
+}
+
+static void follow_drops(trace_model *t, uint64_t now) {
+    const struct trace_report *q = &t->q.report;
+    struct trace_report *d = &t->d.report;
+
+    // `drop_time` follows the time until a drop is seen, which is a cycle after its offer.
+    d->unreported = t->q.sources.fates[DROPPED] != 0 || (q->unreported && !t->wires.mark);
+    if (q->step == TIME_STEP || !d->unreported) {
+        d->drop_time = (uint32_t)now;
+    }
+
+    if (trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK)) {
+        d->pause = 0;
+    } else if (t->wires.mark && q->unreported) {
+        d->pause = DROP_PAUSE;
+    } else if (q->pause != 0 && !q->busy) {
+        d->pause--;
+    }
 }
 
 void sonde_trace_report_step(trace_model *t, const trace_inputs *in) {
     const struct trace_report *q = &t->q.report;
     struct trace_report *d = &t->d.report;
-    const struct trace_wires *w = &t->wires;
+    bool wanted = q->pending != 0 || (q->unreported && q->pause == 0);
 
-    bool paused = q->pause_q < TRACE_DROP_PAUSE;
-    if (w->soon && !q->busy_q && (q->pending_q != 0 || (q->dropped_q && !paused))) {
-        d->step_q = STARTED;
-        d->busy_q = true;
-        d->pending_q = 0;
-        d->causes_q = q->pending_q;
-        d->mark_reason = reason_for(q->pending_q);
-        d->trigger_causes_q = t->q.control.trigger_causes;
-        d->report_addr = (uint16_t)(t->report_addr + 1);
+    if (q->step != 0) {
+        d->step = q->step < OTHER_STEPS + t->total_words ? q->step + 1 : 0;
+    }
+    if (wanted && !q->busy && sonde_trace_tally_sweep_due(t)) {
+        begin(t);
     } else if (t->q.ring.report_done) {
-        d->busy_q = false;
+        d->busy = false;
     }
-    d->pending_q |= w->request;
+    d->pending |= t->wires.requests;
 
-    if (q->step_q >= DROP_TIME && q->step_q != GAP) {
-        t->pool[d->report_addr++] = report_word(t);
+    if (q->step == TIME_STEP) {
+        write_head(t, in->now);
+    } else if (q->step == MARK_STEP) {
+        write_totals_and_tail(t);
     }
-    if (q->step_q != NO_STEP && (q->step_q != TOTALS || w->total_last)) {
-        d->step_q = q->step_q == CAUSES ? NO_STEP : q->step_q + 1;
-    }
-
-    // `drop_time_q` follows the time until a drop is seen, which is a cycle after its offer.
-    bool dropped = t->q.sources.fates[DROPPED] != 0;
-    d->dropped_q = dropped || (q->dropped_q && !w->mark);
-    if (q->step_q == DROP_TIME || !d->dropped_q) {
-        d->drop_time_q = (uint32_t)in->now;
-    }
-    if (q->step_q == DROP_TIME) {
-        d->time_q = in->now;
-        d->drop_cause_q = any_dropped(t);
-    }
-
-    if (t->q.regs.clear) {
-        d->pause_q = TRACE_DROP_PAUSE;
-    } else if (w->mark && q->dropped_q) {
-        d->pause_q = 0;
-    } else if (paused && !q->busy_q) {
-        d->pause_q++;
-    }
+    follow_drops(t, in->now);
 }

@@ -2,25 +2,25 @@
 #include "sonde_skip.h"
 #include "sonde_trace_state.h"
 
+enum { ADDING_STAGE = 2 }; // of the RTL's sweep, whose word a test changes
+
 void sonde_model_trace_skip(struct sonde_model_trace *trace, enum sonde_count count,
                             uint64_t amount) {
-    struct trace_ring *ring = &trace->d.ring;
-    struct trace_tally *tally = &trace->d.tally;
+    struct trace_state *d = &trace->d;
+    unsigned word = (d->tally.phase + trace->total_words - ADDING_STAGE) % trace->total_words;
+
     switch (count) {
     case SONDE_COUNT_HEAD:
-        ring->head = (ring->head + amount) & sonde_mask(TRACE_HEAD_BITS);
+        d->room.head = (d->room.head + amount) & sonde_mask(TRACE_HEAD_BITS);
         break;
     case SONDE_COUNT_BLOCK:
-        ring->block_q += amount;
+        d->ring.block += (uint32_t)amount;
         break;
     case SONDE_COUNT_EVENTS:
-        ring->events_q += amount;
+        d->ring.events += amount;
         break;
     case SONDE_COUNT_TOTAL_WORD:
-        tally->value2_q += amount;
-        amount <<= 32 * (tally->word2_q % 2);
-        trace->counts[tally->word2_q / 2] += amount;
-        trace->captured[tally->word2_q / 2] += amount;
+        trace->totals[word / 2] += amount << 32 * (word % 2);
         break;
     default:
         break;

@@ -1,91 +1,73 @@
-// The sources' filters and queues. Only a source at which something happens takes any time.
+// Decides each offered event's fate, and counts the events that each source has queued.
 #include "sonde_trace_state.h"
 
-static unsigned next_slot(const trace_model *t, unsigned slot) {
-    return (slot + 1) & (t->params.trace_queue_depth - 1);
-}
-
 // An accepted event has no fate but OFFERED.
-static enum trace_fate fate_of(const trace_model *t, const trace_inputs *in, int s) {
+static enum trace_fate fate_of(const trace_model *t, const trace_inputs *in, int source) {
     const struct sonde_model_params *p = &t->params;
     const struct trace_regs *regs = &t->q.regs;
-    int channel = in->trace_channel[s];
+    uint8_t channel = in->trace_channel[source];
 
-    if (!trace_bit(regs->source_on, s)) {
+    if (!trace_has(regs->source_on, source)) {
         return FILTERED;
     }
-    if (in->trace_channel[s] >= p->trace_channels || in->trace_class[s] >= p->trace_classes ||
-        in->trace_length[s] > p->trace_payload_words) {
+    if (channel >= p->trace_channels || in->trace_class[source] >= p->trace_classes ||
+        in->trace_length[source] > p->trace_payload_words) {
         return OUT_OF_RANGE;
     }
-    if (!trace_bit(regs->channel_enable[channel / 32], channel % 32) ||
-        !trace_bit(regs->class_enable, in->trace_class[s])) {
+    if (!trace_has(regs->channel_enable[channel / 32], channel % 32) ||
+        !trace_has(regs->class_enable, in->trace_class[source])) {
         return FILTERED;
     }
-    return trace_bit(t->q.sources.full, s) ? DROPPED : OFFERED;
+    return trace_has(t->q.sources.full, source) ? DROPPED : OFFERED;
 }
 
-static void store(trace_model *t, const trace_inputs *in, int s) {
-    struct trace_event *event = &t->queues[s].events[t->queues[s].write_q];
-    event->head = (struct trace_head){
-        .category = (uint16_t)(in->trace_class[s] << 8 | in->trace_channel[s]),
-        .id = in->trace_id[s],
-        .length = in->trace_length[s],
+static void accept(trace_model *t, const trace_inputs *in, int source) {
+    struct trace_event *event = sonde_trace_order_slot(t, source);
+    *event = (struct trace_event){
+        .time = in->now,
+        .category = TRACE_FIELD(SONDE_PACKET_CHANNEL, in->trace_channel[source]) |
+                    TRACE_FIELD(SONDE_PACKET_CLASS, in->trace_class[source]),
+        .source = (uint8_t)source,
+        .id = in->trace_id[source],
+        .length = in->trace_length[source],
     };
-    // Words beyond the length come along, and are never used.
-    memcpy(event->payload, &in->trace_payload[(size_t)s * t->params.trace_payload_words],
-           sizeof event->payload);
+    memcpy(event->payload, &in->trace_payload[(size_t)source * t->params.trace_payload_words],
+           event->length * sizeof *event->payload);
+    t->d.sources.accepted |= trace_only(source);
 }
 
-// The pointers follow an acceptance and a pop a cycle late.
-static void source_step(trace_model *t, const trace_inputs *in, int s, bool offered) {
+// The count follows an acceptance and a placing a cycle late, but `full` sees the first at once.
+static void count_queued(trace_model *t, int source) {
     struct trace_sources *d = &t->d.sources;
-    struct trace_queue *queue = &t->queues[s];
-    uint16_t bit = (uint16_t)trace_one_hot(s);
+    unsigned depth = t->params.trace_queue_depth;
 
-    if (t->q.sources.accepted & bit) {
-        queue->write_q = next_slot(t, queue->write_q);
-        queue->level_q++;
-    }
-    if (t->q.packer.payload_popped == s) {
-        queue->payload_q = next_slot(t, queue->payload_q);
-        queue->level_q--;
-    }
-    if (offered) {
-        enum trace_fate fate = fate_of(t, in, s);
-        d->fates[fate] |= bit;
-        if (fate == OFFERED) {
-            d->accepted |= bit;
-            store(t, in, s);
-        }
-    }
-    bool full = queue->level_q + trace_bit(d->accepted, s) == t->params.trace_queue_depth;
-    bool crowded = queue->level_q >= t->params.trace_queue_depth / 2;
-    d->full = full ? d->full | bit : d->full & (uint16_t)~bit;
-    d->crowded = crowded ? d->crowded | bit : d->crowded & (uint16_t)~bit;
+    t->queued[source] += trace_has(t->q.sources.accepted, source);
+    t->queued[source] -= t->q.packer.placed_source == source;
+    unsigned held = t->queued[source] + trace_has(d->accepted, source);
+    d->crowded = trace_with(d->crowded, source, t->queued[source] >= depth / 2);
+    d->full = trace_with(d->full, source, held == depth);
 }
 
 void sonde_trace_sources_step(trace_model *t, const trace_inputs *in) {
     struct trace_sources *d = &t->d.sources;
-    const struct trace_packer *packer = &t->q.packer;
-    uint16_t offered = in->trace_valid & t->outputs.trace_ready;
+    uint32_t offered = in->trace_valid & t->outputs.trace_ready;
 
-    d->accepted = d->fates[DROPPED] = d->fates[FILTERED] = d->fates[OUT_OF_RANGE] = 0;
+    d->accepted = 0;
+    memset(d->fates, 0, sizeof d->fates);
     d->fates[OFFERED] = offered;
 
-    uint32_t active = offered | t->q.sources.accepted | trace_one_hot(packer->payload_popped);
-    for (; active != 0; active &= active - 1) {
-        int s = trace_lowest_bit(active);
-        source_step(t, in, s, trace_bit(offered, s));
-    }
-
-    if (t->wires.head_pop != SONDE_NOBODY) {
-        struct trace_queue *queue = &t->queues[t->wires.head_pop];
-        d->head = queue->events[queue->head_q].head;
-        queue->head_q = next_slot(t, queue->head_q);
-    }
-    if (t->wires.time_read) {
-        const struct trace_queue *queue = &t->queues[packer->source_q];
-        memcpy(d->payload, queue->events[queue->payload_q].payload, sizeof d->payload);
+    // Only a source at which something happens takes any time.
+    uint32_t active = offered | t->q.sources.accepted | trace_only(t->q.packer.placed_source);
+    for (int source = 0; active >> source != 0; source++) {
+        if (trace_has(offered, source)) {
+            enum trace_fate fate = fate_of(t, in, source);
+            d->fates[fate] |= trace_only(source);
+            if (fate == OFFERED) {
+                accept(t, in, source);
+            }
+        }
+        if (trace_has(active, source)) {
+            count_queued(t, source);
+        }
     }
 }

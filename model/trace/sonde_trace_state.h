@@ -1,182 +1,202 @@
-// What the trace's blocks share. Each has its registers, its wires, an outputs function that finds
-// the wires, and a step function.
+// What the trace's blocks share. docs/internals.md describes them.
 //
-// A step reads any block's registers in `q` and writes its own in `d`, as a non-blocking assignment
-// does, so the blocks may step in any order. A one-hot register is an index, or SONDE_NOBODY.
+// The model moves whole events and whole trace packets, and keeps the RTL's stages only for their
+// timing. A step reads any block's state in `q` and writes its own in `d`, which becomes `q` at the
+// edge. A set of sources or buffers has a bit for each.
 #ifndef SONDE_TRACE_STATE_H
 #define SONDE_TRACE_STATE_H
 
+#include "sonde_format.h"
 #include "sonde_model_common.h"
 #include "sonde_model_trace.h"
+#include "sonde_regs.h"
 
-enum { TRACE_MAX_BUFFERS = 32, TRACE_BLOCK_BYTES = 4096, TRACE_DROP_PAUSE = 4096 };
-enum { TRACE_HEAD_BITS = 44 };
+enum { TRACE_MAX_BUFFERS = 32, TRACE_HEAD_BITS = 44 };
+enum { TRACE_REPORT_BUFFER = TRACE_MAX_BUFFERS }; // the report's room counts as one more buffer
 
-enum trace_reason { NO_REASON, FULL, EVICTED, ERROR, AGED, FLUSHED, REPORT = 7 };
-enum trace_fate { OFFERED, DROPPED, FILTERED, OUT_OF_RANGE, FATES };
-enum trace_run_state { STOPPED, RUNNING, TRIGGERED, STOPPING };
+// A source's totals, in their order in a report.
+enum trace_fate {
+    OFFERED = SONDE_REPORT_SOURCE_OFFERED / 8,
+    DROPPED = SONDE_REPORT_SOURCE_DROPPED / 8,
+    FILTERED = SONDE_REPORT_SOURCE_FILTERED / 8,
+    OUT_OF_RANGE = SONDE_REPORT_SOURCE_OUT_OF_RANGE / 8,
+    FATES = SONDE_REPORT_SOURCE_BYTES / 8,
+};
 
-// The bits of a report's last word.
-enum trace_cause { BY_DROP = 1, BY_FLUSH = 2, BY_ERROR = 4, BY_TRIGGER = 8, BY_STOP = 16 };
+// The causes of a report.
+enum {
+    BY_DROP = SONDE_REPORT_TAIL_CAUSES_DROP_MASK,
+    BY_FLUSH = SONDE_REPORT_TAIL_CAUSES_FLUSH_MASK,
+    BY_ERROR = SONDE_REPORT_TAIL_CAUSES_ERROR_MASK,
+    BY_TRIGGER = SONDE_REPORT_TAIL_CAUSES_TRIGGER_MASK,
+    BY_STOP = SONDE_REPORT_TAIL_CAUSES_STOP_MASK,
+};
 
-static inline uint32_t trace_one_hot(int bit) {
-    return bit < 0 ? 0 : 1U << bit;
+// A value in the place of a generated field, such as SONDE_ENTRY_ID, and cut to its width.
+#define TRACE_FIELD(field, value) ((uint32_t)(value) << field##_LSB & field##_MASK)
+
+// The set of one member, or the empty set for SONDE_NOBODY.
+static inline uint32_t trace_only(int member) {
+    return member < 0 ? 0 : 1U << member;
 }
 
-static inline bool trace_bit(uint32_t mask, int bit) {
-    return (mask & trace_one_hot(bit)) != 0;
+static inline bool trace_has(uint32_t set, int member) {
+    return (set & trace_only(member)) != 0;
 }
 
-static inline int trace_lowest_bit(uint32_t mask) {
-    if (mask == 0) {
+static inline uint32_t trace_with(uint32_t set, int member, bool included) {
+    return included ? set | trace_only(member) : set & ~trace_only(member);
+}
+
+// SONDE_NOBODY for the empty set.
+static inline int trace_first(uint32_t set) {
+    if (set == 0) {
         return SONDE_NOBODY;
     }
-    int bit = 0;
-    while ((mask >> bit & 1) == 0) {
-        bit++;
+    int member = 0;
+    while (!trace_has(set, member)) {
+        member++;
     }
-    return bit;
+    return member;
 }
 
-// ---- Registers
+// ---- What travels
+
+struct trace_event {
+    uint64_t time;
+    uint32_t category; // channel and class, as in a trace packet's header
+    uint8_t source, id, length;
+    uint32_t payload[SONDE_PIN_PAYLOAD_WORDS];
+};
+
+// What one cycle brought, in the order in which the packer gets it.
+struct trace_tokens {
+    bool mark, epoch;
+    uint32_t sources;
+    const struct trace_event *events; // by source
+};
+
+struct trace_token {
+    enum { NO_TOKEN, MARK, EPOCH, EVENT } kind;
+    const struct trace_event *event;
+};
+
+struct trace_closing {
+    unsigned reason; // SONDE_REASON_NONE if nothing closes
+    int buffer;
+};
+
+// An order for the pool.
+struct trace_placing {
+    unsigned words; // that an event adds, if there is one
+    struct trace_closing closing;
+};
+
+// Of a trace packet.
+struct trace_beat {
+    bool valid, first, last, report;
+    uint16_t more;   // beats that follow
+    uint16_t events; // in the trace packet; zero but in its first beat
+    uint32_t data[SONDE_PIN_BEAT_WORDS];
+};
+
+// ---- The blocks' state
 
 struct trace_regs {
     struct sonde_model_reg_page page;
-    uint64_t base_q; // in bytes, as is post_bytes
-    uint32_t post_bytes, post_cycles, age;
-    uint32_t blocks, tail, watermark;
-    uint32_t channel_enable[256 / 32];
-    uint16_t source_enable_q, source_on, source_drop, class_enable, head_high_q;
-    uint8_t triggers, irq_enable_q, flags_q;
-    bool clear, start, flush, stop, abort, software_trigger;
-    bool recorder, no_byte_limit, no_cycle_limit, has_blocks_q, at_rest, irq;
+    uint32_t command; // accepted in the cycle before
+    uint64_t base;
+    uint32_t mode, triggers, post_bytes, post_cycles, age, blocks, tail, watermark;
+    uint32_t source_enable, source_drop, class_enable;
+    uint32_t channel_enable[SONDE_TRACE_CHANNEL_ENABLE_ELEMENTS];
+    uint32_t source_on; // enabled, while the trace runs
+    uint32_t flags, irq_enable, latched_head;
+    bool has_blocks, at_rest, irq;
 };
 
 struct trace_control {
     struct sonde_model_timer cycles, bytes, age;
     uint64_t trigger_time;
-    enum trace_run_state state;
-    uint8_t trigger_causes, fired_q;
-    bool error_was_q, trigger_was_q, error_rose_q, ageing_q, trigger_out, discard;
+    unsigned state, trigger_causes;
+    unsigned causes, fired; // the triggers of the cycle before, and those that were enabled
+    bool error_in, trigger_in, ageing, trigger_out, aborting;
 };
 
-struct trace_head {
-    uint16_t category; // class and channel, as in the top half of a packet's header
-    uint8_t id, length;
-};
-
-struct trace_event {
-    struct trace_head head;
-    uint32_t payload[SONDE_PIN_PAYLOAD_WORDS];
-};
-
-// Only one source is read at a time, so all share one `head` and one `payload`.
 struct trace_sources {
-    uint16_t accepted, crowded, full, fates[FATES]; // a bit for each source
-    struct trace_head head;
-    uint32_t payload[SONDE_PIN_PAYLOAD_WORDS];
+    uint32_t accepted, fates[FATES]; // of the events of the cycle before
+    uint32_t crowded, full;
 };
 
 struct trace_tally {
-    uint32_t value1, value2_q, total;
-    uint8_t word0_q, word1_q, word2_q, word3_q;
-    bool clear_q, zero_q, cleared_q, read_q, armed_q, read_valid, done;
-};
-
-enum trace_report_step {
-    NO_STEP,
-    STARTED,
-    HOLDING,
-    DROP_TIME,
-    TIME_LO,
-    TIME_HI,
-    GAP,
-    TOTALS,
-    TRIGGER_LO,
-    TRIGGER_HI,
-    CAUSES,
+    unsigned phase;       // cycles since the sweep took its totals
+    unsigned answer_wait; // cycles until a read has been answered
+    uint32_t answer;
+    bool clear_waits, clearing, read_waits, cleared;
 };
 
 struct trace_report {
-    uint64_t time_q;
-    uint32_t drop_time_q;
-    enum trace_report_step step_q;
-    enum trace_reason mark_reason;
-    uint16_t report_addr, pause_q;
-    uint8_t pending_q, causes_q, trigger_causes_q;
-    bool busy_q, drop_cause_q, dropped_q;
+    unsigned step; // cycles since it began, while it is being written; otherwise 0
+    unsigned pending, causes, trigger_causes, mark_reason;
+    unsigned pause; // cycles before drops may cause another
+    uint32_t drop_time;
+    bool busy, unreported;
 };
 
-// `left_q` and the entries of the order's queue have a bit for each token.
-enum trace_token { MARK, EPOCH, FIRST_SOURCE };
-
 struct trace_order {
-    uint64_t event_time;
-    uint32_t left_q;
-    unsigned time_write_q, time_read_q;
-    int read_q, next_source;
-    struct trace_head next_head;
-    bool read_last_q, next_event, next_mark, next_epoch, next_last, epoch_unsent_q;
+    struct trace_tokens unpicked;
+    struct trace_token picked, next;
+    bool epoch_unsent;
 };
 
 struct trace_packer {
-    uint32_t used, open, needs_time, aged; // a bit for each buffer
-    int match_q, spare_q, source_q, payload_popped, place_buffer, place_source;
-    enum trace_reason reason_q;
-    struct trace_head head_q, place_head;
-    uint16_t place_word;
-    bool event_q, mark_q, epoch_q, last_q, time_popped;
-    bool assigned_q, filled_q, closing_q, place_event, place_timed;
+    struct trace_token waiting;
+    struct trace_placing placing;
+    uint32_t used, open, needs_time, aged; // sets of buffers
+    int target;                            // the waiting event's buffer
+    int spare;                             // the buffer that is assigned next
+    int placed_source;                     // of the event placed in the cycle before
+    bool just_assigned, filled;
 };
 
 struct trace_closer {
-    int hand;
-    unsigned ahead_q; // evictions that no assignment has used yet
-    enum trace_reason reason;
-    bool close, report, crowded_q, starving_q, pressure_q, any_open_q, any_aged_q, was_assigned_q;
-};
-
-struct trace_closing {
-    enum trace_reason reason;
-    int buffer;
+    int candidate;
+    unsigned decision; // why the candidate closes, SONDE_REASON_REPORT, or SONDE_REASON_NONE
+    unsigned ahead;    // evictions not yet made use of
+    bool crowded, starved, backed_up, any_open, any_aged, was_assigned;
 };
 
 struct trace_pool {
-    struct trace_closing closing;
-    unsigned left_q; // words of the event that are not yet written
-    bool go, held_q, close_q;
-};
-
-// A beat on its way out of the pool.
-struct trace_beat {
-    uint16_t more;
-    bool valid, first, last, report;
+    struct trace_placing writing; // `words` are those still to write
+    bool ready, reporting;
 };
 
 struct trace_unloader {
-    uint32_t pool_data[SONDE_PIN_BEAT_WORDS], packet_data[SONDE_PIN_BEAT_WORDS];
+    struct trace_closing next;
+    bool next_started;
+    int reading;        // the buffer in stage 1
+    unsigned next_word; // of it
+    int unloaded;       // in the cycle before
     struct trace_beat stage1, stage2, packet;
-    enum trace_reason reason_q;
-    int buffer_q, buffer1_q, unloaded;
-    uint16_t category_q, events_q, words_q, addr1_q, packet_events;
-    uint8_t keep1_q; // words of data in the last beat
-    bool next_q, waiting_q;
+};
+
+struct trace_room {
+    uint64_t head;
+    uint32_t begun, unread; // blocks past the tail
+    bool has_room, past_end, all_answered, watching, above_watermark;
 };
 
 struct trace_ring {
-    uint64_t head, events_q;
-    uint64_t page_q; // in bytes, as is offset_q
-    uint32_t block_q, index, used_q, unread_q;
-    uint32_t write_data[SONDE_PIN_BEAT_WORDS];
-    int sync_q;
-    uint16_t offset_q, more_q;
-    uint8_t settled_q; // cycles
-    bool room_q, past_end_q, watching_q, answered_q, above_watermark, wrote_beat, report_done;
-    bool between_q, ended_q, body_q, dropping_q;
-    bool write_valid, write_report, write_first, write_packet;
+    enum { RESTING, ENDING, SYNC, BODY } state;
+    unsigned rested; // cycles
+    uint32_t block, index;
+    uint64_t page, events;
+    unsigned offset;        // in the block, of the next beat
+    struct trace_beat beat; // for the memory port
+    unsigned beat_offset;
+    bool beat_in_packet, discarding, wrote_beat, report_done;
 };
 
-struct trace_registers {
+struct trace_state {
     struct trace_regs regs;
     struct trace_control control;
     struct trace_sources sources;
@@ -187,78 +207,108 @@ struct trace_registers {
     struct trace_closer closer;
     struct trace_pool pool;
     struct trace_unloader unloader;
+    struct trace_room room;
     struct trace_ring ring;
     bool idle;
 };
 
-// ---- Wires between blocks, by the block that drives them
+// ---- What a block tells others within the cycle
 
 struct trace_wires {
-    bool set_index, set_age, tally_read; // regs
-    bool running, has_stopped;           // control
-    uint8_t request;
-    bool soon, total_last;                                 // tally
-    bool mark, hold, flushing, flush_done, stop_done;      // report
-    bool next_ready, hit, filled, time_read, stages_empty; // packer
-    bool backlog, order_empty;                             // order
-    int head_pop;
-    bool packet_ready; // ring
+    bool set_index, set_age, tally_read;                      // regs
+    bool mark, report_claim, flushing, flush_done, stop_done; // report
+    bool running, has_stopped;                                // control
+    unsigned requests;                                        // control: causes of a report
+    bool next_ready, needs_buffer;                            // packer
+    bool backlog;                                             // order
+    bool packet_ready;                                        // ring
 };
 
-// ---- Memories, and arrays of registers. Each belongs to one block, which changes it in place.
-
-struct trace_queue {
-    unsigned write_q, head_q, payload_q, level_q;
-    struct trace_event *events;
-};
+// ---- Memories. Each belongs to one block, which changes it in place.
 
 struct trace_buffer {
-    uint16_t category, words, events;
-    uint8_t age_q;
+    uint32_t category;
+    unsigned words, events, ticks;
+    uint32_t *word;
+};
+
+// The cycles that brought tokens, oldest first. Its head shows two cycles after its push.
+struct trace_queue {
+    struct trace_tokens *cycles;
+    struct trace_event *events; // for each slot, one of each source
+    unsigned slots, first, count;
+    struct trace_tokens head;
+    bool has_head;
 };
 
 struct sonde_model_trace {
     struct sonde_model_params params;
-    unsigned beat_words, buffer_words, report_addr, report_words;
-    uint32_t block_mask; // BLOCK_BITS ones
+    unsigned beat_words, buffer_words, total_words, report_words;
+    uint32_t block_mask; // of the ring's size
 
-    struct trace_registers q, d;
+    struct trace_state q, d;
     struct trace_wires wires;
     struct sonde_model_trace_outputs outputs;
 
-    struct trace_queue queues[SONDE_PIN_SOURCES];
-    struct trace_buffer buffers[TRACE_MAX_BUFFERS];
-    uint64_t counts[SONDE_PIN_SOURCES * FATES], captured[SONDE_PIN_SOURCES * FATES];
-    struct sonde_model_fifo order_queue, closed;
-    struct trace_event *events;
-    uint64_t *times; // as many as the order's queue is deep
+    unsigned queued[SONDE_PIN_SOURCES]; // events of each source
+    struct trace_queue queue;
+    uint64_t totals[SONDE_PIN_SOURCES * FATES], swept[SONDE_PIN_SOURCES * FATES];
+    struct trace_buffer buffers[TRACE_MAX_BUFFERS + 1];
     uint32_t *pool;
+    struct sonde_model_fifo closed;
 };
 
 typedef struct sonde_model_trace trace_model;
 typedef struct sonde_model_trace_inputs trace_inputs;
 
+static inline bool trace_commanded(const trace_model *t, uint32_t commands) {
+    return (t->q.regs.command & commands) != 0;
+}
+
+static inline bool trace_mode(const trace_model *t, uint32_t bit) {
+    return (t->q.regs.mode & bit) != 0;
+}
+
+// Whether a decision of the closer is to close its candidate.
+static inline bool trace_closes(unsigned decision) {
+    return decision != SONDE_REASON_NONE && decision != SONDE_REASON_REPORT;
+}
+
+// These find the wires.
 void sonde_trace_regs_outputs(trace_model *t, const trace_inputs *in);
-void sonde_trace_tally_outputs(trace_model *t);
 void sonde_trace_report_outputs(trace_model *t);
 void sonde_trace_control_outputs(trace_model *t); // after the report's
 void sonde_trace_packer_outputs(trace_model *t);
-void sonde_trace_order_outputs(trace_model *t); // after the packer's
+void sonde_trace_order_outputs(trace_model *t);
 void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in);
-
-// The ports that come from the ring.
-void sonde_trace_ring_ports(trace_model *t);
 
 void sonde_trace_regs_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_control_step(trace_model *t, const trace_inputs *in);
-void sonde_trace_sources_step(trace_model *t, const trace_inputs *in);
-void sonde_trace_tally_step(trace_model *t, const trace_inputs *in);
-void sonde_trace_report_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_order_step(trace_model *t, const trace_inputs *in);
+void sonde_trace_sources_step(trace_model *t, const trace_inputs *in); // after the order's
+void sonde_trace_tally_step(trace_model *t, const trace_inputs *in);
+void sonde_trace_report_step(trace_model *t, const trace_inputs *in); // after the tally's
 void sonde_trace_packer_step(trace_model *t);
 void sonde_trace_closer_step(trace_model *t);
 void sonde_trace_pool_step(trace_model *t);
 void sonde_trace_unloader_step(trace_model *t);
+void sonde_trace_room_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_ring_step(trace_model *t, const trace_inputs *in);
+
+// Where a source puts the event that it accepts in this cycle.
+struct trace_event *sonde_trace_order_slot(trace_model *t, int source);
+bool sonde_trace_order_empty(const trace_model *t);
+
+// Adds an event's entries to a buffer. Returns their words.
+unsigned sonde_trace_pool_append(struct trace_buffer *buffer, const struct trace_event *event,
+                                 bool timed);
+
+bool sonde_trace_tally_sweep_due(const trace_model *t);
+uint32_t sonde_trace_tally_word(const trace_model *t, unsigned word); // of the latest sweep
+uint32_t sonde_trace_tally_answer(const trace_model *t);              // to a read, or else 0
+bool sonde_trace_tally_done(const trace_model *t);
+
+// The ports that come from the ring.
+void sonde_trace_ring_ports(trace_model *t);
 
 #endif

@@ -1,22 +1,34 @@
-// Four totals for each source. The RTL splits each between flip-flops and RAM. Here they are plain
-// 64-bit counts, and only the timing of the sweep that reads them out is the same.
+// Four 64-bit totals for each source. The RTL passes them all in an endless sweep, a word a cycle,
+// so a read, a clear or a report waits for the next sweep, and gets the totals as of its start.
 #include "sonde_trace_state.h"
 
-static unsigned last_word(const trace_model *t) {
-    return 2 * FATES * t->params.trace_sources - 1;
+enum {
+    DUE_CYCLES = 4,  // from the notice of a sweep to its start
+    READ_PHASE = 1,  // in which a waiting read joins the sweep
+    READ_CYCLES = 3, // from there until word 0 has been answered
+};
+
+bool sonde_trace_tally_sweep_due(const trace_model *t) {
+    return t->q.tally.phase == t->total_words - DUE_CYCLES;
 }
 
-void sonde_trace_tally_outputs(trace_model *t) {
-    t->wires.soon = t->q.tally.word0_q == last_word(t) - 3;
-    t->wires.total_last = t->q.tally.word3_q == last_word(t);
+uint32_t sonde_trace_tally_word(const trace_model *t, unsigned word) {
+    return sonde_half(t->swept[word / 2], 4 * word);
+}
+
+uint32_t sonde_trace_tally_answer(const trace_model *t) {
+    return t->q.tally.answer_wait == 2 ? t->q.tally.answer : 0;
+}
+
+bool sonde_trace_tally_done(const trace_model *t) {
+    return t->q.tally.answer_wait == 1 || t->q.tally.cleared;
 }
 
 static void count(trace_model *t) {
-    const uint16_t *fates = t->q.sources.fates;
-    for (uint32_t left = fates[OFFERED]; left != 0; left &= left - 1) {
-        int s = trace_lowest_bit(left);
-        for (int fate = 0; fate < FATES; fate++) {
-            t->counts[s * FATES + fate] += trace_bit(fates[fate], s);
+    for (int fate = 0; fate < FATES; fate++) {
+        uint32_t sources = t->q.sources.fates[fate];
+        for (int source = 0; sources >> source != 0; source++) {
+            t->totals[source * FATES + fate] += trace_has(sources, source);
         }
     }
 }
@@ -25,33 +37,28 @@ void sonde_trace_tally_step(trace_model *t, const trace_inputs *in) {
     const struct trace_tally *q = &t->q.tally;
     struct trace_tally *d = &t->d.tally;
 
-    if (q->zero_q) {
-        memset(t->counts, 0, sizeof t->counts);
+    if (q->clearing) {
+        memset(t->totals, 0, sizeof t->totals);
     }
-    if (q->word0_q == 0) {
-        memcpy(t->captured, t->counts, sizeof t->counts[0] * FATES * t->params.trace_sources);
+    if (q->phase == 0) {
+        memcpy(t->swept, t->totals, t->total_words * sizeof(uint32_t));
     }
-    if (!q->zero_q) {
+    if (!q->clearing) {
         count(t);
     }
+    d->phase = q->phase + 1 == t->total_words ? 0 : q->phase + 1;
 
-    bool at_end = q->word0_q == last_word(t);
-    d->word0_q = at_end ? 0 : q->word0_q + 1;
-    d->word1_q = q->word0_q;
-    d->word2_q = q->word1_q;
-    d->word3_q = q->word2_q;
-    d->value1 = (uint32_t)(t->captured[q->word0_q / 2] >> 32 * (q->word0_q % 2));
-    d->value2_q = q->value1;
-    d->total = q->value2_q;
+    d->clearing = q->clear_waits && d->phase == 0;
+    d->cleared = q->clearing;
+    d->clear_waits =
+        trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK) || (q->clear_waits && !d->clearing);
 
-    d->clear_q = t->q.regs.clear || (q->clear_q && !at_end);
-    d->zero_q = d->cleared_q = q->clear_q && at_end;
-
-    // A read waits for the next sweep, so that its total is no older than its request.
-    bool sweep_ends = q->word2_q == last_word(t);
-    bool found = q->armed_q && q->word2_q == in->reg_addr % (2 * FATES * SONDE_PIN_SOURCES);
-    d->read_q = t->wires.tally_read || (q->read_q && !sweep_ends);
-    d->armed_q = (q->read_q && sweep_ends) || (q->armed_q && !found);
-    d->read_valid = found;
-    d->done = q->read_valid || q->cleared_q;
+    d->answer_wait -= q->answer_wait != 0;
+    if (q->read_waits && q->phase == READ_PHASE) {
+        unsigned word = in->reg_addr - (SONDE_TRACE_TOTAL - SONDE_TRACE_COMMAND) / 4;
+        d->answer = sonde_trace_tally_word(t, word);
+        d->answer_wait = READ_CYCLES + word;
+        d->read_waits = false;
+    }
+    d->read_waits |= t->wires.tally_read;
 }

@@ -109,7 +109,8 @@ module sonde_trace_invariants #(
 
   wire flush_pending = {pending_q[4], pending_q[2:1]} != 0;
   wire stop_reported = busy_q && causes_q[4];
-  wire [2:0] reason = causes_q[2] ? SONDE_REASON_ERROR : causes_q[1] || causes_q[4] ? SONDE_REASON_FLUSHED : 3'd0;
+  wire [2:0] reason = causes_q[2] ? SONDE_REASON_ERROR :
+      causes_q[1] || causes_q[4] ? SONDE_REASON_FLUSHED : 3'd0;
   wire [5:0] late_reports = $countones({sent_reports, unanswered_q, report_done});
 
   // The report has passed the packer, stage 1 of the unloader, its stage 2, or its stage 3.
@@ -142,9 +143,11 @@ module sonde_trace_invariants #(
     access_precedes_its_command : assert (selected == 0 || accessing && !commanded);
     command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
     rest_is_real :
-    assert (!(clear || start || selected != 0 && at_rest) || state == SONDE_TRACE_STATE_STOPPED && !flushing);
+    assert (!(clear || start || selected != 0 && at_rest) ||
+            state == SONDE_TRACE_STATE_STOPPED && !flushing);
     discarding_follows_an_abort : assert (!aborting || aborted_q);
-    stop_waits_for_its_report : assert (2'(pending_q[4]) + stop_reported == (state == SONDE_TRACE_STATE_STOPPING));
+    stop_waits_for_its_report :
+    assert (2'(pending_q[4]) + stop_reported == (state == SONDE_TRACE_STATE_STOPPING));
     nothing_follows_a_stop : assert (!stop_reported || unmarked || !event_behind && !unreported_q);
     if (state == SONDE_TRACE_STATE_STOPPED) begin
       stopped_trace_is_empty : assert (!events_queued && used == 0 && beats == 0 && !unreported_q);

@@ -81,7 +81,8 @@ module sonde_prove_buffers #(
     if (!rst) begin
       assume ((unloaded & ~closed_q) == 0);
       assume (2'(next_event) + next_mark + next_epoch <= 1);
-      assume (mark_reason == 0 || mark_reason == SONDE_REASON_ERROR || mark_reason == SONDE_REASON_FLUSHED);
+      assume (mark_reason == 0 || mark_reason == SONDE_REASON_ERROR ||
+              mark_reason == SONDE_REASON_FLUSHED);
 
       buffer_has_one_category : assert ((placed & filling_q & ~same_category) == 0);
       category_has_one_buffer : assert (!placing || (filling_q & same_category & ~chosen) == 0);
@@ -90,7 +91,8 @@ module sonde_prove_buffers #(
       no_empty_buffer_is_closed : assert ((closed & ~filling_q & ~placed) == 0);
       buffer_exists : assert (!(placing || closing) || chosen != 0);
 
-      eviction_from_a_full_pool : cover (closing && place_reason == SONDE_REASON_EVICTED && &filling_q);
+      eviction_from_a_full_pool :
+      cover (closing && place_reason == SONDE_REASON_EVICTED && &filling_q);
       buffer_fills : cover (closing && place_reason == SONDE_REASON_FULL);
       buffer_ages : cover (closing && place_reason == SONDE_REASON_AGED);
       buffer_changes_category : cover (reused_q && placed[0] && !same_category[0]);
