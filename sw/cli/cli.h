@@ -2,6 +2,7 @@
 #ifndef SONDE_CLI_H
 #define SONDE_CLI_H
 
+#include "sonde_losses.h"
 #include "sonde_names.h"
 
 enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DAMAGED };
@@ -43,6 +44,7 @@ struct job {
 
 void run_info(const struct job *job);
 void run_events(const struct job *job);
+void run_spans(const struct job *job);
 void run_counters(const struct job *job);
 void run_ctf(const struct job *job);
 void run_perfetto(const struct job *job);
@@ -78,56 +80,8 @@ struct label series_name(unsigned series);
 struct label trigger_causes(uint32_t causes); // "" before the trigger
 struct label finding_label(const struct sonde_capture_finding *finding);
 
-enum {
-    CATEGORIES = SONDE_CAPTURE_MAX_CHANNELS * SONDE_CAPTURE_MAX_CLASSES,
-    RECORD_SERIES = 2 * SONDE_CAPTURE_MAX_FIFOS
-};
-
-static inline unsigned category_of(const struct sonde_decode_event *event) {
-    return event->channel * SONDE_CAPTURE_MAX_CLASSES + event->event_class;
+static inline uint64_t max_of(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
 }
-
-static inline unsigned series_of(const struct sonde_decode_record *record) {
-    return 2 * record->fifo + record->sample;
-}
-
-// figures.c
-struct time_span {
-    uint64_t first, last;
-};
-// Of all events, records and reports.
-struct time_span capture_span(const struct job *job);
-// The rate at which exports show time: the capture's, or 1 GHz where that is unknown or where the
-// times would overflow the nanoseconds of other tools.
-uint64_t export_rate(const struct job *job);
-// False unless both counts are known and the denominator is not zero.
-bool ratio_value(const struct sonde_names_ratio *ratio, const struct sonde_decode_count *counts,
-                 double *value);
-double mean_fill(const struct job *job, enum sonde_capture_reason reason);
-
-// What became of the offered events, in the order in which it is shown.
-struct fate {
-    const char *name, *meaning;
-    uint64_t events;
-};
-enum { FATES = 6 };
-void list_fates(const struct job *job, struct fate fates[FATES]);
-
-// Events that went missing at some time from `first` to `last`.
-enum loss_kind { LOSS_DROPPED, LOSS_LOST, LOSS_OVERWRITTEN };
-struct loss {
-    enum loss_kind kind;
-    unsigned source; // of a drop
-    uint64_t events, first, last;
-};
-// For each kind and source, losses come in time order and do not overlap.
-void for_each_loss(const struct job *job, void (*take)(void *context, const struct loss *loss),
-                   void *context);
-
-// Calls `take`, which may be NULL, for each record, and copies out the totals unless that is NULL.
-void for_each_record(const struct job *job,
-                     void (*take)(void *context, const struct sonde_decode_record *record,
-                                  const struct sonde_decode_count *counts),
-                     void *context, struct sonde_decode_count *totals);
 
 #endif

@@ -30,6 +30,7 @@ static void run_export(const struct job *job) {
 static const struct command commands[] = {
     {"info", run_info, TAKES(NAMES), NOTE_ALL_FINDINGS, NULL},
     {"events", run_events, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
+    {"spans", run_spans, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
     {"counters", run_counters, TAKES(NAMES) | TABLES, NOTE_SAMPLES, NULL},
     {"export", run_export, TAKES(NAMES) | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
      NOTE_EVENTS | NOTE_SAMPLES, NULL},

@@ -102,7 +102,7 @@ static uint64_t parse_time(const struct job *job, const char *option, const char
     fail(EXIT_USAGE, "--%s: \"%s\" is no cycle, nor a time such as 1.5ms", option, text);
 }
 
-void selection_open(struct selection *selection, const struct job *job) {
+void selection_parse(struct selection *selection, const struct job *job) {
     char *const *option = job->option;
     bool classes[SONDE_CAPTURE_MAX_CLASSES];
     selection->job = job;
@@ -116,10 +116,16 @@ void selection_open(struct selection *selection, const struct job *job) {
     for (unsigned c = 0; c < SONDE_CAPTURE_MAX_CLASSES; c++)
         if (!classes[c])
             memset(selection->id[c], false, sizeof selection->id[c]);
-    selection->from = option[OPTION_FROM] ? parse_time(job, "from", option[OPTION_FROM]) : 0;
-    selection->to = option[OPTION_TO] ? parse_time(job, "to", option[OPTION_TO]) : UINT64_MAX;
-    if (selection->from > selection->to)
+    selection->window.first =
+        option[OPTION_FROM] ? parse_time(job, "from", option[OPTION_FROM]) : 0;
+    selection->window.last =
+        option[OPTION_TO] ? parse_time(job, "to", option[OPTION_TO]) : UINT64_MAX;
+    if (selection->window.first > selection->window.last)
         fail(EXIT_USAGE, "--from is later than --to");
+}
+
+void selection_open(struct selection *selection, const struct job *job) {
+    selection_parse(selection, job);
     selection->events = checked(sonde_decode_events_open(job->capture));
 }
 

@@ -9,18 +9,29 @@ struct selection {
     bool source[SONDE_CAPTURE_MAX_SOURCES];
     bool channel[SONDE_CAPTURE_MAX_CHANNELS];
     bool id[SONDE_CAPTURE_MAX_CLASSES][256]; // false throughout for a class that is not selected
-    uint64_t from, to;                       // both included
+    struct sonde_period window;
     struct sonde_decode_events *events;
 };
 
+void selection_parse(struct selection *selection, const struct job *job);
+
+static inline bool selection_has_time(const struct selection *s, uint64_t time) {
+    return time >= s->window.first && time <= s->window.last;
+}
+
+static inline bool selection_has(const struct selection *s, const struct sonde_decode_event *e) {
+    return selection_has_time(s, e->time) && s->source[e->source] && s->channel[e->channel] &&
+           s->id[e->event_class][e->id];
+}
+
+// Parses too, and then iterates over the selected events.
 void selection_open(struct selection *selection, const struct job *job);
 void selection_close(struct selection *selection);
 
 static inline const struct sonde_decode_event *selection_next(struct selection *s) {
     const struct sonde_decode_event *e;
-    while ((e = sonde_decode_events_next(s->events)) && e->time <= s->to)
-        if (e->time >= s->from && s->source[e->source] && s->channel[e->channel] &&
-            s->id[e->event_class][e->id])
+    while ((e = sonde_decode_events_next(s->events)) && e->time <= s->window.last)
+        if (selection_has(s, e))
             return e;
     return NULL;
 }

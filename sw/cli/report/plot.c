@@ -54,18 +54,43 @@ static void put_steps(struct output *out, const struct curve *curve, double top,
     put_text(out, "\"/>");
 }
 
-void plot_curve(struct output *out, const struct curve *curve, const char *name, const char *note,
-                const char *style, unsigned height) {
+void plot_curve(struct output *out, const struct curve *curve, const char *style) {
     double top = 0;
     for (unsigned i = 0; i < BINS; i++)
         if (curve->below[i] > 0 && curve->above[i] / curve->below[i] > top)
             top = curve->above[i] / curve->below[i];
-    plot_row_begin(out, name, note, height);
     begin_svg(out, style);
     put_steps(out, curve, top > 0 ? top : 1, true);
     put_steps(out, curve, top > 0 ? top : 1, false);
     put_format(out, "</svg><i class=\"top\">%s</i><i class=\"zero\">0</i>", short_number(top).text);
-    plot_row_end(out);
+}
+
+void hatching_add(struct hatching *hatching, const struct axis *axis, uint64_t first,
+                  uint64_t last) {
+    for (unsigned bin = axis_bin(axis, first); bin <= axis_bin(axis, last); bin++)
+        hatching->bin[bin] = true;
+}
+
+struct hatching hatching_of_gaps(const struct axis *axis, unsigned source, unsigned category) {
+    struct hatching hatching = {0};
+    for (size_t i = 0; i < axis->found->gaps; i++) {
+        const struct sonde_gap *gap = &axis->found->gap[i];
+        if (gap->last > axis->first &&
+            sonde_gap_touches(gap, source == SONDE_GAP_ANY ? gap->source : source,
+                              category == SONDE_GAP_ANY ? gap->category : category))
+            hatching_add(&hatching, axis, gap->first, gap->last);
+    }
+    return hatching;
+}
+
+void plot_hatching(struct output *out, const struct hatching *hatching) {
+    for (unsigned first = 0, end; first < BINS; first = end + 1) {
+        for (end = first; end < BINS && hatching->bin[end];)
+            end++;
+        if (end > first)
+            put_format(out, "<s style=\"left:%.1f%%;width:%.1f%%\"></s>", 100.0 * first / BINS,
+                       100.0 * (end - first) / BINS);
+    }
 }
 
 static unsigned bit_length(uint64_t value) {
@@ -120,9 +145,15 @@ void plot_axis(struct output *out, const struct axis *axis) {
             put_format(out, "<i style=\"left:%.2f%%\">%.10g</i>", 100 * (tick - first) / length,
                        tick);
     }
-    if (axis->trigger)
-        put_format(out,
-                   "<i class=\"bad\" style=\"left:%.2f%%;top:-9px\" title=\"trigger\">&#9650;</i>",
-                   axis_place(axis, axis->trigger) * 100 / BINS);
+    bool marked[BINS] = {false};
+    for (size_t i = 0; i < axis->found->triggers; i++) {
+        uint64_t time = axis->found->trigger[i].time;
+        if (time >= axis->first && !marked[axis_bin(axis, time)])
+            put_format(
+                out,
+                "<i class=\"bad\" style=\"left:%.2f%%;top:-9px\" title=\"trigger\">&#9650;</i>",
+                axis_place(axis, time) * 100 / BINS);
+        marked[axis_bin(axis, time)] |= time >= axis->first;
+    }
     put_text(out, "</div></div>\n");
 }

@@ -9,8 +9,8 @@ enum { BINS = 200 };
 
 struct axis {
     uint64_t first, rate_hz;
-    double cycles;    // at least 1
-    uint64_t trigger; // its time, or 0
+    double cycles; // at least 1
+    const struct sonde_losses_found *found;
 };
 
 static inline double axis_place(const struct axis *axis, uint64_t time) {
@@ -36,8 +36,18 @@ struct label short_number(double value);
 // A row has a name and a note on the left, and a plot on the right.
 void plot_row_begin(struct output *out, const char *name, const char *note, unsigned height);
 void plot_row_end(struct output *out);
-void plot_curve(struct output *out, const struct curve *curve, const char *name, const char *note,
-                const char *style, unsigned height);
+void plot_curve(struct output *out, const struct curve *curve, const char *style);
+
+// The bins in which something may be missing.
+struct hatching {
+    bool bin[BINS];
+};
+void hatching_add(struct hatching *hatching, const struct axis *axis, uint64_t first,
+                  uint64_t last);
+// For the events of a source and a category, either of which may be SONDE_GAP_ANY.
+struct hatching hatching_of_gaps(const struct axis *axis, unsigned source, unsigned category);
+void plot_hatching(struct output *out, const struct hatching *hatching);
+
 // Shades each bin by its count, on a logarithmic scale up to `most`.
 void plot_heat(struct output *out, const uint64_t *counts, uint64_t most);
 void plot_axis(struct output *out, const struct axis *axis);

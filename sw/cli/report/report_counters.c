@@ -1,88 +1,130 @@
 // The report's plots of ratios and counters.
+#include "analysis.h"
 #include "sections.h"
+#include "wording.h"
 
 #include <stdlib.h>
 
-enum { COUNTERS = SONDE_CAPTURE_MAX_COUNTERS };
+enum { COUNTERS = SONDE_CAPTURE_MAX_COUNTERS, PLOTS = COUNTERS + SONDE_NAMES_MAX_RATIOS };
 
-struct counter_figures {
-    const struct page *page;
-    // Each counter is drawn from the series that holds it most often, since series overlap in time.
-    uint64_t intervals[COUNTERS][RECORD_SERIES];
-    uint8_t series[COUNTERS];
-    struct sonde_decode_count totals[COUNTERS];
-    struct curve counter[COUNTERS], ratio[SONDE_NAMES_MAX_RATIOS];
+// Series overlap in time, so each plot is drawn from the one that knows it most often.
+struct counter_plot {
+    uint64_t known[SONDE_COUNTS_SERIES];
+    unsigned series;
+    struct curve curve;
+    struct hatching doubts;
 };
 
-static void choose_series(void *context, const struct sonde_decode_record *record,
-                          const struct sonde_decode_count *counts) {
-    struct counter_figures *f = context;
-    unsigned series = series_of(record);
-    for (unsigned c = record->first; c < record->first + record->count; c++)
-        if (counts[c].known && ++f->intervals[c][series] > f->intervals[c][f->series[c]])
-            f->series[c] = (uint8_t)series;
-}
+struct counter_plots {
+    const struct page *page;
+    bool drawing; // or else choosing the series
+    struct counter_plot plot[PLOTS];
+};
 
-static void add_record(void *context, const struct sonde_decode_record *record,
-                       const struct sonde_decode_count *counts) {
-    struct counter_figures *f = context;
-    const struct axis *axis = &f->page->axis;
-    unsigned series = series_of(record);
-    for (unsigned c = record->first; c < record->first + record->count; c++)
-        if (counts[c].known && f->series[c] == series)
-            curve_spread(&f->counter[c], axis, record->time - counts[c].cycles, record->time,
-                         (double)counts[c].count, (double)counts[c].cycles);
-    const struct sonde_names_ratio *ratio;
-    for (unsigned i = 0; (ratio = sonde_names_ratio(f->page->job->names, i)); i++) {
-        const struct sonde_decode_count *a = &counts[ratio->numerator];
-        const struct sonde_decode_count *b = &counts[ratio->denominator];
-        if (a->known && b->known && f->series[ratio->numerator] == series)
-            curve_spread(&f->ratio[i], axis, record->time - b->cycles, record->time,
-                         ratio->scale * (double)a->count, (double)b->count);
+// A quotient over the cycles before a record.
+struct piece {
+    enum sonde_trust trust;
+    uint64_t cycles;
+    double above, below;
+};
+
+static void add_piece(struct counter_plots *plots, unsigned index,
+                      const struct sonde_decode_record *record, struct piece piece) {
+    const struct axis *axis = &plots->page->axis;
+    struct counter_plot *plot = &plots->plot[index];
+    unsigned series = sonde_counts_series(record);
+    uint64_t first = record->time - piece.cycles;
+    if (!plots->drawing) {
+        if (piece.trust != SONDE_UNKNOWN && ++plot->known[series] > plot->known[plot->series])
+            plot->series = series;
+    } else if (plot->series == series) {
+        if (piece.trust != SONDE_UNKNOWN)
+            curve_spread(&plot->curve, axis, first, record->time, piece.above, piece.below);
+        if (piece.trust != SONDE_EXACT && piece.cycles)
+            hatching_add(&plot->doubts, axis, first, record->time);
     }
 }
 
-static void plot_ratios(const struct page *page, const struct counter_figures *f) {
+static void add_record(void *context, const struct sonde_decode_record *record,
+                       const struct sonde_counts *counts) {
+    struct counter_plots *plots = context;
+    const struct sonde_counts_interval *in = sonde_counts_intervals(counts);
+    for (unsigned c = record->first; c < record->first + record->count; c++)
+        add_piece(
+            plots, c, record,
+            (struct piece){in[c].trust, in[c].cycles, (double)in[c].count, (double)in[c].cycles});
+    const struct sonde_names_ratio *ratio;
+    for (unsigned i = 0; (ratio = sonde_names_ratio(plots->page->job->names, i)); i++) {
+        struct sonde_counts_ratio now = sonde_counts_interval_ratio(counts, i);
+        // While the denominator is zero there is no value, but nothing is missing either.
+        bool idle = in[ratio->denominator].trust == SONDE_EXACT && !in[ratio->denominator].count;
+        add_piece(plots, COUNTERS + i, record,
+                  (struct piece){idle ? SONDE_EXACT : now.trust, now.cycles,
+                                 ratio->scale * (double)now.numerator, (double)now.denominator});
+    }
+}
+
+static void draw(const struct page *page, const struct counter_plot *plot, const char *name,
+                 struct label note, const char *style, unsigned height) {
+    plot_row_begin(page->out, name, note.text, height);
+    plot_curve(page->out, &plot->curve, style);
+    plot_hatching(page->out, &plot->doubts);
+    plot_row_end(page->out);
+}
+
+static void plot_ratios(const struct counter_plots *plots, const struct sonde_counts *counts) {
+    const struct page *page = plots->page;
     bool any = false;
     const struct sonde_names_ratio *ratio;
     for (unsigned i = 0; (ratio = sonde_names_ratio(page->job->names, i)); i++) {
-        double overall;
-        if (!ratio_value(ratio, f->totals, &overall))
+        struct sonde_counts_ratio overall = sonde_counts_total_ratio(counts, i);
+        if (overall.trust == SONDE_UNKNOWN)
             continue;
         if (!any)
             section_begin(page, "Ratios", "");
         any = true;
-        plot_curve(page->out, &f->ratio[i], ratio->name,
-                   label("%s overall", short_number(overall).text).text, "ratio", 48);
+        draw(page, &plots->plot[COUNTERS + i], ratio->name,
+             label("%s overall%s", short_number(overall.value).text, partial_mark(overall.trust)),
+             "ratio", 48);
     }
     if (any)
         section_end(page, true);
 }
 
-static void plot_counters(const struct page *page, const struct counter_figures *f) {
+static void plot_counters(const struct counter_plots *plots,
+                          const struct sonde_counts_total *total) {
+    const struct page *page = plots->page;
     unsigned zeros = 0;
-    section_begin(page, "Counters", "counts per cycle");
+    enum sonde_trust zeros_trust = SONDE_EXACT;
+    section_begin(page, "Counters", "counts per cycle; hatched where they are not exact");
     for (unsigned c = 0; c < COUNTERS; c++) {
-        zeros += f->totals[c].known && !f->totals[c].count;
-        if (f->totals[c].count)
-            plot_curve(page->out, &f->counter[c], name_of(page->job, SONDE_NAMES_COUNTER, c).text,
-                       label("%s in all", grouped(f->totals[c].count).text).text, "counter", 36);
+        if (total[c].count) {
+            draw(page, &plots->plot[c], name_of(page->job, SONDE_NAMES_COUNTER, c).text,
+                 label(total[c].trust == SONDE_EXACT ? "%s in all" : "at least %s (partial)",
+                       grouped(total[c].count).text),
+                 "counter", 36);
+        } else if (total[c].trust != SONDE_UNKNOWN) {
+            zeros++;
+            zeros_trust = sonde_trust_least(zeros_trust, total[c].trust);
+        }
     }
     plot_axis(page->out, &page->axis);
     if (zeros)
-        put_format(page->out, "<p>Counters that stayed at zero, and are not shown: %u.</p>\n",
-                   zeros);
+        put_format(page->out, "<p>Counters that stayed at zero%s, and are not shown: %u.</p>\n",
+                   zeros_trust == SONDE_EXACT ? "" : " as far as is known", zeros);
     section_end(page, false);
 }
 
 void report_counters(const struct page *page) {
     if (page->job->summary->copies + page->job->summary->samples == 0)
         return;
-    struct counter_figures *f = allocate(1, sizeof *f);
-    f->page = page;
-    for_each_record(page->job, choose_series, f, f->totals);
-    for_each_record(page->job, add_record, f, NULL);
-    plot_ratios(page, f);
-    plot_counters(page, f);
-    free(f);
+    struct counter_plots *plots = allocate(1, sizeof *plots);
+    plots->page = page;
+    sonde_counts_close(for_each_record(page->job, add_record, plots));
+    plots->drawing = true;
+    struct sonde_counts *counts = for_each_record(page->job, add_record, plots);
+    plot_ratios(plots, counts);
+    plot_counters(plots, sonde_counts_totals(counts));
+    sonde_counts_close(counts);
+    free(plots);
 }

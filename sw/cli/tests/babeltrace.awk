@@ -5,6 +5,7 @@ function field(name, rest) {
     return rest + 0
 }
 BEGIN { print "cycle,source,channel,class,id,payload" }
+$2 ~ /^sonde:/ { next }
 {
     cycle = $1
     gsub(/^\[0*|\]$/, "", cycle)

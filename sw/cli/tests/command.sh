@@ -107,12 +107,12 @@ test_counters_give_totals_ratios_and_intervals() {
     grep -q '^ *2,000 *instructions *# *2.000  insn per cycle$' out
     grep -q '^ *4,000 *counter 3 (line 1, sum)$' out
     exits 0 counters --csv --names "$names" c
-    grep -qx '0,0,sample,0,0,0,0,0,1,instructions,0,,' out
-    grep -qx '300,0,sample,0,3,0,0,0,1,instructions,600,200,100' out
-    grep -qx '300,0,sample,0,3,0,0,0,,insn per cycle,2,,100' out
+    grep -qx '0,0,sample,0,0,0,0,0,1,instructions,0,,,unknown,0,exact' out
+    grep -qx '300,0,sample,0,3,0,0,0,1,instructions,600,200,100,exact,600,exact' out
+    grep -qx '300,0,sample,0,3,0,0,0,,insn per cycle,2,,100,exact,2,exact' out
     exits 0 counters --json --names "$names" c
     python3 -m json.tool --json-lines --compact out | sed -n 4p >record
-    grep -qF '"name":"instructions","value":600,"delta":200,"interval":100}' record
+    grep -qF '"name":"instructions","value":600,"delta":200,"interval":100,"trust":"exact","total":600,"total_trust":"exact"}' record
     grep -qF '"ratios":{"insn per cycle":2,"<b>percent</b>":50}' record
     sonde export --perfetto - --names "$names" c | python3 "$tests/read_back.py" perfetto >tracks
     [[ $(grep -c '^TYPE_COUNTER|[0-9]*|insn per cycle|2.0$' tracks) == 10 ]]
@@ -160,7 +160,7 @@ test_reads_stored_captures_of_format_1() {
         [[ ! -s err ]]
         from_first_cycle <out | cmp - "$tests/format1/events.csv"
         exits 0 counters --csv "$capture"
-        [[ $(grep -c ',sample,.*,0,,[0-9]*,1000,1000$' out) == 5 && $(grep -c ',copy,42,' out) == 3 ]]
+        [[ $(grep -c ',sample,.*,0,,[0-9]*,1000,1000,exact,[0-9]*,exact$' out) == 5 && $(grep -c ',copy,42,' out) == 3 ]]
     done
 }
 

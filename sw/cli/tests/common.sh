@@ -45,7 +45,7 @@ info_row() {
 all_outputs_agree() {
     sonde events --csv "$@" >events.csv
     [[ $(wc -l <events.csv) == $(($(info_row decoded "$1") + 1)) ]]
-    [[ $(sonde events "$@" | wc -l) == $(wc -l <events.csv) ]]
+    [[ $(sonde events "$@" | grep -cvE '^ *[0-9]+  --- ') == $(wc -l <events.csv) ]]
     sonde events --json "$@" | python3 "$tests/read_back.py" json | cmp - events.csv
     sonde export -f --ctf ctf "$@"
     ctf_as_csv ctf | cmp - events.csv

@@ -1,6 +1,7 @@
 // `sonde events`
-#include "filter.h"
+#include "analysis.h"
 #include "output.h"
+#include "wording.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -139,7 +140,20 @@ static void put_event(struct output *out, const struct job *job,
     }
 }
 
-static void print_text(struct output *out, struct selection *selection) {
+static void put_loss_mark(struct output *out, const struct selection *selection,
+                          const struct sonde_feed_item *item, int width) {
+    const struct sonde_gap *loss = item->gap;
+    if (loss->last < selection->window.first || loss->first > selection->window.last)
+        return;
+    if (item->kind == SONDE_FEED_GAP)
+        put_format(out, "%*" PRIu64 "  --- gap up to cycle %" PRIu64 ": %s\n", width, item->time,
+                   loss->last, loss_label(selection->job, loss).text);
+    else
+        put_format(out, "%*" PRIu64 "  --- end of the gap from cycle %" PRIu64 " (%s)\n", width,
+                   item->time, loss->first, loss_name(selection->job, loss).text);
+}
+
+static void print_text(struct output *out, const struct selection *selection) {
     static struct column columns[] = {{.title = "source", .kind = SONDE_NAMES_SOURCE},
                                       {.title = "channel", .kind = SONDE_NAMES_CHANNEL},
                                       {.title = "class", .kind = SONDE_NAMES_CLASS}};
@@ -151,8 +165,18 @@ static void print_text(struct output *out, struct selection *selection) {
         put_padded(out, columns[i].title, columns[i].width);
     }
     put_text(out, "event\n");
+    const struct sonde_losses_found *found = losses_of(job);
+    struct sonde_feed *feed = checked(
+        sonde_feed_open(job->capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_GAP_END,
+                        found->loss, found->losses));
     uint64_t previous = UINT64_MAX;
-    for (const struct sonde_decode_event *e; (e = selection_next(selection)); previous = e->time) {
+    for (const struct sonde_feed_item *item;
+         (item = sonde_feed_next(feed)) && item->time <= selection->window.last;) {
+        const struct sonde_decode_event *e = item->event;
+        if (item->kind != SONDE_FEED_EVENT)
+            put_loss_mark(out, selection, item, width);
+        if (item->kind != SONDE_FEED_EVENT || !selection_has(selection, e))
+            continue;
         put_format(out, "%*" PRIu64 "  %+8" PRId64 "  ", width, e->time,
                    previous == UINT64_MAX ? 0 : (int64_t)(e->time - previous));
         const uint8_t values[] = {e->source, e->channel, e->event_class};
@@ -160,7 +184,9 @@ static void print_text(struct output *out, struct selection *selection) {
             put_padded(out, columns[i].cell[values[i]].text, columns[i].width);
         put_event(out, job, e);
         put_text(out, "\n");
+        previous = e->time;
     }
+    sonde_feed_close(feed);
 }
 
 void run_events(const struct job *job) {

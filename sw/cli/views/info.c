@@ -1,5 +1,7 @@
 // `sonde info`
+#include "analysis.h"
 #include "output.h"
+#include "wording.h"
 
 #include <inttypes.h>
 
@@ -9,7 +11,7 @@ static void row(struct output *out, const char *name, struct label value) {
 
 static void print_capture(struct output *out, const struct job *job) {
     const struct sonde_capture_header *h = job->header;
-    struct time_span span = capture_span(job);
+    struct sonde_period span = sonde_losses_period(job->summary);
     put_text(out, "Capture\n");
     row(out, "format", label("%u, %s", h->format_version, h->chunked ? "chunks" : "memory dump"));
     row(out, "hardware version",
@@ -54,6 +56,15 @@ static void print_configuration(struct output *out, const struct sonde_capture_p
     }
 }
 
+static void print_triggers(struct output *out, const struct sonde_losses_found *found) {
+    if (found->all_triggers.value > found->triggers)
+        row(out, "earlier triggers", grouped(found->all_triggers.value - found->triggers));
+    for (size_t i = 0; i < found->triggers; i++)
+        row(out, "trigger",
+            label("%s, in cycle %s", trigger_causes(found->trigger[i].causes).text,
+                  grouped(found->trigger[i].time).text));
+}
+
 static void print_packets(struct output *out, const struct job *job) {
     const struct sonde_capture_header *h = job->header;
     const struct sonde_capture_summary *s = job->summary;
@@ -64,10 +75,7 @@ static void print_packets(struct output *out, const struct job *job) {
     row(out, "data", label("%s bytes", grouped(s->stream_bytes).text));
     if (s->events)
         row(out, "bytes an event", label("%.2f", (double)s->stream_bytes / (double)s->events));
-    struct label causes = trigger_causes(s->report.causes);
-    if (*causes.text)
-        row(out, "trigger",
-            label("%s, in cycle %s", causes.text, grouped(s->report.trigger_time).text));
+    print_triggers(out, losses_of(job));
     row(out, "end", label("%s", s->flushed ? "flushed" : "not flushed"));
     put_format(out, "\n%-22s%14s%12s\n", "Packets", "count", "mean fill");
     for (enum sonde_capture_reason r = SONDE_CAPTURE_FULL; r <= SONDE_CAPTURE_FLUSHED; r++) {
@@ -83,14 +91,17 @@ static void print_events(struct output *out, const struct job *job) {
     list_fates(job, fates);
     put_text(out, "\nEvents\n");
     for (size_t i = 0; i < FATES; i++)
-        put_format(out, "  %-20s%14s  %s\n", fates[i].name, grouped(fates[i].events).text,
-                   fates[i].meaning);
+        put_format(out, "  %-20s%14s  %s%s\n", fates[i].name,
+                   figure_label(fates[i].events, "unknown").text, fates[i].meaning,
+                   partial_mark(fates[i].events.trust));
     if (!s->packets[SONDE_CAPTURE_REPORT]) {
         put_text(out, "  There is no report, so drops and filtered events are unknown.\n");
         return;
     }
-    put_format(out, "  %-20s%14s  before cycle %s\n", "offered",
-               grouped(s->report.all.offered).text, grouped(s->report.time).text);
+    struct sonde_figure offered = sonde_losses_fates(s).offered;
+    put_format(out, "  %-20s%14s  before cycle %s%s\n", "offered",
+               figure_label(offered, "unknown").text, grouped(s->report.time).text,
+               partial_mark(offered.trust));
     put_format(out, "\n%-22s%14s%14s%14s%14s\n", "Sources", "offered", "dropped", "filtered",
                "out of range");
     for (unsigned i = 0; i < job->header->parameters.trace_sources; i++) {
@@ -99,8 +110,20 @@ static void print_events(struct output *out, const struct job *job) {
             continue;
         put_text(out, "  ");
         put_padded(out, name_of(job, SONDE_NAMES_SOURCE, i).text, 20);
-        put_format(out, "%14s%14s%14s%14s\n", grouped(t->offered).text, grouped(t->dropped).text,
-                   grouped(t->filtered).text, grouped(t->out_of_range).text);
+        put_format(out, "%14s%14s%14s%14s%s\n", grouped(t->offered).text, grouped(t->dropped).text,
+                   grouped(t->filtered).text, grouped(t->out_of_range).text,
+                   partial_mark(offered.trust));
+    }
+}
+
+static void print_losses(struct output *out, const struct job *job) {
+    const struct sonde_losses_found *found = losses_of(job);
+    if (found->losses)
+        put_text(out, "\nGaps\n");
+    for (size_t i = 0; i < found->losses; i++) {
+        const struct sonde_gap *loss = &found->loss[i];
+        put_format(out, "  cycles %s to %s: %s\n", grouped(loss->first).text,
+                   grouped(loss->last).text, loss_label(job, loss).text);
     }
 }
 
@@ -123,5 +146,6 @@ void run_info(const struct job *job) {
     }
     if (job->header->areas)
         print_records(out, job->summary);
+    print_losses(out, job);
     output_close(out);
 }

@@ -29,9 +29,9 @@ struct counter {
     uint64_t cleared;
     uint64_t doubted[DOUBT_KINDS]; // 1 + the last time that each kind of doubt covers, or 0
     struct reading reading;
-    uint64_t breaks;   // steps that the total leaves out
-    uint64_t preset;   // a first value that it leaves out
-    bool whole;        // nothing is missing from the total up to `reading`
+    uint64_t breaks; // steps that the total leaves out
+    uint64_t preset; // a first value that it leaves out
+    bool whole;      // nothing is missing from the total up to `reading`
 };
 
 // The totals of a ratio's two counters at the last record that held both.
@@ -120,7 +120,8 @@ static void meet_doubts(struct sonde_counts *counts, uint64_t time) {
             struct counter *counter = &counts->counter[c];
             counter->doubted[doubt->kind] = max64(counter->doubted[doubt->kind], doubt->last + 1);
             // Unforeseen, it may reach back into what the total already holds.
-            if (!counts->foreseen && counter->reading.place && counter->reading.time >= doubt->first) {
+            if (!counts->foreseen && counter->reading.place &&
+                counter->reading.time >= doubt->first) {
                 counter->whole = false;
                 counts->total[c].trust = SONDE_PARTIAL;
             }
@@ -147,8 +148,8 @@ static struct sonde_counts_interval step(const struct sonde_counts *counts,
     if (!is_possible(counts, count, unknown.cycles))
         return unknown;
     // A missing record takes with it the flag that would tell of a clear through the register.
-    return (struct sonde_counts_interval){series->skipped > last.place ? SONDE_PARTIAL : SONDE_EXACT,
-                                          count, unknown.cycles};
+    return (struct sonde_counts_interval){
+        series->skipped > last.place ? SONDE_PARTIAL : SONDE_EXACT, count, unknown.cycles};
 }
 
 static void begin_total(struct sonde_counts *counts, const struct series *series, unsigned c,
@@ -280,7 +281,8 @@ bool sonde_counts_add(struct sonde_counts *counts, const struct sonde_decode_rec
         unsigned c = record->first + i;
         struct counter *counter = &counts->counter[c];
         struct reading now = {counter->cleared + record->values[i], record->time, counts->place,
-                              !record->cleared && counter->doubted[DOUBT_TIED_CLEAR] > record->time};
+                              !record->cleared &&
+                                  counter->doubted[DOUBT_TIED_CLEAR] > record->time};
         counts->interval[c] = step(counts, series, counter, series->reading[c], now);
         counts->since[c] = series->reading[c].place;
         series->reading[c] = now;

@@ -85,7 +85,8 @@ void sondelib_doubts_find_arming(struct doubts *doubts, const struct sonde_decod
 // Copies are numbered among all packets of their FIFO, from 0 each time that it is enabled.
 static uint32_t copies_skipped(struct doubts *doubts, const struct numbering *series,
                                const struct sonde_decode_record *record) {
-    uint32_t skipped = (uint16_t)min64((uint16_t)(record->sequence - series->next), record->sequence);
+    uint32_t skipped =
+        (uint16_t)min64((uint16_t)(record->sequence - series->next), record->sequence);
     if (skipped && record->loaded)
         skipped--;
     for (size_t i = 0; skipped && i < doubts->armings.count; i++) {

@@ -148,13 +148,15 @@ static void begin_quest(struct quest *quest, const struct sonde_durations_row *r
 
 static void narrow_quest(struct quest *quest) {
     uint64_t width = slice_width(quest);
-    quest->low = min64(quest->high, quest->low + width * find_rank(quest->slice, SLICES, &quest->rank));
+    quest->low =
+        min64(quest->high, quest->low + width * find_rank(quest->slice, SLICES, &quest->rank));
     quest->high = min64(quest->high, quest->low + width - 1);
     memset(quest->slice, 0, sizeof quest->slice);
 }
 
 static struct sonde_figure quest_figure(const struct quest *quest) {
-    return (struct sonde_figure){quest->low, quest->low == quest->high ? SONDE_EXACT : SONDE_PARTIAL};
+    return (struct sonde_figure){quest->low,
+                                 quest->low == quest->high ? SONDE_EXACT : SONDE_PARTIAL};
 }
 
 // A bit for each class that may lack events within the window.

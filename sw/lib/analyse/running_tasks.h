@@ -22,12 +22,12 @@ static inline bool is_task_event(const struct sonde_names *names,
 }
 
 static inline struct running_task task_switched_to(const struct sonde_decode_event *event) {
-    return (struct running_task){
-        .known = event->words > 0,
-        .word = event->words ? event->payload[0] : 0,
-        .switched = true,
-        .source = event->source,
-        .category = (uint16_t)sonde_category(event->channel, event->event_class)};
+    return (struct running_task){.known = event->words > 0,
+                                 .word = event->words ? event->payload[0] : 0,
+                                 .switched = true,
+                                 .source = event->source,
+                                 .category =
+                                     (uint16_t)sonde_category(event->channel, event->event_class)};
 }
 
 // A bit for each class that holds task switches.

@@ -9,8 +9,7 @@
 #include <string.h>
 
 enum {
-    UNNUMBERED = 64,  // after the numbers of a class of spans
-    CUT_TRACK = 63,   // for spans that are only known up to a gap
+    UNNUMBERED = 64,   // after the numbers of a class of spans
     SPARE_LANES = 4096 // empty lanes are kept for their next span, up to this many
 };
 
@@ -67,7 +66,8 @@ const char *sonde_span_status_name(enum sonde_span_status status) {
 static struct meaning meaning_of(const struct sonde_names *names, uint8_t event_class, uint8_t id) {
     if (sonde_names_family(names, event_class, id) == SONDE_NAMES_TASKS) {
         if (id == SONDE_NAMES_INTERRUPT_BEGIN || id == SONDE_NAMES_INTERRUPT_END)
-            return (struct meaning){id == SONDE_NAMES_INTERRUPT_END ? END : BEGIN, UNNUMBERED, true};
+            return (struct meaning){id == SONDE_NAMES_INTERRUPT_END ? END : BEGIN, UNNUMBERED,
+                                    true};
         if (id == SONDE_NAMES_TASK_SWITCH || id == SONDE_NAMES_TASK_END)
             return (struct meaning){.role = id == SONDE_NAMES_TASK_END ? TASK_END : TASK_SWITCH};
     }
@@ -198,9 +198,9 @@ static void remove_spans(struct sonde_spans *spans, struct lane *lane, size_t in
 // The spans that began later and are still open overlap this one, and need another track.
 static uint8_t take_track(struct lane *lane, size_t index) {
     uint8_t track = 0;
-    while (track < CUT_TRACK && lane->open.items[index].taken_tracks >> track & 1)
+    while (track < SONDE_SPANS_CUT_TRACK && lane->open.items[index].taken_tracks >> track & 1)
         track++;
-    if (track == CUT_TRACK)
+    if (track == SONDE_SPANS_CUT_TRACK)
         return SONDE_SPANS_NO_TRACK;
     for (size_t i = index + 1; i < lane->open.count; i++)
         lane->open.items[i].taken_tracks |= UINT64_C(1) << track;
@@ -214,7 +214,7 @@ static void close_span(struct sonde_spans *spans, struct lane *lane, size_t inde
     struct sonde_span span = span_of(lane, open);
     bool cut = !end && open->in_gap;
     span.end = max64(span.begin, cut ? open->gap_from : time);
-    span.track = cut ? CUT_TRACK : take_track(lane, index);
+    span.track = cut ? SONDE_SPANS_CUT_TRACK : take_track(lane, index);
     span.depth = (uint16_t)index;
     if (end) {
         span.status = open->in_gap ? SONDE_SPAN_GAP : SONDE_SPAN_WHOLE;

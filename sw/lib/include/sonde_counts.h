@@ -40,7 +40,8 @@ struct sonde_counts_ratio {
 
 struct sonde_counts;
 
-// Both return NULL on a failure. `names` gives the ratios, may be NULL, and must outlive the result.
+// Both return NULL on a failure. `names` gives the ratios, may be NULL, and must outlive the
+// result.
 //
 // A record that is missing from one series can spoil counts of another before its own series shows
 // the hole. So the first of these looks through the capture's records beforehand. The second takes

@@ -30,6 +30,7 @@ enum sonde_span_status {
 // "whole", "clipped", "gap", "no_end" or "no_begin".
 const char *sonde_span_status_name(enum sonde_span_status status);
 
+#define SONDE_SPANS_CUT_TRACK 63 // of spans that are only known up to a gap
 #define SONDE_SPANS_NO_TRACK 255
 
 struct sonde_span_lane {
@@ -39,7 +40,7 @@ struct sonde_span_lane {
     uint32_t task;
 };
 
-// Equal for equal lanes only.
+// Equal for equal lanes only. Bits 39:34 and 63:56 are zero.
 static inline uint64_t sonde_span_lane_key(const struct sonde_span_lane *lane) {
     return (uint64_t)lane->source << 52 | (uint64_t)lane->channel << 44 |
            (uint64_t)lane->event_class << 40 | (uint64_t)lane->interrupts << 33 |
@@ -48,9 +49,9 @@ static inline uint64_t sonde_span_lane_key(const struct sonde_span_lane *lane) {
 
 struct sonde_span {
     struct sonde_span_lane lane;
-    uint8_t id;    // of its begin, or else of its end
+    uint8_t id;     // of its begin, or else of its end
     uint8_t end_id; // of its end, or else of its begin
-    uint32_t word; // the first payload word of the event that `id` is from, or 0
+    uint32_t word;  // the first payload word of the event that `id` is from, or 0
     enum sonde_span_status status;
     uint64_t begin, end;
     uint64_t serial; // counts the begins from 0; not defined without one
@@ -69,8 +70,8 @@ struct sonde_spans_sink {
 
 struct sonde_spans;
 
-// `names` must outlive the result. Add the events and the narrow gaps of a feed, and then finish with
-// the time at which the trace ends. NULL or false when memory runs out.
+// `names` must outlive the result. Add the events and the narrow gaps of a feed, and then finish
+// with the time at which the trace ends. NULL or false when memory runs out.
 struct sonde_spans *sonde_spans_open(const struct sonde_names *names, struct sonde_period window,
                                      struct sonde_spans_sink sink);
 bool sonde_spans_add(struct sonde_spans *spans, const struct sonde_feed_item *item);
