@@ -3,10 +3,9 @@
 
 #include "sonde_blocks.h"
 #include "sonde_model_bus.h"
-#include "sonde_regs.h"
 #include "sonde_skip.h"
 
-enum { TIME_BITS = 56, EPOCH_LSB = 16, INCR = 1, PAGE_WORDS = (1 << SONDE_PAGE_BITS) / 4 };
+enum { EPOCH_LSB = SONDE_ENTRY_TIME_WIDTH, INCR = 1, PAGE_WORDS = (1 << SONDE_PAGE_BITS) / 4 };
 
 struct sonde_timebase {
     uint64_t time_out;
@@ -44,8 +43,10 @@ struct sonde_model *sonde_model_create(const struct sonde_model_params *params) 
     model->blocks.trace.trace_ready = 1;
     model->bus_read.burst = (struct sonde_burst){
         .beat_bits = sonde_clog2(params->axi_data_width / 8), .max_beats = params->axi_max_burst};
+    unsigned longest_record =
+        SONDE_RECORD_HEAD_BYTES + 8 * params->counters + SONDE_RECORD_TAIL_BYTES;
     bool complete = sonde_bus_write_init(&model->bus_write, model->bus_read.burst,
-                                         params->axi_max_outstanding, 32 + 8 * params->counters);
+                                         params->axi_max_outstanding, longest_record);
     if (params->counters > 0) {
         model->bank = sonde_model_bank_create(params);
         model->dma = sonde_model_dma_create(params);
@@ -78,9 +79,6 @@ const struct sonde_block_outputs *sonde_model_blocks(const struct sonde_model *m
     return &model->blocks;
 }
 
-#define ATTRIBUTE(attributes, field)                                                               \
-    (((attributes)&SONDE_DMA_ATTRIBUTES_##field##_MASK) >> SONDE_DMA_ATTRIBUTES_##field##_LSB)
-
 void sonde_model_outputs(const struct sonde_model *model, struct sonde_outputs *out) {
     const struct sonde_bus_write *write = &model->bus_write;
     const struct sonde_bus_read *read = &model->bus_read;
@@ -97,21 +95,21 @@ void sonde_model_outputs(const struct sonde_model *model, struct sonde_outputs *
     out->m_axi_awvalid = write->m_axi_awvalid;
     out->m_axi_awaddr = write->aw.addr;
     out->m_axi_awlen = write->aw.length;
-    out->m_axi_awcache = ATTRIBUTE(write->aw_attributes, CACHE);
-    out->m_axi_awprot = ATTRIBUTE(write->aw_attributes, PROT);
-    out->m_axi_awqos = ATTRIBUTE(write->aw_attributes, QOS);
-    out->m_axi_wvalid = write->m_axi_wvalid;
-    memcpy(out->m_axi_wdata, write->m_axi_wdata, sizeof out->m_axi_wdata);
+    out->m_axi_awcache = SONDE_FIELD_OF(write->aw_attributes, SONDE_DMA_ATTRIBUTES_CACHE);
+    out->m_axi_awprot = SONDE_FIELD_OF(write->aw_attributes, SONDE_DMA_ATTRIBUTES_PROT);
+    out->m_axi_awqos = SONDE_FIELD_OF(write->aw_attributes, SONDE_DMA_ATTRIBUTES_QOS);
+    out->m_axi_wvalid = write->w.valid;
+    memcpy(out->m_axi_wdata, write->w.data, sizeof out->m_axi_wdata);
     out->m_axi_wstrb = (uint16_t)sonde_mask(model->params.axi_data_width / 8);
-    out->m_axi_wlast = write->m_axi_wlast;
+    out->m_axi_wlast = write->w.ends_burst;
     out->m_axi_bready = !write->answer.responded_q;
 
     out->m_axi_arvalid = read->m_axi_arvalid;
     out->m_axi_araddr = read->m_axi_araddr;
     out->m_axi_arlen = read->m_axi_arlen;
-    out->m_axi_arcache = ATTRIBUTE(read->ar_attributes, CACHE);
-    out->m_axi_arprot = ATTRIBUTE(read->ar_attributes, PROT);
-    out->m_axi_arqos = ATTRIBUTE(read->ar_attributes, QOS);
+    out->m_axi_arcache = SONDE_FIELD_OF(read->ar_attributes, SONDE_DMA_ATTRIBUTES_CACHE);
+    out->m_axi_arprot = SONDE_FIELD_OF(read->ar_attributes, SONDE_DMA_ATTRIBUTES_PROT);
+    out->m_axi_arqos = SONDE_FIELD_OF(read->ar_attributes, SONDE_DMA_ATTRIBUTES_QOS);
     out->m_axi_rready = true;
 
     out->trace_ready = trace->trace_ready;
@@ -190,11 +188,16 @@ static void step_dma(struct sonde_model *model, const struct sonde_inputs *in, b
         .word_next = bank->word_next,
         .word_valid = bank->word_valid,
         .loaded = bank->loaded,
+        .keep_notes = model->shared_regs.keep_notes,
+        .reg_cleared = bank->reg_cleared,
+        .reg_loaded = bank->reg_loaded,
+        .reg_configured = bank->reg_configured,
+        .change_index = bank->change_index,
         .word = bank->word,
         .read_ready = !model->bus_read.busy_q,
         .beat_valid = beat.beat_valid,
         .beat_last = beat.beat_last,
-        .beat_error = beat.cause != SONDE_NO_FAULT,
+        .beat_error = beat.cause != SONDE_FAULT_CAUSE_NONE,
         .beat_data = {in->m_axi_rdata[0], in->m_axi_rdata[1], in->m_axi_rdata[2],
                       in->m_axi_rdata[3]},
         .write_ready = write_ready,
@@ -219,6 +222,8 @@ static void step_trace(struct sonde_model *model, const struct sonde_inputs *in,
     inputs->reg_wdata = request->reg_wdata;
     inputs->now = now(model, in);
     inputs->new_epoch = model->timebase.new_epoch;
+    inputs->format_2 = model->shared_regs.settings.format_2;
+    inputs->compress = model->shared_regs.compress;
     inputs->error_in = in->error_in;
     inputs->trigger_in = in->trigger_in;
     inputs->counter_trigger = model->blocks.bank.trigger;
@@ -306,7 +311,7 @@ static void step_timebase(struct sonde_timebase *time, const struct sonde_inputs
         time->time_out = in->time_in;
     } else {
         time->new_epoch = in->aresetn && time->carried_q;
-        time->time_out = in->aresetn ? (time->time_out + 1) & sonde_mask(TIME_BITS) : 0;
+        time->time_out = in->aresetn ? (time->time_out + 1) & sonde_mask(SONDE_TIME_BITS) : 0;
         time->carried_q = in->aresetn && (time->time_out & sonde_mask(EPOCH_LSB)) == 0;
     }
 }
@@ -334,7 +339,8 @@ void sonde_model_step(struct sonde_model *model, const struct sonde_inputs *in) 
 
 void sonde_model_skip(struct sonde_model *model, enum sonde_count count, uint64_t amount) {
     if (count == SONDE_COUNT_TIME && model->params.external_time == 0) {
-        model->timebase.time_out = (model->timebase.time_out + amount) & sonde_mask(TIME_BITS);
+        model->timebase.time_out =
+            (model->timebase.time_out + amount) & sonde_mask(SONDE_TIME_BITS);
     }
     if (model->dma != NULL) {
         sonde_model_dma_skip(model->dma, count, amount);

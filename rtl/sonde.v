@@ -108,11 +108,15 @@ module sonde #(
 );
 
   `include "sonde_regs.vh"
+  `include "sonde_format.vh"
 
   localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
   localparam integer BURST_BITS = $clog2(AXI_MAX_BURST);  // at most 4 KiB, even with 128 bits
-  localparam integer SPLIT_RECORDS = 32 + 8 * COUNTERS > AXI_MAX_BURST << BEAT_BITS ? 1 : 0;
-  localparam integer WORD_WIDTH = AXI_DATA_WIDTH == 32 ? 32 : 64;
+  localparam
+      integer LONGEST_RECORD = SONDE_RECORD_HEAD_BYTES + 8 * COUNTERS + SONDE_RECORD_TAIL_BYTES;
+  // Records that are longer than a burst must not keep the trace waiting.
+  localparam integer SPLIT_RECORDS = LONGEST_RECORD > AXI_MAX_BURST << BEAT_BITS ? 1 : 0;
+  localparam integer WORD_WIDTH = AXI_DATA_WIDTH == 32 ? 32 : 64;  // of the bank's RAMs
   localparam [17*16-1:0] PARAMETERS = {
     EXTERNAL_TIME[15:0],
     AXI_MAX_OUTSTANDING[15:0],
@@ -169,8 +173,11 @@ module sonde #(
   wire [3:0] reg_done, reg_error;
   wire [1:0] read_fault, write_fault;
   wire reg_start, reg_write, new_epoch, window_enable, write_fault_trace, counter_irq, trace_irq;
+  wire format_2, compress, keep_notes;
 
-  wire for_bank = COUNTERS > 0 && (reg_addr[16] || reg_addr[15:12] == SONDE_COUNTER_CONTROL[15:12]);
+  wire names_counter = reg_addr[16] == SONDE_COUNTER[16];
+  wire
+      for_bank = COUNTERS > 0 && (names_counter || reg_addr[15:12] == SONDE_COUNTER_CONTROL[15:12]);
   wire for_dma = COUNTERS > 0 && reg_addr[16:15] == SONDE_FIFO[16:15];
   wire for_trace = TRACE_SOURCES > 0 && reg_addr[16:12] == SONDE_TRACE_COMMAND[16:12];
 
@@ -206,6 +213,7 @@ module sonde #(
   sonde_shared_regs #(
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
       .INJECTION_FIFOS(INJECTION_FIFOS),
+      .CAN_COMPRESS(TRACE_SOURCES > 0 ? TRACE_COMPRESS : 0),
       .PARAMETERS(PARAMETERS)
   ) u_shared_regs (
       .clk(clk),
@@ -219,6 +227,9 @@ module sonde #(
       .reg_rdata(shared_rdata),
       .now(time_out),
       .run_id(run_id),
+      .format_2(format_2),
+      .compress(compress),
+      .keep_notes(keep_notes),
       .window_enable(window_enable),
       .window_first(window_first),
       .window_last(window_last),
@@ -260,7 +271,7 @@ module sonde #(
 
   assign {m_axi_awid, m_axi_arid, m_axi_awlock, m_axi_arlock} = 0;
   assign {m_axi_awsize, m_axi_arsize} = {2{BEAT_BITS[2:0]}};
-  assign {m_axi_awburst, m_axi_arburst} = {2{2'b01}};
+  assign {m_axi_awburst, m_axi_arburst} = {2{2'b01}};  // INCR
   assign m_axi_wstrb = {AXI_DATA_WIDTH / 8{1'b1}};
   assign m_axi_rready = 1'b1;
 
@@ -281,6 +292,7 @@ module sonde #(
       .window_last(window_last),
       .attributes({trace_attributes, dma_attributes}),
       .run_id(run_id),
+      .format_2(format_2),
       .write_valid(write_valid),
       .write_ready(write_ready),
       .write_addr(write_addr),
@@ -324,13 +336,14 @@ module sonde #(
 
   generate
     if (COUNTERS > 0) begin : g_counters
-      wire [$clog2(COUNTERS)-1:0] snap_first;
+      wire [$clog2(COUNTERS)-1:0] snap_first, change_index;
       wire [$clog2(COUNTERS):0] snap_count;
       wire [WORD_WIDTH-1:0] word, load_word;
       wire [AXI_ADDR_WIDTH-1:0] read_addr;
       wire [AXI_DATA_WIDTH-1:0] beat_data;
       wire [11:0] read_more;
       wire snap_valid, snap_ready, snap_clear, snap_load, snap_taken, word_next, word_valid, loaded;
+      wire reg_cleared, reg_loaded, reg_configured;
       wire read_valid, read_ready, beat_valid, beat_last, beat_error;
 
       sonde_counter_bank #(
@@ -362,6 +375,10 @@ module sonde #(
           .word(word),
           .load_word(load_word),
           .loaded(loaded),
+          .reg_cleared(reg_cleared),
+          .reg_loaded(reg_loaded),
+          .reg_configured(reg_configured),
+          .change_index(change_index),
           .irq(counter_irq),
           .trigger(counter_trigger)
       );
@@ -384,6 +401,7 @@ module sonde #(
           .reg_error(reg_error[2]),
           .reg_rdata(dma_rdata),
           .now(now),
+          .keep_notes(keep_notes),
           .window_enable(window_enable),
           .window_first(window_first),
           .window_last(window_last),
@@ -399,6 +417,10 @@ module sonde #(
           .word(word),
           .load_word(load_word),
           .loaded(loaded),
+          .reg_cleared(reg_cleared),
+          .reg_loaded(reg_loaded),
+          .reg_configured(reg_configured),
+          .change_index(change_index),
           .read_valid(read_valid),
           .read_ready(read_ready),
           .read_addr(read_addr),
@@ -459,7 +481,7 @@ module sonde #(
       assign {m_axi_araddr, m_axi_arlen, m_axi_arqos, m_axi_arprot, m_axi_arcache} = 0;
       assign {write_first[0], m_axi_arvalid, half_idle[0]} = 3'b001;
 
-      wire unused_events = |{event_lines, freeze, now};
+      wire unused_events = |{event_lines, freeze, now, keep_notes};
       wire unused_reads = |{m_axi_arready, m_axi_rdata, m_axi_rresp, m_axi_rlast, m_axi_rvalid};
       wire unused_writes =
           |{write_ready[0], answer_valid[0], answer_error, answer_final, answer_tag};
@@ -488,6 +510,8 @@ module sonde #(
           .reg_rdata(trace_rdata),
           .now(now),
           .new_epoch(new_epoch),
+          .format_2(format_2),
+          .compress(compress),
           .trace_valid(trace_valid),
           .trace_ready(trace_ready),
           .trace_channel(trace_channel),
@@ -525,7 +549,7 @@ module sonde #(
 
       wire unused_events = |{trace_valid, trace_channel, trace_class, trace_id, trace_length};
       wire unused_signals = |{trace_payload, error_in, trigger_in, counter_trigger, new_epoch};
-      wire unused_writes = |{write_ready[1], write_settled, answer_valid[1], answer_end};
+      wire unused_writes = |{write_ready[1], write_settled, answer_valid[1], answer_end, compress};
     end
   endgenerate
 

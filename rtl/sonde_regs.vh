@@ -42,7 +42,7 @@ localparam [2:0] SONDE_COUNTER_MODE_FALL = 3'd5;
 
 localparam integer SONDE_ID = 'h0;
 localparam integer SONDE_ID_WORD = 0;
-localparam [31:0] SONDE_SHARED_MAPPED = 32'h000D7FF7;
+localparam [31:0] SONDE_SHARED_MAPPED = 32'h000DFFFF;
 localparam [31:0] SONDE_ID_RESET = 32'h444E4F53;
 localparam integer SONDE_ID_MAGIC_LSB = 0;
 localparam integer SONDE_ID_MAGIC_WIDTH = 32;
@@ -50,7 +50,7 @@ localparam [31:0] SONDE_ID_MAGIC_MASK = 32'hFFFFFFFF;
 
 localparam integer SONDE_VERSION = 'h4;
 localparam integer SONDE_VERSION_WORD = 1;
-localparam [31:0] SONDE_VERSION_RESET = 32'h00010000;
+localparam [31:0] SONDE_VERSION_RESET = 32'h00010001;
 localparam integer SONDE_VERSION_MINOR_LSB = 0;
 localparam integer SONDE_VERSION_MINOR_WIDTH = 16;
 localparam [31:0] SONDE_VERSION_MINOR_MASK = 32'h0000FFFF;
@@ -64,6 +64,16 @@ localparam [31:0] SONDE_RUN_ID_RESET = 32'h00000000;
 localparam integer SONDE_RUN_ID_VALUE_LSB = 0;
 localparam integer SONDE_RUN_ID_VALUE_WIDTH = 32;
 localparam [31:0] SONDE_RUN_ID_VALUE_MASK = 32'hFFFFFFFF;
+
+localparam integer SONDE_FORMAT = 'hC;
+localparam integer SONDE_FORMAT_WORD = 3;
+localparam [31:0] SONDE_FORMAT_RESET = 32'h00000001;
+localparam integer SONDE_FORMAT_VERSION_LSB = 0;
+localparam integer SONDE_FORMAT_VERSION_WIDTH = 2;
+localparam [31:0] SONDE_FORMAT_VERSION_MASK = 32'h00000003;
+localparam integer SONDE_FORMAT_COMPRESS_LSB = 8;
+localparam integer SONDE_FORMAT_COMPRESS_WIDTH = 1;
+localparam [31:0] SONDE_FORMAT_COMPRESS_MASK = 32'h00000100;
 
 localparam integer SONDE_IRQ_STATUS = 'h10;
 localparam integer SONDE_IRQ_STATUS_WORD = 4;
@@ -172,6 +182,18 @@ localparam [31:0] SONDE_TRACE_ATTRIBUTES_PROT_MASK = 32'h00000070;
 localparam integer SONDE_TRACE_ATTRIBUTES_QOS_LSB = 8;
 localparam integer SONDE_TRACE_ATTRIBUTES_QOS_WIDTH = 4;
 localparam [31:0] SONDE_TRACE_ATTRIBUTES_QOS_MASK = 32'h00000F00;
+
+localparam integer SONDE_FEATURES = 'h3C;
+localparam integer SONDE_FEATURES_WORD = 15;
+localparam integer SONDE_FEATURES_FORMAT_1_LSB = 0;
+localparam integer SONDE_FEATURES_FORMAT_1_WIDTH = 1;
+localparam [31:0] SONDE_FEATURES_FORMAT_1_MASK = 32'h00000001;
+localparam integer SONDE_FEATURES_FORMAT_2_LSB = 1;
+localparam integer SONDE_FEATURES_FORMAT_2_WIDTH = 1;
+localparam [31:0] SONDE_FEATURES_FORMAT_2_MASK = 32'h00000002;
+localparam integer SONDE_FEATURES_COMPRESS_LSB = 2;
+localparam integer SONDE_FEATURES_COMPRESS_WIDTH = 1;
+localparam [31:0] SONDE_FEATURES_COMPRESS_MASK = 32'h00000004;
 
 localparam integer SONDE_BUS_ERROR = 'h40;
 localparam integer SONDE_BUS_ERROR_WORD = 16;

@@ -11,12 +11,13 @@ void sonde_bus_answer_step(struct sonde_bus_answer *answer, const struct sonde_i
     bool settle =
         !rst && answer->bursts.valid && !pop && (head->refused ? !swallowing : answer->responded_q);
     answer->pop_q = settle;
-    answer->fault = SONDE_NO_FAULT;
+    answer->fault = SONDE_FAULT_CAUSE_NONE;
     answer->answer_valid[SONDE_CLIENT_DMA] = answer->answer_valid[SONDE_CLIENT_TRACE] = false;
     if (settle) {
-        answer->fault = head->refused ? SONDE_FAULT_WINDOW : sonde_fault_of(answer->response_q);
+        answer->fault =
+            head->refused ? SONDE_FAULT_CAUSE_WINDOW : sonde_fault_of(answer->response_q);
         answer->answer_valid[head->client] = true;
-        answer->answer_error = answer->fault != SONDE_NO_FAULT;
+        answer->answer_error = answer->fault != SONDE_FAULT_CAUSE_NONE;
         answer->answer_final = head->final;
         answer->answer_tag = head->tag;
         answer->answer_end = (uint16_t)((head->addr & sonde_mask(SONDE_PAGE_BITS)) +

@@ -1,43 +1,36 @@
-// sonde_bus_seal: the running checksum of docs/format.md, for every transfer of both clients.
+// sonde_bus_seal: the checksum of docs/format.md, for every transfer of both clients.
 #include "sonde_model_bus.h"
 
 static uint32_t checksum(uint32_t sum, const uint32_t *words, unsigned count) {
     for (unsigned i = 0; i < count; i++) {
         sum ^= words[i];
-        sum ^= sum << 13;
-        sum ^= sum >> 17;
-        sum ^= sum << 5;
+        sum ^= sum << SONDE_CHECKSUM_SHIFT_1;
+        sum ^= sum >> SONDE_CHECKSUM_SHIFT_2;
+        sum ^= sum << SONDE_CHECKSUM_SHIFT_3;
     }
     return sum;
 }
 
-void sonde_bus_seal_beat(const struct sonde_bus_seal *seal, uint32_t *beat) {
-    unsigned top = seal->beat_words - 1;
-    beat[top] = checksum(seal->sum_q, beat, top);
+// The place of one of the beat's words. Only a trace packet has one.
+static uint32_t place(const struct sonde_write_request *beat, unsigned word) {
+    return beat->write_packet ? beat->write_place ^ 4 * word << SONDE_PLACE_OFFSET_LSB : 0;
 }
 
-void sonde_bus_seal_step(struct sonde_bus_seal *seal, uint32_t run_id, const uint32_t *leaving,
-                         const struct sonde_write_request *next, bool next_record) {
-    const struct sonde_bus_seal q = *seal;
+void sonde_bus_seal_beat(struct sonde_bus_seal *seal, const struct sonde_bus_settings *settings,
+                         int client, const struct sonde_write_request *beat, uint32_t *sealed) {
+    uint32_t *sum = client == SONDE_CLIENT_DMA ? &seal->record_sum
+                    : beat->write_packet       ? &seal->packet_sum
+                                               : &seal->sync_sum;
+    unsigned top = seal->beat_words - 1;
 
-    // A transfer may be interrupted, and then goes on from the sum that was kept for it.
-    if (q.in_packet) {
-        seal->packet_sum_q = q.sum_q;
+    memcpy(sealed, beat->write_data, seal->beat_words * sizeof *sealed);
+    if (beat->write_first) {
+        *sum = settings->format_2 ? settings->run_id : settings->run_id ^ place(beat, 0);
     }
-    if (q.in_record_q) {
-        seal->record_sum_q = q.sum_q;
-    }
-    if (next != NULL && next->write_first) {
-        seal->sum_q = run_id ^ (next->write_packet ? next->write_place : 0);
-    } else if (next != NULL && next->write_packet && !q.in_packet) {
-        seal->sum_q = q.packet_sum_q;
-    } else if (next != NULL && next_record && !q.in_record_q) {
-        seal->sum_q = q.record_sum_q;
-    } else if (leaving != NULL) {
-        seal->sum_q = checksum(q.sum_q, leaving, q.beat_words);
-    }
-    if (next != NULL) {
-        seal->in_packet = next->write_packet;
-        seal->in_record_q = next_record;
+    if (beat->write_more != 0) {
+        *sum = checksum(*sum, sealed, seal->beat_words);
+    } else {
+        uint32_t final_seal = settings->format_2 ? settings->run_id ^ place(beat, top) : 0;
+        sealed[top] = checksum(*sum, sealed, top) ^ final_seal;
     }
 }

@@ -15,111 +15,109 @@ void sonde_bus_write_free(struct sonde_bus_write *bus) {
     sonde_model_fifo_free(&bus->answer.bursts);
 }
 
+// The stage that takes beats is empty, or its beat can move on.
 static bool advances(const struct sonde_bus_write *bus) {
-    return !bus->valid_q || !bus->skid_valid_q;
+    return !bus->taken.valid || !bus->skid.valid;
 }
 
 // A turn is a burst, but short records are not interrupted.
 static bool turn_is_over(const struct sonde_bus_write *bus) {
-    bool by_burst = bus->grant_q == SONDE_CLIENT_TRACE || bus->split_records;
-    return bus->switch_q && (by_burst ? bus->last_q : bus->final_q);
+    bool by_burst = bus->grant == SONDE_CLIENT_TRACE || bus->split_records;
+    return bus->yield && (by_burst ? bus->taken.ends_burst : bus->ends_transfer);
 }
 
 int sonde_bus_write_ready(const struct sonde_bus_write *bus) {
-    return advances(bus) && bus->open_q ? bus->grant_q : SONDE_NOBODY;
+    return advances(bus) && bus->accepting ? bus->grant : SONDE_NOBODY;
 }
 
 bool sonde_bus_write_settled(const struct sonde_bus_write *bus) {
-    return !(bus->valid_q && bus->seal.in_packet);
+    return !(bus->taken.valid && bus->in_packet);
 }
 
 bool sonde_bus_write_idle(const struct sonde_bus_write *bus) {
-    return !bus->valid_q && !bus->plan_q && !bus->begun_q && bus->answer.count_q == 0;
+    return !bus->taken.valid && bus->phase == SONDE_NO_NEW_BURST && bus->answer.count_q == 0;
 }
 
-// The AW register: a burst is planned in the cycle after its first beat was taken.
+// A burst is planned in the cycle after its first beat was taken, and offered in the next.
 static void step_address(struct sonde_bus_write *bus, const struct sonde_inputs *in,
                          const struct sonde_bus_settings *settings, bool room) {
+    bool planning = bus->phase == SONDE_PLANNING;
     bus->m_axi_awvalid = bus->m_axi_awvalid && !in->m_axi_awready;
-    bus->aw_free_q = !bus->plan_q && !bus->m_axi_awvalid && room;
-    bus->begun_q = bus->plan_q;
-    if (bus->plan_q) {
-        bus->plan_q = false;
+    bus->aw_free = !planning && !bus->m_axi_awvalid && room;
+    bus->phase = planning ? SONDE_PLANNED : SONDE_NO_NEW_BURST;
+    if (planning) {
         bus->m_axi_awvalid = sonde_burst_allowed(settings, bus->aw.addr);
-        bus->aw.length = sonde_burst_length(&bus->burst, bus->aw.addr, bus->more_q);
-        bus->aw.final = bus->aw.length == bus->more_q;
+        bus->aw.length = sonde_burst_length(&bus->burst, bus->aw.addr, bus->more);
+        bus->aw.final = bus->aw.length == bus->more;
         bus->aw.refused = !bus->m_axi_awvalid;
     }
 }
 
-// Stage 2: the W register, with a skid buffer behind it. The beat of stage 1 goes to either.
-static void step_data(struct sonde_bus_write *bus, const struct sonde_inputs *in, bool send) {
-    if (send) {
-        memcpy(bus->skid_data_q, bus->data_q, sizeof bus->data_q);
-        if (bus->final_q) {
-            sonde_bus_seal_beat(&bus->seal, bus->skid_data_q);
-        }
-        bus->skid_last_q = bus->last_q;
-        bus->skid_valid_q = true;
+static void step_data(struct sonde_bus_write *bus, const struct sonde_inputs *in, bool advance) {
+    if (advance && bus->taken.valid && !bus->aw.refused) {
+        bus->skid = bus->taken;
     }
-    if (!bus->m_axi_wvalid || in->m_axi_wready) {
-        memcpy(bus->m_axi_wdata, bus->skid_data_q, sizeof bus->m_axi_wdata);
-        bus->m_axi_wlast = bus->skid_last_q;
-        bus->m_axi_wvalid = bus->skid_valid_q;
-        bus->skid_valid_q = false;
+    if (!bus->w.valid || in->m_axi_wready) {
+        bus->w = bus->skid;
+        bus->skid.valid = false;
     }
 }
 
-// A burst's first beat also fills the AW register.
 static void take_beat(struct sonde_bus_write *bus, const struct sonde_bus_settings *settings,
                       const struct sonde_write_request *beat) {
-    if (bus->last_q) {
+    bool begins_burst = bus->taken.ends_burst;
+    if (begins_burst) {
         bus->aw.addr = beat->write_addr;
-        bus->aw.client = bus->grant_q;
+        bus->aw.client = bus->grant;
         bus->aw.tag = beat->write_tag;
-        bus->more_q = beat->write_more;
-        bus->aw_attributes = settings->attributes[bus->grant_q];
-        bus->aw_free_q = false;
-        bus->plan_q = true;
+        bus->more = beat->write_more;
+        bus->aw_attributes = settings->attributes[bus->grant];
+        bus->aw_free = false;
+        bus->phase = SONDE_PLANNING;
     }
-    memcpy(bus->data_q, beat->write_data, sizeof bus->data_q);
-    bus->final_q = beat->write_more == 0;
-    bus->last_q = sonde_burst_length(&bus->burst, beat->write_addr, beat->write_more) == 0;
+    sonde_bus_seal_beat(&bus->seal, settings, bus->grant, beat, bus->taken.data);
+    bus->taken.ends_burst =
+        sonde_burst_length(&bus->burst, beat->write_addr, beat->write_more) == 0;
+    bus->ends_transfer = beat->write_more == 0;
+    bus->in_packet = beat->write_packet;
 }
 
-// Stage 1: one beat of the granted client.
 static void step_intake(struct sonde_bus_write *bus, const struct sonde_bus_settings *settings,
                         bool advance, const struct sonde_write_request requests[SONDE_CLIENTS]) {
-    const struct sonde_write_request *granted = &requests[bus->grant_q];
-    bool other_waits = requests[!bus->grant_q].write_valid;
+    const struct sonde_write_request *granted = &requests[bus->grant];
+    uint8_t other = bus->grant == SONDE_CLIENT_DMA ? SONDE_CLIENT_TRACE : SONDE_CLIENT_DMA;
     bool switching = advance && turn_is_over(bus);
-    bool take = advance && bus->open_q && granted->write_valid;
+    bool take = advance && bus->accepting && granted->write_valid;
 
-    sonde_bus_seal_step(&bus->seal, settings->run_id, advance && bus->valid_q ? bus->data_q : NULL,
-                        take ? granted : NULL, bus->grant_q != SONDE_CLIENT_TRACE);
     if (advance) {
-        bus->valid_q = take;
+        bus->taken.valid = take;
     }
     if (take) {
         take_beat(bus, settings, granted);
     }
-    bus->switch_q = !switching && other_waits && (bus->served_q || !granted->write_valid);
-    bus->served_q = !switching && (bus->served_q || take);
-    bus->grant_q ^= switching;
-    bus->open_q = !bus->last_q || (bus->aw_free_q && !turn_is_over(bus));
+    if (switching) {
+        bus->grant = other;
+        bus->yield = bus->served = false;
+    } else {
+        bus->yield = requests[other].write_valid && (bus->served || !granted->write_valid);
+        bus->served = bus->served || take;
+    }
+    // A burst that has begun goes on. A new one needs the address register, and the turn.
+    bus->accepting = !bus->taken.ends_burst || (bus->aw_free && !turn_is_over(bus));
 }
 
 void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs *in,
                           const struct sonde_bus_settings *settings,
                           const struct sonde_write_request requests[SONDE_CLIENTS]) {
     bool advance = advances(bus);
-    bool room = bus->answer.count_q + bus->begun_q < bus->answer.max_outstanding;
-    bool swallowing = bus->aw.refused && (bus->valid_q || !bus->last_q);
+    bool planned = bus->phase == SONDE_PLANNED;
+    bool room = bus->answer.count_q + planned < bus->answer.max_outstanding;
+    bool swallowing = bus->aw.refused && (bus->taken.valid || !bus->taken.ends_burst);
 
     // From the bus backwards, so that each stage sees the one before it as it was.
-    sonde_bus_answer_step(&bus->answer, in, bus->begun_q ? &bus->aw : NULL, swallowing);
+    sonde_bus_answer_step(&bus->answer, in, planned ? &bus->aw : NULL, swallowing);
     step_address(bus, in, settings, room);
-    step_data(bus, in, advance && bus->valid_q && !bus->aw.refused);
+    step_data(bus, in, advance);
     step_intake(bus, settings, advance, requests);
 
     if (!in->aresetn) {
@@ -127,7 +125,7 @@ void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs
                                         .split_records = bus->split_records,
                                         .seal = bus->seal,
                                         .answer = bus->answer,
-                                        .last_q = true,
-                                        .final_q = true};
+                                        .taken.ends_burst = true,
+                                        .ends_transfer = true};
     }
 }

@@ -3,15 +3,15 @@
 #ifndef SONDE_MODEL_BUS_H
 #define SONDE_MODEL_BUS_H
 
+#include "sonde_format.h"
 #include "sonde_model_common.h"
-
-// The causes of BUS_ERROR, of which the last two are also AXI responses.
-enum sonde_fault { SONDE_NO_FAULT, SONDE_FAULT_WINDOW, SONDE_FAULT_SLVERR, SONDE_FAULT_DECERR };
+#include "sonde_regs.h"
 
 enum { SONDE_CLIENT_DMA, SONDE_CLIENT_TRACE, SONDE_CLIENTS, SONDE_PAGE_BITS = 12 };
 
-static inline enum sonde_fault sonde_fault_of(uint8_t response) {
-    return response >= SONDE_FAULT_SLVERR ? (enum sonde_fault)response : SONDE_NO_FAULT;
+// The cause of BUS_ERROR for an AXI response. Those of SLVERR and DECERR are the response itself.
+static inline uint8_t sonde_fault_of(uint8_t response) {
+    return response >= SONDE_FAULT_CAUSE_SLVERR ? response : SONDE_FAULT_CAUSE_NONE;
 }
 
 // ---- sonde_control_port
@@ -35,6 +35,7 @@ struct sonde_bus_settings {
     uint64_t window_first, window_last; // pages
     uint16_t attributes[SONDE_CLIENTS]; // laid out as their registers
     uint32_t run_id;
+    bool format_2;
 };
 
 struct sonde_shared_regs {
@@ -42,16 +43,16 @@ struct sonde_shared_regs {
     struct sonde_bus_settings settings;
     uint64_t fault_addr_q;
     uint32_t irq_enable_q;
-    enum sonde_fault cause_q;
+    uint8_t cause_q;
     uint8_t origin_q;
-    bool lock_q, more_q, irq;
+    bool compress, keep_notes, lock_q, more_q, irq;
 };
 
 struct sonde_shared_regs_inputs {
     bool rst;
     struct sonde_reg_request request;
     uint64_t now;
-    enum sonde_fault read_fault, write_fault;
+    uint8_t read_fault, write_fault;
     uint64_t read_fault_addr, write_fault_addr;
     bool write_fault_trace, counter_irq, trace_irq;
     uint8_t fifo_irq;
@@ -66,16 +67,12 @@ struct sonde_burst {
     unsigned beat_bits, max_beats;
 };
 
-// The beats that a burst can have after the one at `addr`.
-static inline unsigned sonde_burst_room(const struct sonde_burst *burst, uint64_t addr) {
-    return ~(unsigned)(addr >> burst->beat_bits) & (burst->max_beats - 1);
-}
-
 // As AxLEN, for a transfer with `more` beats after the one at `addr`.
 static inline uint8_t sonde_burst_length(const struct sonde_burst *burst, uint64_t addr,
                                          unsigned more) {
-    unsigned room = sonde_burst_room(burst, addr);
-    return (uint8_t)(more < room ? more : room);
+    unsigned beats_before = (addr >> burst->beat_bits) % burst->max_beats;
+    unsigned to_boundary = burst->max_beats - 1 - beats_before;
+    return (uint8_t)(more < to_boundary ? more : to_boundary);
 }
 
 static inline bool sonde_burst_allowed(const struct sonde_bus_settings *settings, uint64_t addr) {
@@ -91,8 +88,8 @@ struct sonde_bus_read {
     uint64_t m_axi_araddr;
     uint16_t more_q, ar_attributes;
     uint8_t m_axi_arlen;
-    enum sonde_fault cause_q, fault;
-    bool m_axi_arvalid, busy_q, plan_q, refused_q;
+    uint8_t cause_q, fault;
+    bool m_axi_arvalid, busy_q, planning_q, refused_q;
 };
 
 struct sonde_read_request {
@@ -104,7 +101,7 @@ struct sonde_read_request {
 // The beat that passes in this cycle, straight from the R channel. Its data is m_axi_rdata.
 struct sonde_read_beat {
     bool beat_valid, beat_last;
-    enum sonde_fault cause; // of this or an earlier beat of the burst
+    uint8_t cause; // of this or an earlier beat of the burst
 };
 
 static inline struct sonde_read_beat sonde_bus_read_beat(const struct sonde_bus_read *bus,
@@ -112,7 +109,8 @@ static inline struct sonde_read_beat sonde_bus_read_beat(const struct sonde_bus_
     return (struct sonde_read_beat){
         .beat_valid = in->m_axi_rvalid || bus->refused_q,
         .beat_last = in->m_axi_rlast || bus->refused_q,
-        .cause = bus->cause_q != SONDE_NO_FAULT ? bus->cause_q : sonde_fault_of(in->m_axi_rresp),
+        .cause =
+            bus->cause_q != SONDE_FAULT_CAUSE_NONE ? bus->cause_q : sonde_fault_of(in->m_axi_rresp),
     };
 }
 
@@ -135,7 +133,7 @@ struct sonde_bus_answer {
     unsigned count_q;
     uint8_t response_q;
     bool responded_q, pop_q;
-    enum sonde_fault fault; // of the burst at the head of `bursts`
+    uint8_t fault; // of the burst at the head of `bursts`
     bool answer_valid[SONDE_CLIENTS], answer_error, answer_final;
     uint8_t answer_tag;
     uint16_t answer_end;
@@ -157,20 +155,24 @@ struct sonde_write_request {
     const uint32_t *write_data;
 };
 
+// The running checksums of the structures that can be under way together.
 struct sonde_bus_seal {
     unsigned beat_words;
-    uint32_t sum_q, packet_sum_q, record_sum_q;
-    bool in_packet, in_record_q;
+    uint32_t record_sum, packet_sum, sync_sum;
 };
 
-// Puts the checksum into the top word of a transfer's last beat.
-void sonde_bus_seal_beat(const struct sonde_bus_seal *seal, uint32_t *beat);
-
-// `leaving` is the beat that leaves the stage, and `next` the one that enters. Either may be NULL.
-void sonde_bus_seal_step(struct sonde_bus_seal *seal, uint32_t run_id, const uint32_t *leaving,
-                         const struct sonde_write_request *next, bool next_record);
+// Adds a client's beat to its checksum, and copies it to `sealed`, with the checksum if it is last.
+void sonde_bus_seal_beat(struct sonde_bus_seal *seal, const struct sonde_bus_settings *settings,
+                         int client, const struct sonde_write_request *beat, uint32_t *sealed);
 
 // ---- sonde_bus_write
+
+struct sonde_write_beat {
+    uint32_t data[SONDE_PIN_BEAT_WORDS];
+    bool valid, ends_burst;
+};
+
+enum sonde_burst_phase { SONDE_NO_NEW_BURST, SONDE_PLANNING, SONDE_PLANNED };
 
 struct sonde_bus_write {
     struct sonde_burst burst;
@@ -178,18 +180,21 @@ struct sonde_bus_write {
     struct sonde_bus_seal seal;
     struct sonde_bus_answer answer;
 
-    uint32_t data_q[SONDE_PIN_BEAT_WORDS];
-    uint8_t grant_q;
-    bool open_q; // to the granted client
-    bool valid_q, last_q, final_q, switch_q, served_q;
+    // A beat goes from `taken` to `w`, and waits in `skid` if that is stalled.
+    struct sonde_write_beat taken, skid, w;
+    bool ends_transfer, in_packet; // of the latest beat taken
 
-    // m_axi_awaddr, m_axi_awlen, client_q, tag_q, whole_q and refused_q
+    // The latest burst.
     struct sonde_sent_burst aw;
-    uint16_t more_q, aw_attributes;
-    bool m_axi_awvalid, aw_free_q, plan_q, begun_q;
+    enum sonde_burst_phase phase;
+    uint16_t more, aw_attributes;
+    bool m_axi_awvalid, aw_free;
 
-    uint32_t m_axi_wdata[SONDE_PIN_BEAT_WORDS], skid_data_q[SONDE_PIN_BEAT_WORDS];
-    bool m_axi_wvalid, m_axi_wlast, skid_valid_q, skid_last_q;
+    // Taking turns.
+    uint8_t grant;
+    bool accepting; // the granted client's beat may be taken
+    bool served;    // it has sent one since it was granted
+    bool yield;     // the other client waits, and it is its turn
 };
 
 // False if memory is short.

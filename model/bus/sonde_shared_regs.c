@@ -1,6 +1,5 @@
 // sonde_shared_regs: identity, interrupts, time, the window and bus errors.
 #include "sonde_model_bus.h"
-#include "sonde_regs.h"
 
 enum {
     ATTRIBUTES_MASK = SONDE_DMA_ATTRIBUTES_CACHE_MASK | SONDE_DMA_ATTRIBUTES_PROT_MASK |
@@ -9,83 +8,84 @@ enum {
                  SONDE_IRQ_STATUS_TRACE_MASK,
 };
 
-enum origin { DMA_READ = 1, DMA_WRITE, TRACE_WRITE };
+static bool can_compress(const struct sonde_model_params *params) {
+    return params->trace_compress != 0 && params->trace_sources != 0;
+}
 
 static uint32_t irq_status(const struct sonde_shared_regs *regs,
                            const struct sonde_shared_regs_inputs *in) {
-    return (regs->cause_q != SONDE_NO_FAULT ? SONDE_IRQ_STATUS_BUS_ERROR_MASK : 0) |
-           (in->counter_irq ? SONDE_IRQ_STATUS_COUNTER_MASK : 0) |
-           (in->trace_irq ? SONDE_IRQ_STATUS_TRACE_MASK : 0) |
-           (uint32_t)in->fifo_irq << SONDE_IRQ_STATUS_FIFO_LSB;
+    return SONDE_IN_FIELD(regs->cause_q != SONDE_FAULT_CAUSE_NONE, SONDE_IRQ_STATUS_BUS_ERROR) |
+           SONDE_IN_FIELD(in->counter_irq, SONDE_IRQ_STATUS_COUNTER) |
+           SONDE_IN_FIELD(in->trace_irq, SONDE_IRQ_STATUS_TRACE) |
+           SONDE_IN_FIELD(in->fifo_irq, SONDE_IRQ_STATUS_FIFO);
 }
 
 static uint32_t bus_error(const struct sonde_shared_regs *regs) {
-    return SONDE_BUS_ERROR_VALID_MASK | (regs->more_q ? SONDE_BUS_ERROR_MORE_MASK : 0) |
-           (uint32_t)regs->cause_q << SONDE_BUS_ERROR_CAUSE_LSB |
-           (uint32_t)regs->origin_q << SONDE_BUS_ERROR_ORIGIN_LSB;
+    return SONDE_BUS_ERROR_VALID_MASK | SONDE_IN_FIELD(regs->more_q, SONDE_BUS_ERROR_MORE) |
+           SONDE_IN_FIELD(regs->cause_q, SONDE_BUS_ERROR_CAUSE) |
+           SONDE_IN_FIELD(regs->origin_q, SONDE_BUS_ERROR_ORIGIN);
 }
 
-// False if there is no register at `offset`.
-static bool read_register(const struct sonde_shared_regs *regs,
-                          const struct sonde_model_params *params,
-                          const struct sonde_shared_regs_inputs *in, uint32_t offset,
-                          uint32_t *value) {
-    const struct sonde_bus_settings *settings = &regs->settings;
-    bool faulted = regs->cause_q != SONDE_NO_FAULT;
-    switch (offset) {
-    case SONDE_ID:
-        *value = SONDE_ID_RESET;
-        return true;
-    case SONDE_VERSION:
-        *value = SONDE_VERSION_RESET;
-        return true;
-    case SONDE_RUN_ID:
-        *value = settings->run_id;
-        return true;
-    case SONDE_IRQ_STATUS:
-        *value = irq_status(regs, in);
-        return true;
-    case SONDE_IRQ_ENABLE:
-        *value = regs->irq_enable_q;
-        return true;
-    case SONDE_TIME_LO:
-    case SONDE_TIME_HI:
-        *value = sonde_half(in->now, offset);
-        return true;
-    case SONDE_WINDOW_FIRST_LO:
-    case SONDE_WINDOW_FIRST_HI:
-        *value = sonde_half(settings->window_first << SONDE_PAGE_BITS, offset);
-        return true;
-    case SONDE_WINDOW_LAST_LO:
-    case SONDE_WINDOW_LAST_HI:
-        *value = sonde_half(settings->window_last << SONDE_PAGE_BITS, offset);
-        return true;
-    case SONDE_WINDOW_CONTROL:
-        *value = (settings->window_enable ? SONDE_WINDOW_CONTROL_ENABLE_MASK : 0) |
-                 (regs->lock_q ? SONDE_WINDOW_CONTROL_LOCK_MASK : 0);
-        return true;
-    case SONDE_DMA_ATTRIBUTES:
-        *value = settings->attributes[SONDE_CLIENT_DMA];
-        return true;
-    case SONDE_TRACE_ATTRIBUTES:
-        *value = settings->attributes[SONDE_CLIENT_TRACE];
-        return true;
-    case SONDE_BUS_ERROR:
-        *value = faulted ? bus_error(regs) : 0;
-        return true;
-    case SONDE_BUS_ERROR_ADDRESS_LO:
-    case SONDE_BUS_ERROR_ADDRESS_HI:
-        *value = faulted ? sonde_half(regs->fault_addr_q, offset) : 0;
-        return true;
-    default:
-        break;
-    }
+static uint32_t read_parameter(const struct sonde_model_params *params, uint32_t offset) {
 #define VALUE_OF(name, field) params->field,
     const unsigned parameters[SONDE_PARAMETER_ELEMENTS] = {SONDE_FOR_EACH_PARAM(VALUE_OF)};
 #undef VALUE_OF
     uint32_t index = (offset - SONDE_PARAMETER) / SONDE_PARAMETER_STRIDE;
-    *value = index < SONDE_PARAMETER_ELEMENTS ? parameters[index] : 0;
-    return index < SONDE_PARAMETER_ELEMENTS;
+    return index < SONDE_PARAMETER_ELEMENTS ? parameters[index] : 0;
+}
+
+static uint32_t read_register(const struct sonde_shared_regs *regs,
+                              const struct sonde_model_params *params,
+                              const struct sonde_shared_regs_inputs *in, uint32_t offset) {
+    const struct sonde_bus_settings *settings = &regs->settings;
+    bool faulted = regs->cause_q != SONDE_FAULT_CAUSE_NONE;
+    switch (offset) {
+    case SONDE_ID:
+        return SONDE_ID_RESET;
+    case SONDE_VERSION:
+        return SONDE_VERSION_RESET;
+    case SONDE_RUN_ID:
+        return settings->run_id;
+    case SONDE_FORMAT:
+        return SONDE_IN_FIELD(settings->format_2 ? 2 : 1, SONDE_FORMAT_VERSION) |
+               SONDE_IN_FIELD(regs->compress, SONDE_FORMAT_COMPRESS);
+    case SONDE_FEATURES:
+        return SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_FORMAT_2_MASK |
+               SONDE_IN_FIELD(can_compress(params), SONDE_FEATURES_COMPRESS);
+    case SONDE_IRQ_STATUS:
+        return irq_status(regs, in);
+    case SONDE_IRQ_ENABLE:
+        return regs->irq_enable_q;
+    case SONDE_TIME_LO:
+    case SONDE_TIME_HI:
+        return sonde_half(in->now, offset);
+    case SONDE_WINDOW_FIRST_LO:
+    case SONDE_WINDOW_FIRST_HI:
+        return sonde_half(settings->window_first << SONDE_PAGE_BITS, offset);
+    case SONDE_WINDOW_LAST_LO:
+    case SONDE_WINDOW_LAST_HI:
+        return sonde_half(settings->window_last << SONDE_PAGE_BITS, offset);
+    case SONDE_WINDOW_CONTROL:
+        return SONDE_IN_FIELD(settings->window_enable, SONDE_WINDOW_CONTROL_ENABLE) |
+               SONDE_IN_FIELD(regs->lock_q, SONDE_WINDOW_CONTROL_LOCK);
+    case SONDE_DMA_ATTRIBUTES:
+        return settings->attributes[SONDE_CLIENT_DMA];
+    case SONDE_TRACE_ATTRIBUTES:
+        return settings->attributes[SONDE_CLIENT_TRACE];
+    case SONDE_BUS_ERROR:
+        return faulted ? bus_error(regs) : 0;
+    case SONDE_BUS_ERROR_ADDRESS_LO:
+    case SONDE_BUS_ERROR_ADDRESS_HI:
+        return faulted ? sonde_half(regs->fault_addr_q, offset) : 0;
+    default:
+        return read_parameter(params, offset);
+    }
+}
+
+static void select_format(struct sonde_shared_regs *regs, unsigned format, bool compress) {
+    regs->settings.format_2 = format == 2;
+    regs->compress = format == 2 && compress;
+    regs->keep_notes = false;
 }
 
 // False if the write is refused.
@@ -95,7 +95,16 @@ static bool write_register(struct sonde_shared_regs *regs, const struct sonde_mo
     switch (offset) {
     case SONDE_RUN_ID:
         settings->run_id = data;
+        select_format(regs, 1, false);
         break;
+    case SONDE_FORMAT: {
+        unsigned format = SONDE_FIELD_OF(data, SONDE_FORMAT_VERSION);
+        if (format != 1 && format != 2) {
+            return false;
+        }
+        select_format(regs, format, (data & SONDE_FORMAT_COMPRESS_MASK) && can_compress(params));
+        break;
+    }
     case SONDE_IRQ_ENABLE:
         regs->irq_enable_q =
             data & (BLOCK_IRQS | sonde_mask(params->injection_fifos) << SONDE_IRQ_ENABLE_FIFO_LSB);
@@ -128,7 +137,7 @@ static bool write_register(struct sonde_shared_regs *regs, const struct sonde_mo
         break;
     case SONDE_BUS_ERROR:
         if (data & SONDE_BUS_ERROR_VALID_MASK) {
-            regs->cause_q = SONDE_NO_FAULT;
+            regs->cause_q = SONDE_FAULT_CAUSE_NONE;
         }
         break;
     default:
@@ -137,13 +146,23 @@ static bool write_register(struct sonde_shared_regs *regs, const struct sonde_mo
     return true;
 }
 
+// The parameters are a page of their own, which follows this one.
+static int decode(const struct sonde_reg_request *request) {
+    uint32_t offset = 4 * request->reg_addr;
+    if (offset < SONDE_PARAMETER) {
+        return sonde_model_reg_page_decode(SONDE_SHARED_MAPPED, offset, request->reg_write);
+    }
+    int parameter = sonde_model_reg_page_decode((uint32_t)sonde_mask(SONDE_PARAMETER_ELEMENTS),
+                                                offset - SONDE_PARAMETER, request->reg_write);
+    return parameter == SONDE_NOBODY ? SONDE_NOBODY : (int)offset;
+}
+
 // The first fault stays until software clears it.
-static void latch(struct sonde_shared_regs *regs, enum sonde_fault cause, enum origin origin,
-                  uint64_t addr) {
-    if (cause == SONDE_NO_FAULT) {
+static void latch(struct sonde_shared_regs *regs, uint8_t cause, uint8_t origin, uint64_t addr) {
+    if (cause == SONDE_FAULT_CAUSE_NONE) {
         return;
     }
-    regs->more_q = regs->cause_q != SONDE_NO_FAULT;
+    regs->more_q = regs->cause_q != SONDE_FAULT_CAUSE_NONE;
     if (!regs->more_q) {
         regs->cause_q = cause;
         regs->origin_q = origin;
@@ -155,21 +174,21 @@ void sonde_shared_regs_step(struct sonde_shared_regs *regs, const struct sonde_m
                             const struct sonde_shared_regs_inputs *in) {
     const struct sonde_reg_request *request = &in->request;
     regs->irq = (irq_status(regs, in) & regs->irq_enable_q) != 0;
+    regs->keep_notes = regs->settings.format_2;
 
     uint32_t value = 0;
-    bool failed = false;
-    if (regs->page.active_q) {
+    bool refused = false;
+    if (regs->page.active_q && regs->page.selected != SONDE_NOBODY) {
         uint32_t offset = (uint32_t)regs->page.selected;
-        uint32_t other = 0;
-        failed = (!read_register(regs, params, in, offset, &value) &&
-                  (request->reg_write || !read_register(regs, params, in, offset ^ 4, &other))) ||
-                 (request->reg_write && !write_register(regs, params, offset, request->reg_wdata));
+        value = read_register(regs, params, in, offset);
+        refused = request->reg_write && !write_register(regs, params, offset, request->reg_wdata);
     }
     sonde_model_reg_page_step(&regs->page, in->rst, request->reg_start,
-                              (int)(4 * request->reg_addr), value, failed);
+                              request->reg_start ? decode(request) : SONDE_NOBODY, value, refused);
 
-    latch(regs, in->read_fault, DMA_READ, in->read_fault_addr);
-    latch(regs, in->write_fault, in->write_fault_trace ? TRACE_WRITE : DMA_WRITE,
+    latch(regs, in->read_fault, SONDE_FAULT_ORIGIN_DMA_READ, in->read_fault_addr);
+    latch(regs, in->write_fault,
+          in->write_fault_trace ? SONDE_FAULT_ORIGIN_TRACE_WRITE : SONDE_FAULT_ORIGIN_DMA_WRITE,
           in->write_fault_addr);
 
     if (in->rst) {

@@ -1,7 +1,7 @@
 // The models of rtl/common, and of the register bus, that more than one block uses.
 //
-// Throughout the model a field that has an RTL register's name holds that register's value, and a
-// step is one rising edge. Steps work in place, so each reads a register before it replaces it.
+// The model has the RTL's timing, but not its means: it computes with whole numbers and structs. A
+// step is one rising edge. Steps work in place, so each reads a field before it replaces it.
 #ifndef SONDE_MODEL_COMMON_H
 #define SONDE_MODEL_COMMON_H
 
@@ -12,6 +12,10 @@
 #include <string.h>
 
 #include "sonde_pins.h"
+
+// A field of the generated headers, such as SONDE_COUNTER_CONFIG_LINE: out of a word, and into one.
+#define SONDE_FIELD_OF(word, field) (((word)&field##_MASK) >> field##_LSB)
+#define SONDE_IN_FIELD(value, field) ((uint32_t)(value) << field##_LSB & field##_MASK)
 
 // The lowest `bits` bits, for 0 to 64.
 static inline uint64_t sonde_mask(unsigned bits) {
@@ -84,7 +88,7 @@ static inline void sonde_model_fifo_step(struct sonde_model_fifo *fifo, bool rst
 
 struct sonde_model_timer {
     uint32_t mask, last; // WIDTH and LAST
-    uint32_t count_q;    // upper_q and lower_q
+    uint32_t count_q;
     bool counting_q, tick;
 };
 

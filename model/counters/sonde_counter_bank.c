@@ -11,22 +11,13 @@ struct sonde_model_bank *sonde_model_bank_create(const struct sonde_model_params
     bank->counters = params->counters;
     bank->events_per_counter = params->events_per_counter;
     bank->inc_width = params->inc_width;
-    bank->half_bits = params->axi_data_width == 32;
-    bank->word_width = 64U >> bank->half_bits;
-    bank->words = bank->counters << bank->half_bits;
-    bank->slots = bank->words < LEAST_SLOTS ? LEAST_SLOTS : bank->words;
-    uint64_t most_between_visits = (2 * bank->slots - 1) * sonde_mask(bank->inc_width);
-    bank->low_mask = (uint32_t)sonde_mask(sonde_clog2(most_between_visits + 1));
+    bank->words_per_counter = params->axi_data_width == 32 ? 2 : 1;
+    unsigned words = bank->counters * bank->words_per_counter;
+    bank->slots = words < LEAST_SLOTS ? LEAST_SLOTS : words;
 
     bank->input = calloc(bank->counters, sizeof *bank->input);
-    bank->link_q = calloc(bank->counters, sizeof *bank->link_q);
-    bank->value_ram = calloc(bank->words, sizeof *bank->value_ram);
-    bank->not_threshold_ram = calloc(bank->words, sizeof *bank->not_threshold_ram);
-    bank->seen_ram = calloc(bank->counters, sizeof *bank->seen_ram);
-    bank->flags_ram = calloc(bank->counters, sizeof *bank->flags_ram);
-    bank->config_ram = calloc(bank->counters, sizeof *bank->config_ram);
-    if (!bank->input || !bank->link_q || !bank->value_ram || !bank->not_threshold_ram ||
-        !bank->seen_ram || !bank->flags_ram || !bank->config_ram) {
+    bank->counter = calloc(bank->counters, sizeof *bank->counter);
+    if (bank->input == NULL || bank->counter == NULL) {
         sonde_model_bank_destroy(bank);
         return NULL;
     }
@@ -36,12 +27,7 @@ struct sonde_model_bank *sonde_model_bank_create(const struct sonde_model_params
 void sonde_model_bank_destroy(struct sonde_model_bank *bank) {
     if (bank != NULL) {
         free(bank->input);
-        free(bank->link_q);
-        free(bank->value_ram);
-        free(bank->not_threshold_ram);
-        free(bank->seen_ram);
-        free(bank->flags_ram);
-        free(bank->config_ram);
+        free(bank->counter);
         free(bank);
     }
 }
@@ -51,29 +37,66 @@ sonde_model_bank_outputs(const struct sonde_model_bank *bank) {
     return &bank->out;
 }
 
+static void reset(struct sonde_model_bank *bank) {
+    memset(bank->input, 0, bank->counters * sizeof *bank->input);
+    memset(bank->counter, 0, bank->counters * sizeof *bank->counter);
+    *bank = (struct sonde_model_bank){.counters = bank->counters,
+                                      .events_per_counter = bank->events_per_counter,
+                                      .inc_width = bank->inc_width,
+                                      .words_per_counter = bank->words_per_counter,
+                                      .slots = bank->slots,
+                                      .input = bank->input,
+                                      .counter = bank->counter,
+                                      .sweep.wiping = true,
+                                      .alerting = SONDE_NOBODY};
+}
+
+// The outputs that only tell what the sweep's stages hold.
+static void show_stages(struct sonde_model_bank *bank) {
+    const struct sonde_counter_sweep *sweep = &bank->sweep;
+    const struct sonde_visit *stage = sweep->stage;
+    struct sonde_model_bank_outputs *out = &bank->out;
+    bool loads = sonde_access_writes(&bank->access, SONDE_COUNTER_VALUE_HI);
+    bool clears = sonde_access_clears(&bank->access);
+
+    out->snap_ready = !sweep->wiping && sweep->until_snapshot == 0 && !sweep->is_snapshot;
+    out->snap_taken = sweep->is_snapshot && sweep->slot == 0;
+    out->loaded = stage[1].for_software && stage[1].low_word && (loads || clears);
+
+    out->word_next = stage[2].for_snapshot;
+    out->reg_loaded = stage[2].for_software && loads;
+    out->reg_cleared = stage[2].for_software && clears;
+    out->has_change_index =
+        out->word_next || out->reg_loaded || out->reg_cleared || out->reg_configured;
+    out->change_index =
+        out->reg_configured ? (uint16_t)sonde_access_index(&bank->access) : stage[2].index;
+
+    out->word_valid = stage[3].for_snapshot;
+    out->word = bank->words_per_counter == 1
+                    ? bank->found.value
+                    : sonde_half(bank->found.value, stage[3].low_word ? 0 : 4);
+}
+
 void sonde_model_bank_step(struct sonde_model_bank *bank,
                            const struct sonde_model_bank_inputs *in) {
-    const struct sonde_bank_registers now = bank->q;
-    sonde_counter_sweep_step(bank, &now, in);
-    sonde_counter_flags_step(bank, &now, in);
-    sonde_counter_regs_step(bank, &now, in);
-    sonde_counter_values_step(bank, &now, in);
-    sonde_counter_input_step(bank, &now, in); // after the values have read the chain
-    bank->q.counting_q = now.regs.run && !in->freeze && !in->rst;
+    if (in->rst) {
+        reset(bank);
+        return;
+    }
+    struct sonde_model_bank_outputs *out = &bank->out;
+    bool counts_this_cycle = bank->run && !in->freeze;
+    out->reg_done = out->reg_error = out->reg_configured = false;
+    out->reg_rdata = 0;
 
-    const struct sonde_bank_registers *q = &bank->q;
-    bank->out = (struct sonde_model_bank_outputs){
-        .reg_done = q->regs.answer.reg_done,
-        .reg_error = q->regs.answer.reg_error,
-        .reg_rdata = q->regs.answer.reg_rdata,
-        .snap_ready = sonde_counter_sweep_ready(&q->sweep),
-        .snap_taken = q->sweep.capture && q->sweep.snapshot_q,
-        .word_next = q->sweep.snapped[2],
-        .word_valid = q->sweep.snapped[3],
-        .word = q->values.sum3,
-        // The register bus holds during an access, so this cycle's inputs serve for the next.
-        .loaded = sonde_counter_regs_loaded1(bank, in),
-        .irq = q->flags.alert,
-        .trigger = q->flags.trigger,
-    };
+    sonde_counter_regs_step(bank, in);
+    sonde_counter_visits_step(bank, in);
+    sonde_counter_sweep_step(bank, in);
+    sonde_counter_inputs_step(bank, in->event_lines);
+    bank->counting = counts_this_cycle;
+    if (bank->configuring) {
+        unsigned index = sonde_access_index(&bank->access);
+        sonde_counter_configure_input(bank, index, bank->counter[index].config);
+        bank->configuring = false;
+    }
+    show_stages(bank);
 }

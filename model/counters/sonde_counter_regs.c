@@ -1,190 +1,132 @@
-// sonde_counter_regs: the bank's registers, most of which are reached when the sweep comes by.
+// sonde_counter_regs: the bank's registers. An access to a value, a threshold or the flags goes on
+// in sonde_counter_visits.c when the sweep comes by.
 #include "sonde_model_bank_parts.h"
-#include "sonde_regs.h"
 
-enum {
-    EDGE_MODES = 4, // the bit that RISE and FALL share
-    // The bits of `config_step_q`.
-    APPLY_FIRST = 1,
-    APPLY_AGAIN = 2,
-    ANSWER = 8,
-    STEPS_MASK = 15,
-};
+// Cycles after an access to CONFIG has started.
+enum { CONFIG_APPLIES = 2, CONFIG_ANSWERS = 4 };
 
-static enum sonde_counter_register decode(const struct sonde_model_bank *bank,
-                                          const struct sonde_model_bank_inputs *in) {
-    uint32_t address = 4U * in->reg_addr;
-    if (address - SONDE_COUNTER >= bank->counters * SONDE_COUNTER_STRIDE) {
-        return address == SONDE_COUNTER_CONTROL ? SONDE_AT_CONTROL
-               : address == SONDE_COUNTER_ALERT ? SONDE_AT_ALERT
-                                                : SONDE_AT_NOTHING;
-    }
-    unsigned line =
-        (in->reg_wdata & SONDE_COUNTER_CONFIG_LINE_MASK) >> SONDE_COUNTER_CONFIG_LINE_LSB;
-    switch (address % SONDE_COUNTER_STRIDE) {
-    case SONDE_COUNTER_VALUE_LO:
-    case SONDE_COUNTER_VALUE_HI:
-        return SONDE_AT_VALUE;
-    case SONDE_COUNTER_THRESHOLD_LO:
-    case SONDE_COUNTER_THRESHOLD_HI:
-        return SONDE_AT_THRESHOLD;
-    case SONDE_COUNTER_CONFIG:
-        return in->reg_write && line >= bank->events_per_counter ? SONDE_AT_NOTHING
-                                                                 : SONDE_AT_CONFIG;
-    case SONDE_COUNTER_FLAGS:
-        return SONDE_AT_FLAGS;
-    case SONDE_COUNTER_CLEAR:
-        return SONDE_AT_CLEAR;
+static void answer(struct sonde_model_bank *bank, uint32_t data) {
+    bank->out.reg_done = true;
+    bank->out.reg_rdata = data;
+    bank->access.phase = SONDE_ACCESS_NONE;
+}
+
+static void refuse(struct sonde_model_bank *bank) {
+    answer(bank, 0);
+    bank->out.reg_error = true;
+}
+
+static void start_bank_register(struct sonde_model_bank *bank) {
+    const struct sonde_bank_access *access = &bank->access;
+    switch (access->address) {
+    case SONDE_COUNTER_CONTROL:
+        answer(bank, SONDE_IN_FIELD(bank->run, SONDE_COUNTER_CONTROL_RUN));
+        if (access->write) {
+            bank->run = access->data & SONDE_COUNTER_CONTROL_RUN_MASK;
+        }
+        break;
+    case SONDE_COUNTER_ALERT:
+        answer(bank, SONDE_IN_FIELD(bank->out.irq, SONDE_COUNTER_ALERT_PENDING) |
+                         SONDE_IN_FIELD(bank->alert_index, SONDE_COUNTER_ALERT_INDEX));
+        if (access->write && (access->data & SONDE_COUNTER_ALERT_PENDING_MASK)) {
+            bank->out.irq = false;
+        }
+        break;
     default:
-        return in->reg_write ? SONDE_AT_NOTHING : SONDE_AT_SPARE;
+        refuse(bank);
+        break;
     }
 }
 
-static bool upper(const struct sonde_model_bank_inputs *in) {
-    return in->reg_addr & 1;
-}
-
-static bool loads(const struct sonde_counter_regs *q, const struct sonde_model_bank_inputs *in) {
-    return in->reg_write && q->at_q == SONDE_AT_VALUE;
-}
-
-static bool clears(const struct sonde_counter_regs *q, const struct sonde_model_bank_inputs *in) {
-    return in->reg_write && q->at_q == SONDE_AT_CLEAR &&
-           (in->reg_wdata & SONDE_COUNTER_CLEAR_CLEAR_MASK);
-}
-
-bool sonde_counter_regs_loaded1(const struct sonde_model_bank *bank,
-                                const struct sonde_model_bank_inputs *in) {
-    const struct sonde_bank_registers *q = &bank->q;
-    return q->sweep.accessed[1] && sonde_bank_low(bank, q->sweep.word1) &&
-           (loads(&q->regs, in) || clears(&q->regs, in));
-}
-
-// The first cycle of an access, which is all of it for some registers.
-static void begin(struct sonde_model_bank *bank, const struct sonde_bank_registers *now,
-                  const struct sonde_model_bank_inputs *in) {
-    struct sonde_counter_regs *d = &bank->q.regs;
-    switch (now->regs.at_q) {
-    case SONDE_AT_NOTHING:
-        d->answer = (struct sonde_reg_answer){.reg_done = true, .reg_error = true};
-        break;
-    case SONDE_AT_SPARE:
-        d->answer.reg_done = true;
-        break;
-    case SONDE_AT_CONTROL:
-        d->answer = (struct sonde_reg_answer){.reg_done = true, .reg_rdata = now->regs.run};
-        if (in->reg_write) {
-            d->run = in->reg_wdata & SONDE_COUNTER_CONTROL_RUN_MASK;
+static void start_counter_register(struct sonde_model_bank *bank) {
+    struct sonde_bank_access *access = &bank->access;
+    unsigned index = sonde_access_index(access);
+    switch (sonde_access_offset(access)) {
+    case SONDE_COUNTER_VALUE_LO:
+    case SONDE_COUNTER_THRESHOLD_LO:
+        access->phase = SONDE_ACCESS_STARTED;
+        if (access->write) {
+            bank->staged = access->data;
+            answer(bank, 0);
         }
         break;
-    case SONDE_AT_ALERT:
-        d->answer.reg_done = true;
-        d->answer.reg_rdata =
-            (now->flags.alert ? SONDE_COUNTER_ALERT_PENDING_MASK : 0) | now->flags.alert_index;
+    case SONDE_COUNTER_VALUE_HI:
+    case SONDE_COUNTER_THRESHOLD_HI:
+    case SONDE_COUNTER_FLAGS:
+    case SONDE_COUNTER_CLEAR:
+        access->phase = SONDE_ACCESS_STARTED;
         break;
-    case SONDE_AT_CONFIG:
-        d->old_config = bank->config_ram[sonde_bank_index(bank, in)];
-        d->config_step_q |= APPLY_FIRST;
+    case SONDE_COUNTER_CONFIG:
+        access->phase = SONDE_ACCESS_CONFIGURING;
+        access->old_config = bank->counter[index].config;
+        sonde_counter_track_input(bank, index);
+        if (access->write &&
+            SONDE_FIELD_OF(access->data, SONDE_COUNTER_CONFIG_LINE) >= bank->events_per_counter) {
+            refuse(bank);
+        }
         break;
-    case SONDE_AT_VALUE:
-    case SONDE_AT_THRESHOLD:
-        if (in->reg_write && !upper(in)) {
-            d->staged_q = in->reg_wdata;
-            d->answer.reg_done = true;
+    default: // the other half of the 8 bytes of CLEAR
+        if (access->write) {
+            refuse(bank);
         } else {
-            d->access = true;
+            answer(bank, 0);
         }
         break;
-    case SONDE_AT_FLAGS:
-    case SONDE_AT_CLEAR:
-        d->access = true;
-        break;
     }
 }
 
-// CONFIG is applied twice. The first time, an edge mode stays off if its line is new.
-static void configure(struct sonde_model_bank *bank, const struct sonde_bank_registers *now,
-                      const struct sonde_model_bank_inputs *in) {
-    const struct sonde_counter_regs *q = &now->regs;
-    struct sonde_counter_regs *d = &bank->q.regs;
-    uint8_t line = in->reg_wdata & SONDE_COUNTER_CONFIG_LINE_MASK;
-    uint8_t mode = in->reg_wdata & SONDE_COUNTER_CONFIG_MODE_MASK;
-    bool new_line = line != (q->old_config & SONDE_COUNTER_CONFIG_LINE_MASK);
+static void configure(struct sonde_model_bank *bank, const struct sonde_model_bank_inputs *in) {
+    struct sonde_bank_access *access = &bank->access;
+    unsigned index = sonde_access_index(access);
+    struct sonde_model_counter *counter = &bank->counter[index];
 
-    if (q->configure) {
-        bank->config_ram[sonde_bank_index(bank, in)] = line | mode;
+    access->config_cycle++;
+    if (access->write && access->config_cycle == CONFIG_APPLIES) {
+        counter->config =
+            access->data & (SONDE_COUNTER_CONFIG_LINE_MASK | SONDE_COUNTER_CONFIG_MODE_MASK);
+        bank->configuring = true;
     }
-    d->config_step_q = q->config_step_q << 1 & STEPS_MASK;
-    d->configure = in->reg_write && (q->config_step_q & (APPLY_FIRST | APPLY_AGAIN));
-    d->new_rule = (q->config_step_q & APPLY_FIRST) && (mode & EDGE_MODES) && new_line ? 0 : mode;
-    if (q->config_step_q & ANSWER) {
-        d->answer = (struct sonde_reg_answer){.reg_done = true, .reg_rdata = q->old_config};
-    }
-}
 
-// Whether a word of the RAMs has the half that is being read.
-static bool wanted(const struct sonde_model_bank *bank, const struct sonde_model_bank_inputs *in,
-                   unsigned word) {
-    return !in->reg_write && (upper(in) ? sonde_bank_high(bank, word) : sonde_bank_low(bank, word));
-}
-
-// An access through the sweep answers from the stage that holds its data.
-static void follow_sweep(struct sonde_model_bank *bank, const struct sonde_bank_registers *now,
-                         const struct sonde_model_bank_inputs *in) {
-    const struct sonde_counter_sweep *sweep = &now->sweep;
-    const struct sonde_counter_regs *q = &now->regs;
-    struct sonde_counter_regs *d = &bank->q.regs;
-    bool finish3 = sweep->accessed[3] && sonde_bank_high(bank, sweep->word3);
-
-    d->access = q->access && !finish3;
-    d->read_threshold2_q =
-        sweep->accessed[1] && q->at_q == SONDE_AT_THRESHOLD && wanted(bank, in, sweep->word1);
-    d->read_value3_q =
-        sweep->accessed[2] && q->at_q == SONDE_AT_VALUE && wanted(bank, in, sweep->word2_q);
-    d->reg_load3 = sweep->accessed[2] && loads(q, in);
-    d->reg_clear3 = sweep->accessed[2] && clears(q, in);
-    d->reg_threshold3 = sweep->accessed[2] && q->at_q == SONDE_AT_THRESHOLD && in->reg_write;
-    d->reg_flags4 = finish3 && q->at_q == SONDE_AT_FLAGS && in->reg_write;
-    d->read_flags4_q = finish3 && q->at_q == SONDE_AT_FLAGS && !in->reg_write;
-    d->wrote4_q = finish3 && (in->reg_write || q->at_q == SONDE_AT_CLEAR);
-
-    unsigned shift = upper(in) ? bank->word_width - 32 : 0;
-    d->answer = (struct sonde_reg_answer){.reg_done = true};
-    if (q->read_threshold2_q) {
-        d->answer.reg_rdata = (uint32_t)(~now->values.not_threshold2 >> shift);
-    } else if (q->read_value3_q) {
-        d->answer.reg_rdata = (uint32_t)(now->values.sum3 >> shift);
-    } else if (q->read_flags4_q) {
-        d->answer.reg_rdata = sonde_counter_flags_register4(now);
-    } else {
-        d->answer.reg_done = q->wrote4_q;
+    // The bank reports one change a cycle, so this one waits for a load to pass.
+    bool was_off =
+        SONDE_FIELD_OF(access->old_config, SONDE_COUNTER_CONFIG_MODE) == SONDE_COUNTER_MODE_OFF;
+    bool changes = !was_off && counter->config != access->old_config;
+    bool waits = changes && in->snap_load && sonde_counter_sweep_range_ahead(bank);
+    if (access->config_cycle >= CONFIG_ANSWERS && !waits) {
+        answer(bank, access->old_config);
+        bank->out.reg_configured = changes;
     }
 }
 
-void sonde_counter_regs_step(struct sonde_model_bank *bank, const struct sonde_bank_registers *now,
+void sonde_counter_regs_step(struct sonde_model_bank *bank,
                              const struct sonde_model_bank_inputs *in) {
-    const struct sonde_counter_regs *q = &now->regs;
-    struct sonde_counter_regs *d = &bank->q.regs;
-
-    follow_sweep(bank, now, in);
-    if (q->config_step_q != 0) {
-        configure(bank, now, in);
-    }
-    if (q->begin_q) {
-        begin(bank, now, in);
-    }
-    if (now->sweep.wiping) {
-        bank->config_ram[now->sweep.index4] = 0;
-    }
-
-    // The address holds for the whole access, so one look at it is enough.
+    struct sonde_bank_access *access = &bank->access;
     if (in->reg_start) {
-        d->at_q = decode(bank, in);
+        *access = (struct sonde_bank_access){.phase = SONDE_ACCESS_DEFERRED,
+                                             .address = 4U * in->reg_addr,
+                                             .data = in->reg_wdata,
+                                             .write = in->reg_write};
     }
-    bool requested = in->reg_start || q->waiting_q;
-    d->waiting_q = requested && now->sweep.wiping;
-    d->begin_q = requested && !now->sweep.wiping;
-    if (in->rst) {
-        *d = (struct sonde_counter_regs){0};
+    switch (access->phase) {
+    case SONDE_ACCESS_DEFERRED:
+        if (!bank->sweep.wiping) {
+            access->phase = SONDE_ACCESS_STARTING;
+        }
+        break;
+    case SONDE_ACCESS_STARTING:
+        if (access->address >= SONDE_COUNTER && sonde_access_index(access) < bank->counters) {
+            start_counter_register(bank);
+        } else {
+            start_bank_register(bank);
+        }
+        break;
+    case SONDE_ACCESS_STARTED:
+        access->phase = SONDE_ACCESS_BEFORE_SWEEP;
+        break;
+    case SONDE_ACCESS_CONFIGURING:
+        configure(bank, in);
+        break;
+    default:
+        break;
     }
 }

@@ -1,67 +1,88 @@
-// sonde_counter_sweep: which counter each stage holds, and for whom.
+// sonde_counter_sweep: when sweeps begin, and which counter each stage holds, and for whom.
 #include "sonde_model_bank_parts.h"
 
-enum { LEAD_MASK = 7, LEAD_LAST = 4 };
+enum { SNAPSHOT_DELAY = 3 }; // cycles between its acceptance and the first of its sweep
 
-// The snapshot's range passes stage 2 after its first counter is found in stage 1.
-static void follow_range(struct sonde_model_bank *bank, const struct sonde_counter_sweep *q,
-                         const struct sonde_model_bank_inputs *in) {
-    struct sonde_counter_sweep *d = &bank->q.sweep;
-    bool low1 = sonde_bank_low(bank, q->word1);
-    bool enter =
-        q->valid_q[1] && low1 && q->seeking_q && q->word1 >> bank->half_bits == in->snap_first;
-
-    d->seeking_q = (q->capture && q->snapshot_q) || (q->seeking_q && !enter);
-    if (low1 || !q->valid_q[1]) {
-        d->snapped[2] = enter || (q->snapped[2] && q->left_q != 1);
-        d->left_q = q->snapped[2] ? q->left_q - 1 : in->snap_count;
+// All counters are taken on one edge. Their visits add what is new to their values.
+static void capture(struct sonde_model_bank *bank) {
+    for (unsigned c = 0; c < bank->configured; c++) {
+        bank->counter[c].captured = bank->input[c].events;
     }
-    d->snapped[3] = q->snapped[2];
 }
 
-void sonde_counter_sweep_step(struct sonde_model_bank *bank, const struct sonde_bank_registers *now,
+// What stage 0 holds in this cycle.
+static struct sonde_visit begin_visit(struct sonde_model_bank *bank) {
+    const struct sonde_counter_sweep *sweep = &bank->sweep;
+    struct sonde_bank_access *access = &bank->access;
+    bool halves = bank->words_per_counter == 2;
+    struct sonde_visit visit = {.index = (uint16_t)(halves ? sweep->slot / 2 : sweep->slot),
+                                .low_word = !halves || sweep->slot % 2 == 0,
+                                .high_word = !halves || sweep->slot % 2 == 1};
+
+    // A snapshot cuts a sweep short, but not between a counter's two words.
+    bool would_be_cut = sweep->until_snapshot == 1 && !visit.high_word;
+    if (visit.index >= bank->counters || would_be_cut) {
+        return (struct sonde_visit){0};
+    }
+    visit.for_snapshot = sweep->is_snapshot && visit.index >= sweep->first &&
+                         visit.index < sweep->first + sweep->count;
+    if (!visit.low_word) {
+        visit.for_software = sweep->stage[1].for_software;
+    } else if (access->phase == SONDE_ACCESS_BEFORE_VISIT &&
+               visit.index == sonde_access_index(access)) {
+        visit.for_software = true;
+        access->phase = SONDE_ACCESS_VISITING;
+    }
+    return visit;
+}
+
+// Sweeps run back to back, except that none begins while a snapshot is on its way.
+static void schedule(struct sonde_model_bank *bank, const struct sonde_model_bank_inputs *in) {
+    struct sonde_counter_sweep *sweep = &bank->sweep;
+    bool snapshot_next = sweep->until_snapshot == 1;
+
+    if (in->snap_valid && bank->out.snap_ready) {
+        sweep->until_snapshot = SNAPSHOT_DELAY;
+    } else if (sweep->until_snapshot > 0) {
+        sweep->until_snapshot--;
+    }
+    if (sweep->slot < bank->slots) {
+        sweep->slot++;
+    }
+    if (snapshot_next) {
+        sweep->slot = 0;
+        sweep->is_snapshot = true;
+        sweep->first = in->snap_first;
+        sweep->count = in->snap_count;
+    } else if (sweep->slot == bank->slots) {
+        sweep->is_snapshot = false;
+        sweep->slot = sweep->until_snapshot == 0 ? 0 : bank->slots;
+    }
+}
+
+void sonde_counter_sweep_step(struct sonde_model_bank *bank,
                               const struct sonde_model_bank_inputs *in) {
-    const struct sonde_counter_sweep *q = &now->sweep;
-    struct sonde_counter_sweep *d = &bank->q.sweep;
-    if (in->rst) {
-        *d = (struct sonde_counter_sweep){.wiping = true, .capture = true, .sweeping_q = true};
-        return;
+    struct sonde_counter_sweep *sweep = &bank->sweep;
+    const struct sonde_visit *leaving = &sweep->stage[SONDE_STAGES - 1];
+    if (leaving->high_word && leaving->index == bank->counters - 1) {
+        sweep->wiping = false;
     }
-    bool accept = in->snap_valid && sonde_counter_sweep_ready(q);
-    bool restart = (q->lead_q & LEAD_LAST) != 0;
-    bool at_end = q->sweeping_q && q->slot_q == bank->slots - 1;
-    bool capture_d = restart || (at_end && !accept && q->lead_q == 0);
-    bool low0 = sonde_bank_low(bank, q->slot_q);
-    bool cut_in_half = restart && !sonde_bank_high(bank, q->slot_q);
-    bool valid0 = q->sweeping_q && q->slot_q < bank->words && !cut_in_half;
-
-    d->lead_q = (q->lead_q << 1 | accept) & LEAD_MASK;
-    d->capture = capture_d;
-    d->slot_q = restart || !q->sweeping_q ? 0 : (q->slot_q + 1) & (bank->slots - 1);
-    d->sweeping_q = capture_d || (q->sweeping_q && !at_end);
-    d->snapshot_q = restart || (q->snapshot_q && !at_end);
-    if (q->valid_q[4] && sonde_bank_high(bank, q->odd4_q) && q->index4 == bank->counters - 1) {
-        d->wiping = false;
+    if (sweep->slot == 0) {
+        capture(bank);
     }
+    sweep->stage[0] = begin_visit(bank);
+    for (unsigned s = SONDE_STAGES - 1; s > 0; s--) {
+        sweep->stage[s] = sweep->stage[s - 1];
+    }
+    schedule(bank, in);
+    if (sweep->slot == 0 && bank->access.phase == SONDE_ACCESS_BEFORE_SWEEP) {
+        bank->access.phase = SONDE_ACCESS_BEFORE_VISIT;
+    }
+}
 
-    d->word1 = q->slot_q & (bank->words - 1);
-    d->word2_q = q->word1;
-    d->word3 = q->word2_q;
-    d->index4 = q->word3 >> bank->half_bits;
-    d->odd4_q = q->word3 & 1;
-    d->valid_q[1] = valid0;
-    d->valid_q[2] = q->valid_q[1];
-    d->valid_q[3] = q->valid_q[2];
-    d->valid_q[4] = q->valid_q[3];
-
-    // An access acts on the edge of a capture that follows its request.
-    bool access = now->regs.access;
-    bool found = q->armed_q && valid0 && q->slot_q == sonde_bank_index(bank, in) << bank->half_bits;
-    d->served_q = access && (q->served_q || found);
-    d->armed_q = access && !q->served_q && !found && (q->armed_q || capture_d);
-    d->accessed[1] = found || (!low0 && q->accessed[1]);
-    d->accessed[2] = q->accessed[1];
-    d->accessed[3] = q->accessed[2];
-
-    follow_range(bank, q, in);
+bool sonde_counter_sweep_range_ahead(const struct sonde_model_bank *bank) {
+    const struct sonde_counter_sweep *sweep = &bank->sweep;
+    bool before_its_end = sweep->is_snapshot && sweep->slot > 0 &&
+                          sweep->slot <= (sweep->first + sweep->count) * bank->words_per_counter;
+    return before_its_end || sweep->stage[1].for_snapshot || sweep->stage[2].for_snapshot;
 }

@@ -33,6 +33,10 @@ struct sonde_model_bank_outputs {
     bool snap_ready, snap_taken, word_next, word_valid;
     uint64_t word; // while `word_valid`
     bool loaded, irq, trigger;
+
+    bool reg_cleared, reg_loaded, reg_configured;
+    bool has_change_index; // no port: one of those three, or `word_next`
+    uint16_t change_index;
 };
 
 // The parameters must be supported, with some counters. NULL if memory is short.

@@ -1,117 +1,130 @@
-// The state of the bank's modules. A digit in a name is a stage of sonde_counter_sweep.
-//
-// Each part's step reads `now`, a copy of all registers from before the edge, and writes its own
-// registers and RAMs in `bank`.
+// The state of the bank. A counter is a whole number here. What the model keeps of the RTL's sweep
+// is its timing: on which edge a value is taken, and in which cycle a visit shows or replaces it.
 #ifndef SONDE_MODEL_BANK_PARTS_H
 #define SONDE_MODEL_BANK_PARTS_H
 
 #include "sonde_model_bank.h"
 #include "sonde_model_common.h"
+#include "sonde_regs.h"
 
-// One sonde_counter_input, with its counter's link of sonde_chain.
+// What a counter's line was in the cycle before.
+enum sonde_level { SONDE_WAS_LOW, SONDE_WAS_HIGH, SONDE_WAS_ANOTHER_LINE, SONDE_LEVELS };
+
+// The part of a counter that works in every cycle.
 struct sonde_counter_input {
-    uint32_t low_q;
-    uint32_t line_q; // as the position of the line's bit 0 in `event_lines`
-    uint8_t rule_q;  // sum_q, on_change_q, if_low_q and if_high_q, as the mode that they stand for
-    uint8_t increment;
-    bool was_high_q;
+    uint64_t events;   // all that it has counted since reset
+    uint32_t line_bit; // where its line is in `event_lines`
+    uint8_t mode, was;
+    uint8_t increment; // for the cycle before
 };
+
+struct sonde_model_counter {
+    uint64_t captured;  // `events` on the edge that began this sweep
+    uint64_t accounted; // how many of them are in `value`
+    uint64_t value, threshold;
+    uint32_t flags, config; // as their registers
+};
+
+// One word of one counter on its way through the stages of a sweep.
+struct sonde_visit {
+    bool low_word, high_word; // it has the counter's bit 0, its bit 63, or both; neither if empty
+    bool for_snapshot, for_software;
+    uint16_t index;
+    uint32_t gain; // events since the counter's last visit, from stage 2 on
+};
+
+// What a visit has found and done.
+struct sonde_findings {
+    uint64_t value; // on the sweep's edge, before any clear or load
+    uint64_t dma_value;
+    uint32_t raised; // flags
+    bool new_generation;
+};
+
+enum { SONDE_STAGES = 5 };
 
 struct sonde_counter_sweep {
-    uint16_t slot_q, word1, word2_q, word3, index4, left_q;
-    uint8_t lead_q;                           // a bit for each cycle since a snapshot was accepted
-    bool valid_q[5], accessed[4], snapped[4]; // by stage
-    bool wiping, capture, sweeping_q, snapshot_q, odd4_q, armed_q, served_q, seeking_q;
+    struct sonde_visit stage[SONDE_STAGES];
+    unsigned slot;           // of the sweep that is under way, or `slots` if none is
+    unsigned until_snapshot; // cycles, or 0 if none has been accepted
+    unsigned first, count;   // the snapshot's range
+    bool is_snapshot;
+    bool wiping; // the RTL's first sweep zeroes its RAMs, and everyone waits for it
 };
 
-struct sonde_counter_values {
-    uint64_t value2, not_threshold2, sum3, distance3_q;
-    uint32_t seen1, delta2_q, delta3_q;
-    bool sum_carry3_q, distance_carry3_q, old_bit32_q, crossed4, wrapped4, upper_changed4;
+enum sonde_access_phase {
+    SONDE_ACCESS_NONE,
+    SONDE_ACCESS_DEFERRED, // until the wiping is over
+    SONDE_ACCESS_STARTING,
+    SONDE_ACCESS_CONFIGURING,
+    SONDE_ACCESS_STARTED,
+    SONDE_ACCESS_BEFORE_SWEEP, // it acts on the edge of a sweep that begins after it
+    SONDE_ACCESS_BEFORE_VISIT,
+    SONDE_ACCESS_VISITING,
 };
 
-struct sonde_counter_flags {
-    uint32_t old4; // the RAM's output, laid out as the FLAGS register
-    uint16_t index5_q, alert_index;
-    bool alerting5_q, alert, trigger;
-};
-
-enum sonde_counter_register {
-    SONDE_AT_NOTHING,
-    SONDE_AT_CONTROL,
-    SONDE_AT_ALERT,
-    SONDE_AT_VALUE,
-    SONDE_AT_THRESHOLD,
-    SONDE_AT_CONFIG,
-    SONDE_AT_FLAGS,
-    SONDE_AT_CLEAR,
-    SONDE_AT_SPARE,
-};
-
-struct sonde_counter_regs {
-    struct sonde_reg_answer answer;
-    enum sonde_counter_register at_q; // control_q, alert_q, value_q and so on
-    uint32_t staged_q;
-    uint8_t config_step_q, new_rule;
-    uint8_t old_config; // the RAM's output, laid out as the CONFIG register
-    bool waiting_q, begin_q, run, configure, access;
-    bool read_threshold2_q, read_value3_q, read_flags4_q, wrote4_q;
-    bool reg_clear3, reg_load3, reg_threshold3, reg_flags4;
-};
-
-struct sonde_bank_registers {
-    struct sonde_counter_sweep sweep;
-    struct sonde_counter_values values;
-    struct sonde_counter_flags flags;
-    struct sonde_counter_regs regs;
-    bool counting_q;
+// Software's access.
+struct sonde_bank_access {
+    enum sonde_access_phase phase;
+    unsigned config_cycle;
+    uint32_t address, data;
+    uint32_t old_config;
+    bool write;
 };
 
 struct sonde_model_bank {
     unsigned counters, events_per_counter, inc_width;
-    unsigned half_bits; // 1 if a counter is two words, else 0
-    unsigned words, slots, word_width;
-    uint32_t low_mask;
-
-    struct sonde_bank_registers q;
-    struct sonde_model_bank_outputs out;
+    unsigned words_per_counter, slots;
 
     struct sonde_counter_input *input;
+    struct sonde_model_counter *counter;
     unsigned configured; // the inputs from this one on are as a reset left them
-    uint32_t *link_q;    // of sonde_chain, by counter: the model indexes where the RTL shifts
+    bool run;
+    bool counting;    // the increments of the cycle before count
+    bool configuring; // the access's counter takes its CONFIG on this edge
 
-    uint64_t *value_ram, *not_threshold_ram;
-    uint32_t *seen_ram, *flags_ram;
-    uint8_t *config_ram;
+    struct sonde_counter_sweep sweep;
+    struct sonde_findings found, stored; // of the counters in stages 3 and 4
+    struct sonde_bank_access access;
+    uint32_t staged; // the latest write to a _LO register
+    int alerting;    // the counter that sets COUNTER_ALERT on the next edge, or SONDE_NOBODY
+    uint16_t alert_index;
+
+    struct sonde_model_bank_outputs out;
 };
 
-// Whether a word of the RAMs has its counter's bit 0, and its bit 63.
-static inline bool sonde_bank_low(const struct sonde_model_bank *bank, unsigned word) {
-    return (word & bank->half_bits) == 0;
+// The counter that software's access names, and the register within it.
+static inline unsigned sonde_access_index(const struct sonde_bank_access *access) {
+    return (access->address - SONDE_COUNTER) / SONDE_COUNTER_STRIDE;
 }
 
-static inline bool sonde_bank_high(const struct sonde_model_bank *bank, unsigned word) {
-    return (word & bank->half_bits) == bank->half_bits;
+static inline uint32_t sonde_access_offset(const struct sonde_bank_access *access) {
+    return access->address % SONDE_COUNTER_STRIDE;
 }
 
-// The counter that the register bus names.
-static inline unsigned sonde_bank_index(const struct sonde_model_bank *bank,
-                                        const struct sonde_model_bank_inputs *in) {
-    return in->reg_addr / 8U & (bank->counters - 1);
+static inline bool sonde_access_writes(const struct sonde_bank_access *access, uint32_t offset) {
+    return access->write && sonde_access_offset(access) == offset;
 }
 
-static inline bool sonde_counter_sweep_ready(const struct sonde_counter_sweep *sweep) {
-    return !sweep->wiping && sweep->lead_q == 0 && !sweep->snapshot_q;
+static inline bool sonde_access_clears(const struct sonde_bank_access *access) {
+    return sonde_access_writes(access, SONDE_COUNTER_CLEAR) &&
+           (access->data & SONDE_COUNTER_CLEAR_CLEAR_MASK) != 0;
 }
 
-typedef void sonde_bank_part_step(struct sonde_model_bank *bank,
-                                  const struct sonde_bank_registers *now,
-                                  const struct sonde_model_bank_inputs *in);
-sonde_bank_part_step sonde_counter_input_step, sonde_counter_sweep_step, sonde_counter_values_step,
-    sonde_counter_flags_step, sonde_counter_regs_step;
+void sonde_counter_inputs_step(struct sonde_model_bank *bank, const uint32_t *event_lines);
+// To save time, no input is stepped before this is called, a cycle or more before it is configured.
+void sonde_counter_track_input(struct sonde_model_bank *bank, unsigned index);
+void sonde_counter_configure_input(struct sonde_model_bank *bank, unsigned index, uint32_t config);
 
-uint32_t sonde_counter_flags_register4(const struct sonde_bank_registers *now);
-bool sonde_counter_regs_loaded1(const struct sonde_model_bank *bank,
-                                const struct sonde_model_bank_inputs *in);
+// The work of the stages, and then their moving on.
+void sonde_counter_visits_step(struct sonde_model_bank *bank,
+                               const struct sonde_model_bank_inputs *in);
+void sonde_counter_sweep_step(struct sonde_model_bank *bank,
+                              const struct sonde_model_bank_inputs *in);
+// Whether the snapshot's range has yet to leave stage 2.
+bool sonde_counter_sweep_range_ahead(const struct sonde_model_bank *bank);
+
+void sonde_counter_regs_step(struct sonde_model_bank *bank,
+                             const struct sonde_model_bank_inputs *in);
 
 #endif

@@ -1,87 +1,103 @@
-// sonde_dma_record: holds a job's fields, and sends its record in 16-byte units.
+// sonde_dma_record and sonde_dma_values: builds a job's record, and offers it beat by beat.
 #include "sonde_model_dma_parts.h"
 
-// The fields of a record's first word; see docs/format.md.
-enum { MAGIC = 0xC5, CLEARED = 0x100, AFTER_LOAD = 0x200, SAMPLED = 0x400, FIFO_LSB = 12 };
-enum { UNIT_WORDS = SONDE_DMA_UNIT_BYTES / 4, UNIT_VALUES = 2 };
+// 32-bit words in one of the bank's.
+static unsigned bank_word_size(const struct sonde_model_dma *dma) {
+    return dma->beat_words == 1 ? 1 : 2;
+}
 
-// The beat of the header or the trailer that is next.
-static void frame(const struct sonde_model_dma *dma, const struct sonde_dma_cycle *now,
-                  uint32_t *beat) {
-    const struct sonde_dma_record *q = &now->q.record;
-    const struct sonde_dma_engine *engine = &now->q.engine;
-    uint32_t flags = (q->job.clear ? CLEARED : 0) | (q->after_load_q ? AFTER_LOAD : 0) |
-                     (engine->job_sample ? SAMPLED : 0);
-    const uint32_t header[UNIT_WORDS] = {
-        MAGIC | flags | (uint32_t)engine->job_fifo << FIFO_LSB | (uint32_t)q->job.tag << 16,
-        q->job.first | (uint32_t)q->job.count << 16,
-        (uint32_t)q->time_q,
-        (uint32_t)(q->time_q >> 32),
-    };
-    const uint32_t trailer[UNIT_WORDS] = {q->job.number, q->job.missed};
-    const uint32_t *unit = q->part_q == SONDE_IN_HEADER ? header : trailer;
-    for (unsigned i = 0; i < dma->beat_words; i++) {
-        beat[i] = unit[q->word_q + i];
+uint64_t sonde_dma_record_load_word(const struct sonde_model_dma *dma) {
+    const uint32_t *word = &dma->record.word[SONDE_RECORD_HEAD_WORDS + dma->record.bank_words];
+    return bank_word_size(dma) == 1 ? word[0] : word[0] | (uint64_t)word[1] << 32;
+}
+
+static void tell_all_series_of_a_load(struct sonde_dma_record *record) {
+    for (unsigned f = 0; f < SONDE_FIFO_ELEMENTS; f++) {
+        record->untold_load[f][false] = record->untold_load[f][true] = true;
     }
 }
 
-static void advance(struct sonde_model_dma *dma, const struct sonde_dma_cycle *now) {
-    const struct sonde_dma_record *q = &now->q.record;
-    struct sonde_dma_record *d = &dma->q.record;
-    bool in_values = q->part_q == SONDE_IN_VALUES;
-    bool unit_ends = q->word_q + dma->beat_words == UNIT_WORDS;
+// All but the values, and the fields that sonde_dma_changes adds. The checksum is the bus's.
+static void frame(struct sonde_model_dma *dma) {
+    struct sonde_dma_record *record = &dma->record;
+    const struct sonde_dma_job *job = &dma->engine.job;
+    const struct sonde_dma_completion *owner = &dma->engine.owner;
+    bool *untold_load = &record->untold_load[owner->fifo][owner->sample];
+    uint32_t *head = record->word;
+    uint32_t *tail = sonde_dma_record_tail(dma);
 
-    d->write_valid = in_values ? dma->queue.valid : q->part_q != SONDE_IN_NOTHING;
-    d->write_first = q->part_q == SONDE_IN_HEADER && q->word_q == 0;
-    d->write_last = q->part_q == SONDE_IN_TRAILER && unit_ends;
-    if (now->record_start) {
-        d->part_q = SONDE_IN_HEADER;
+    memset(record->word, 0, sonde_dma_record_words(job->count) * sizeof *record->word);
+    head[SONDE_RECORD_HEAD_FLAGS_WORD] =
+        SONDE_IN_FIELD(SONDE_RECORD_HEAD_FLAGS_MAGIC, SONDE_RECORD_HEAD_FLAGS_MAGIC) |
+        SONDE_IN_FIELD(job->clear, SONDE_RECORD_HEAD_FLAGS_CLEARED) |
+        SONDE_IN_FIELD(*untold_load, SONDE_RECORD_HEAD_FLAGS_LOADED) |
+        SONDE_IN_FIELD(owner->sample, SONDE_RECORD_HEAD_FLAGS_SAMPLE) |
+        SONDE_IN_FIELD(owner->fifo, SONDE_RECORD_HEAD_FLAGS_FIFO) |
+        SONDE_IN_FIELD(job->tag, SONDE_RECORD_HEAD_FLAGS_TAG);
+    head[SONDE_RECORD_HEAD_RANGE_WORD] = SONDE_IN_FIELD(job->first, SONDE_RECORD_HEAD_RANGE_FIRST) |
+                                         SONDE_IN_FIELD(job->count, SONDE_RECORD_HEAD_RANGE_COUNT);
+    // The snapshot holds the events up to two cycles before it is taken: its time is the last one.
+    head[SONDE_RECORD_HEAD_TIME_LO_WORD] = (uint32_t)record->time;
+    head[SONDE_RECORD_HEAD_TIME_HI_WORD] = (uint32_t)(record->time >> 32);
+    tail[SONDE_RECORD_TAIL_SEQUENCE_WORD] = job->number;
+    tail[SONDE_RECORD_TAIL_MISSED_WORD] = job->missed;
+    *untold_load = false;
+}
+
+// The bank cannot wait: its words come, or go, one a cycle.
+static void follow_bank(struct sonde_model_dma *dma, const struct sonde_model_dma_inputs *in) {
+    struct sonde_dma_record *record = &dma->record;
+    uint32_t *word = &record->word[SONDE_RECORD_HEAD_WORDS + record->bank_words];
+    unsigned size = bank_word_size(dma);
+
+    record->ready_words = record->bank_words;
+    if (in->word_valid) {
+        for (unsigned i = 0; i < size && !dma->engine.loads; i++) {
+            word[i] = (uint32_t)(in->word >> 32 * i);
+        }
+        record->bank_words += size;
+    } else if (record->bank_words % SONDE_DMA_UNIT_WORDS != 0) {
+        record->bank_words += size; // the padding
     }
-    if (!d->write_valid) {
-        return;
-    }
-    if (in_values) {
-        memcpy(d->write_data, dma->queue.data, sizeof d->write_data);
-    } else {
-        frame(dma, now, d->write_data);
-    }
-    d->word_q = (q->word_q + dma->beat_words) % UNIT_WORDS;
-    if (d->write_last) {
-        d->part_q = SONDE_IN_NOTHING;
-    } else if (unit_ends) {
-        d->left_q = in_values ? q->left_q - UNIT_VALUES : q->job.count;
-        d->part_q = in_values && q->left_q <= UNIT_VALUES ? SONDE_IN_TRAILER : SONDE_IN_VALUES;
+}
+
+static void offer_beat(struct sonde_model_dma *dma) {
+    struct sonde_dma_record *record = &dma->record;
+    struct sonde_model_dma_outputs *out = &dma->out;
+    unsigned end = record->next + dma->beat_words;
+    bool in_tail = end > record->length - SONDE_RECORD_TAIL_WORDS;
+
+    out->write_valid = record->next < record->length &&
+                       (end <= SONDE_RECORD_HEAD_WORDS + record->ready_words || in_tail);
+    if (out->write_valid) {
+        out->write_first = record->next == 0;
+        memcpy(out->write_data, &record->word[record->next],
+               dma->beat_words * sizeof *record->word);
+        record->next = end;
     }
 }
 
 void sonde_dma_record_step(struct sonde_model_dma *dma, const struct sonde_dma_cycle *now) {
     const struct sonde_model_dma_inputs *in = now->in;
-    const struct sonde_dma_engine *engine = &now->q.engine;
-    const struct sonde_dma_record *q = &now->q.record;
-    struct sonde_dma_record *d = &dma->q.record;
+    struct sonde_dma_record *record = &dma->record;
 
-    if (engine->fresh) {
-        d->job = now->job;
-        d->job.clear = now->job.clear && !engine->snap_load;
+    if (!dma->out.write_valid || in->write_ready) {
+        offer_beat(dma);
     }
-    // The snapshot holds the events up to two cycles before it is taken: its time is the last one.
-    d->timing_q = engine->fresh || (q->timing_q && !in->snap_taken);
-    if (q->timing_q && !in->snap_taken) {
-        d->time_q = in->now;
+    follow_bank(dma, in);
+    if (now->engine.state == SONDE_ENGINE_SWEEP && in->word_next) {
+        record->next = 0;
+        record->length = sonde_dma_record_words(now->engine.job.count);
     }
-    if (in->loaded) {
-        d->unseen_load_q = UINT16_MAX;
+
+    if (in->loaded || (in->snap_taken && now->engine.loads)) {
+        tell_all_series_of_a_load(record);
     }
     if (in->snap_taken) {
-        // Each FIFO has a series of copies and one of samples, and each learns of a load once.
-        unsigned series = 1U << (2 * engine->job_fifo + engine->job_sample);
-        d->after_load_q = d->unseen_load_q & series;
-        d->unseen_load_q = engine->snap_load ? UINT16_MAX : d->unseen_load_q & ~series;
+        record->bank_words = record->ready_words = 0;
+        if (!now->engine.loads) {
+            frame(dma);
+        }
     }
-    if (!q->write_valid || in->write_ready) {
-        advance(dma, now);
-    }
-    if (in->rst) {
-        *d = (struct sonde_dma_record){0};
-    }
+    record->time = in->now;
 }

@@ -2,8 +2,6 @@
 #include "sonde_model_dma_parts.h"
 #include "sonde_skip.h"
 
-enum { MISSED_BITS = 24 };
-
 void sonde_model_dma_skip(struct sonde_model_dma *dma, enum sonde_count count, uint64_t amount) {
     dma->quiet_cycles = 0;
     for (unsigned f = 0; f < dma->fifos; f++) {
@@ -13,16 +11,16 @@ void sonde_model_dma_skip(struct sonde_model_dma *dma, enum sonde_count count, u
             dma->fifo[f].fetched += amount;
             break;
         case SONDE_COUNT_DONE:
-            dma->fifo[f].done_q += amount;
+            dma->fifo[f].done += amount;
             break;
         case SONDE_COUNT_RECORD_NUMBER:
-            sampler->job.number += amount;
+            sampler->number += amount;
             break;
         case SONDE_COUNT_SAMPLE_HEAD:
-            sampler->sample_head += amount;
+            sampler->head += amount;
             break;
         case SONDE_COUNT_MISSED:
-            sampler->job.missed = (sampler->job.missed + amount) & sonde_mask(MISSED_BITS);
+            sampler->missed = (sampler->missed + amount) & SONDE_RECORD_TAIL_MISSED_COUNT_MASK;
             break;
         default:
             break;

@@ -29,6 +29,9 @@ struct sonde_model_dma_inputs {
 
     bool write_ready, answer_valid, answer_error, answer_final;
     uint8_t answer_tag;
+
+    bool keep_notes, reg_cleared, reg_loaded, reg_configured;
+    uint16_t change_index;
 };
 
 struct sonde_model_dma_outputs {

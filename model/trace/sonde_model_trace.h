@@ -19,6 +19,7 @@ struct sonde_model_trace_inputs {
 
     uint64_t now;
     bool new_epoch;
+    bool format_2, compress;
 
     bool error_in, trigger_in, counter_trigger;
 

@@ -5,14 +5,17 @@ module sonde_burst #(
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer BURST_BITS = 8  // bursts do not cross a multiple of 2^BURST_BITS beats
 ) (
+    // The window, from sonde_shared_regs
     input wire window_enable,
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
     input wire [AXI_ADDR_WIDTH-1:12] window_last,
+    // What is left of the transfer
     input wire [AXI_ADDR_WIDTH-1:12] page,
-    input wire [BURST_BITS-1:0] beat,  // low bits of the address
+    input wire [BURST_BITS-1:0] beat,  // low bits of the address, in beats
     input wire [11:0] more,
-    output wire allowed,
-    output wire whole,  // the burst ends the transfer
+    // Its next burst
+    output wire allowed,  // it is inside the window
+    output wire is_final,  // it ends the transfer
     output reg [7:0] length  // as AxLEN
 );
 
@@ -30,21 +33,29 @@ module sonde_burst #(
       .ends_outside(ends_outside)
   );
 
-  // The transfer passes the boundary if adding its other beats carries.
-  wire [BURST_BITS:0] last_beat = {1'b0, beat} + {1'b0, more[BURST_BITS-1:0]};
-  wire unused_beat = |last_beat[BURST_BITS-1:0];
-
 `ifdef SYNTHESIS
   assign allowed = starts_inside && !ends_outside;
 `else
   // The same, but a simulator's adder turns an idle, unknown address into an unknown carry.
   assign allowed = window_enable && starts_inside && !ends_outside;
 `endif
-  assign whole = more[11:BURST_BITS] == 0 && !last_beat[BURST_BITS];
+
+  wire [BURST_BITS-1:0] to_boundary = ~beat;  // beats after the first
+  wire passes_boundary;
+
+  sonde_exceeds #(
+      .WIDTH(BURST_BITS)
+  ) u_boundary (
+      .a(more[BURST_BITS-1:0]),
+      .b(to_boundary),
+      .exceeds(passes_boundary)
+  );
+
+  assign is_final = more[11:BURST_BITS] == 0 && !passes_boundary;
 
   always @* begin
     length = 0;
-    length[BURST_BITS-1:0] = whole ? more[BURST_BITS-1:0] : ~beat;
+    length[BURST_BITS-1:0] = is_final ? more[BURST_BITS-1:0] : to_boundary;
   end
 
 endmodule

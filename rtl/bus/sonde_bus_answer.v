@@ -5,45 +5,53 @@
 module sonde_bus_answer #(
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer AXI_MAX_OUTSTANDING = 32,
-    parameter integer BEAT_BITS = 3
+    parameter integer BEAT_BITS = 3  // address bits within a beat
 ) (
     input wire clk,
     input wire rst,
+    // A new burst, from sonde_bus_write
     input wire burst_valid,  // at most every third cycle
     input wire [AXI_ADDR_WIDTH-1:BEAT_BITS] burst_addr,
-    input wire [7:0] burst_length,
+    input wire [7:0] burst_length,  // as AWLEN
     input wire burst_client,
     input wire [4:0] burst_tag,
-    input wire burst_final,
-    input wire burst_refused,  // it gets no response from the bus
+    input wire burst_final,  // it ends its transfer
+    input wire burst_refused,  // it is outside the window, and gets no response from the bus
     input wire swallowing,  // a refused burst has beats to come
     output wire room,  // for one more burst after this cycle's
     output wire idle,
-    output reg [1:0] answer_valid,
+    // The answer to each burst
+    output reg [1:0] answer_valid,  // a pulse for its client
     output reg answer_error,
     output reg answer_final,
     output reg [4:0] answer_tag,
-    output reg [12:0] answer_end,
-    output reg [1:0] fault,
+    output reg [12:0] answer_end,  // offset in its page of the byte after it
+    // With that answer, for BUS_ERROR
+    output reg [1:0] fault,  // a cause, or 0
     output wire [AXI_ADDR_WIDTH-1:0] fault_addr,
     output wire fault_client,
+    // AXI4
     input wire [1:0] m_axi_bresp,
     input wire m_axi_bvalid,
     output wire m_axi_bready
 );
 
+  `include "sonde_regs.vh"
+
   localparam integer COUNT_BITS = $clog2(AXI_MAX_OUTSTANDING + 1);
   localparam integer OFFSET_BITS = 12 - BEAT_BITS;
-  localparam [1:0] OUTSIDE_WINDOW = 2'd1;
+  localparam [COUNT_BITS-1:0] LIMIT = AXI_MAX_OUTSTANDING[COUNT_BITS-1:0];
 
-  reg [COUNT_BITS-1:0] count_q;
+  reg [COUNT_BITS-1:0] count_q;  // bursts in the queue
   reg [1:0] response_q;
-  reg responded_q, pop_q;
+  reg responded_q;  // `response_q` waits for its burst to reach the head
+  reg pop_q;
 
+  // The oldest burst
   wire [AXI_ADDR_WIDTH-1:BEAT_BITS] addr;
   wire [7:0] length;
   wire [4:0] tag;
-  wire valid, is_final, refused, unused_empty;
+  wire valid, client, is_final, refused, unused_empty;
 
   sonde_fifo #(
       .WIDTH(AXI_ADDR_WIDTH - BEAT_BITS + 16),
@@ -55,37 +63,41 @@ module sonde_bus_answer #(
       .push_data({burst_addr, burst_length, burst_client, burst_tag, burst_final, burst_refused}),
       .pop(pop_q),
       .valid(valid),
-      .data({addr, length, fault_client, tag, is_final, refused}),
+      .data({addr, length, client, tag, is_final, refused}),
       .empty(unused_empty)
   );
 
   // The head is settled in one cycle and popped in the next, in which `fault` names its address.
-  wire settle = valid && !pop_q && (refused ? !swallowing : responded_q);
-  wire [1:0] cause = refused ? OUTSIDE_WINDOW : response_q & {2{response_q[1]}};
-  wire [COUNT_BITS-1:0] limit = AXI_MAX_OUTSTANDING[COUNT_BITS-1:0];
+  wire outcome_known = refused ? !swallowing : responded_q;
+  wire settle = valid && !pop_q && outcome_known;
+  wire [1:0] cause = refused ? SONDE_FAULT_CAUSE_WINDOW :
+      response_q[1] ? response_q : SONDE_FAULT_CAUSE_NONE;
+  wire [OFFSET_BITS:0]
+      end_beat = {1'b0, addr[11:BEAT_BITS]} + {{OFFSET_BITS - 7{1'b0}}, length} + 1'b1;
+  wire [COUNT_BITS-1:0] plus_or_minus_1 = {{COUNT_BITS - 1{pop_q}}, 1'b1};
 
-  assign room = burst_valid ? count_q != limit - 1'b1 : count_q != limit;
+  assign room = burst_valid ? count_q != LIMIT - 1'b1 : count_q != LIMIT;
   assign idle = count_q == 0 && !burst_valid;
-  assign fault_addr = {addr, {BEAT_BITS{1'b0}}};
+  assign {fault_addr, fault_client} = {addr, {BEAT_BITS{1'b0}}, client};
   assign m_axi_bready = !responded_q;
 
   always @(posedge clk) begin
-    if (!responded_q) response_q <= m_axi_bresp;
-    responded_q <= responded_q ? !(settle && !refused) : m_axi_bvalid;
+    if (!responded_q) {responded_q, response_q} <= {m_axi_bvalid, m_axi_bresp};
+    else if (settle && !refused) responded_q <= 1'b0;
     pop_q <= settle;
-    fault <= settle ? cause : 2'd0;
-    if (burst_valid != pop_q) count_q <= count_q + {{COUNT_BITS - 1{pop_q}}, 1'b1};
+    if (burst_valid != pop_q) count_q <= count_q + plus_or_minus_1;
 
-    answer_valid <= {2{settle}} & {fault_client, !fault_client};
-    answer_error <= cause != 0;
-    answer_final <= is_final;
-    answer_tag <= tag;
-    answer_end <= {
-      {1'b0, addr[11:BEAT_BITS]} + {{OFFSET_BITS - 7{1'b0}}, length} + 1'b1, {BEAT_BITS{1'b0}}
-    };
+    fault <= settle ? cause : SONDE_FAULT_CAUSE_NONE;
+    answer_valid <= {settle && client, settle && !client};
+    answer_error <= cause != SONDE_FAULT_CAUSE_NONE;
+    {answer_final, answer_tag, answer_end} <= {is_final, tag, end_beat, {BEAT_BITS{1'b0}}};
 
     if (rst) {count_q, responded_q, pop_q, fault, answer_valid} <= 0;
   end
+
+`ifdef SONDE_FORMAL
+  always @* only_an_entry_is_popped : assert (!pop_q || valid);
+`endif
 
 endmodule
 

@@ -39,6 +39,10 @@ module sonde_reg_page #(
     if (rst) {active_q, selected, reg_done, reg_error, reg_rdata} <= 0;
   end
 
+`ifdef SONDE_FORMAL
+  always @* only_an_access_selects : assert (selected == 0 || active_q);
+`endif
+
 endmodule
 
 `resetall

@@ -5,10 +5,12 @@
 module sonde_shared_regs #(
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer INJECTION_FIFOS = 2,
+    parameter integer CAN_COMPRESS = 0,
     parameter [17*16-1:0] PARAMETERS = 0  // what the PARAMETER registers read
 ) (
     input wire clk,
     input wire rst,
+    // The register bus of sonde_control_port
     input wire reg_start,
     input wire reg_write,
     input wire [16:2] reg_addr,
@@ -16,18 +18,24 @@ module sonde_shared_regs #(
     output wire reg_done,
     output wire reg_error,
     output wire [31:0] reg_rdata,
-    input wire [55:0] now,
+    input wire [55:0] now,  // what TIME reads
+    // Settings
     output reg [31:0] run_id,
+    output reg format_2,
+    output reg compress,
+    output reg keep_notes,  // as format_2, but low for a cycle whenever that is selected anew
     output reg window_enable,
-    output wire [AXI_ADDR_WIDTH-1:12] window_first,
+    output wire [AXI_ADDR_WIDTH-1:12] window_first,  // pages, both included
     output wire [AXI_ADDR_WIDTH-1:12] window_last,
-    output reg [10:0] dma_attributes,  // QOS, PROT, CACHE
-    output reg [10:0] trace_attributes,
+    output wire [10:0] dma_attributes,  // QOS, PROT, CACHE
+    output wire [10:0] trace_attributes,
+    // Failed bursts
     input wire [1:0] read_fault,  // a cause of BUS_ERROR, or 0
     input wire [AXI_ADDR_WIDTH-1:0] read_fault_addr,
     input wire [1:0] write_fault,
     input wire [AXI_ADDR_WIDTH-1:0] write_fault_addr,
-    input wire write_fault_trace,
+    input wire write_fault_trace,  // the write was the trace's
+    // Interrupts
     input wire counter_irq,
     input wire trace_irq,
     input wire [INJECTION_FIFOS-1:0] fifo_irq,
@@ -36,117 +44,196 @@ module sonde_shared_regs #(
 
   `include "sonde_regs.vh"
 
-  localparam [32*16-1:0] PADDED = {{15 * 16{1'b0}}, PARAMETERS};
-  localparam [15:0] IRQ_BITS = {~(8'hFF << INJECTION_FIFOS), 8'h07};
-  localparam [31:0] MAPPED = 1 << SONDE_ID[6:2] | 1 << SONDE_VERSION[6:2] | 1 << SONDE_RUN_ID[6:2] |
-      1 << SONDE_IRQ_STATUS[6:2] | 1 << SONDE_IRQ_ENABLE[6:2] | 3 << SONDE_TIME_LO[6:2] | 3 <<
-      SONDE_WINDOW_FIRST_LO[6:2] | 3 << SONDE_WINDOW_LAST_LO[6:2] | 1 << SONDE_WINDOW_CONTROL[6:2] |
-      1 << SONDE_DMA_ATTRIBUTES[6:2] | 1 << SONDE_TRACE_ATTRIBUTES[6:2] |
-      1 << SONDE_BUS_ERROR[6:2] | 3 << SONDE_BUS_ERROR_ADDRESS_LO[6:2];
-
-  reg [AXI_ADDR_WIDTH-1:12] not_first_q, not_last_q;  // inverted for sonde_exceeds
-  reg [63:0] fault_addr_q;
-  reg [15:0] irq_enable_q;
-  reg [1:0] cause_q, origin_q;
-  reg lock_q, more_q, parameter_q;
-
   wire [31:0] selected;
   wire [31:0] written = reg_write ? selected : 32'd0;
-  wire frozen = window_enable || lock_q;
-  wire faulted = cause_q != 0;
-  wire [15:0] irq_status = {
-    {8 - INJECTION_FIFOS{1'b0}}, fifo_irq, 5'd0, trace_irq, counter_irq, faulted
-  };
 
-  wire [63:12] first = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_first};
-  wire [63:12] last = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_last};
+  // ---- The run and its format. Firmware that knows only format 1 writes RUN_ID, and so gets it.
 
-  assign window_first = ~not_first_q;
-  assign window_last = ~not_last_q;
+  localparam [31:0] FEATURES = SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_FORMAT_2_MASK |
+      CAN_COMPRESS << SONDE_FEATURES_COMPRESS_LSB;
 
-  // The parameters follow the page, and are answered as if they were its VERSION word.
+  wire [1:0] new_format = reg_wdata[SONDE_FORMAT_VERSION_LSB+:SONDE_FORMAT_VERSION_WIDTH];
+  wire known_format = new_format == 1 || new_format == 2;
+  wire set_format = written[SONDE_FORMAT_WORD] && known_format;
+
+  always @(posedge clk) begin
+    if (written[SONDE_RUN_ID_WORD]) run_id <= reg_wdata;
+    if (set_format) begin
+      format_2 <= new_format == 2;
+      compress <= new_format == 2 && reg_wdata[SONDE_FORMAT_COMPRESS_LSB] && CAN_COMPRESS != 0;
+    end
+    keep_notes <= format_2 && !set_format;
+    if (rst || written[SONDE_RUN_ID_WORD]) {format_2, compress, keep_notes} <= 0;
+    if (rst) run_id <= 0;
+  end
+
+  // ---- The attributes of bursts. Both attribute registers have one layout.
+
+  localparam integer QOS = SONDE_DMA_ATTRIBUTES_QOS_LSB;
+  localparam integer PROT = SONDE_DMA_ATTRIBUTES_PROT_LSB;
+  localparam integer CACHE = SONDE_DMA_ATTRIBUTES_CACHE_LSB;
+  localparam [31:0] ATTRIBUTE_BITS = SONDE_DMA_ATTRIBUTES_QOS_MASK |
+      SONDE_DMA_ATTRIBUTES_PROT_MASK | SONDE_DMA_ATTRIBUTES_CACHE_MASK;
+
+  reg [31:0] dma_q, trace_q;
+
+  assign dma_attributes = {dma_q[QOS+:4], dma_q[PROT+:3], dma_q[CACHE+:4]};
+  assign trace_attributes = {trace_q[QOS+:4], trace_q[PROT+:3], trace_q[CACHE+:4]};
+
+  always @(posedge clk) begin
+    if (written[SONDE_DMA_ATTRIBUTES_WORD]) dma_q <= reg_wdata & ATTRIBUTE_BITS;
+    if (written[SONDE_TRACE_ATTRIBUTES_WORD]) trace_q <= reg_wdata & ATTRIBUTE_BITS;
+    if (rst) {dma_q, trace_q} <= {SONDE_DMA_ATTRIBUTES_RESET, SONDE_TRACE_ATTRIBUTES_RESET};
+  end
+
+  // ---- The window
+
+  reg [AXI_ADDR_WIDTH-1:12] not_first_q, not_last_q;  // inverted for sonde_exceeds
+  reg lock_q;
+
+  wire [63:0] first = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_first, 12'd0};
+  wire [63:0] last = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_last, 12'd0};
+  wire bounds_frozen = window_enable || lock_q;
+  wire bound_selected = |selected[SONDE_WINDOW_LAST_HI_WORD:SONDE_WINDOW_FIRST_LO_WORD];
+  wire refuse_window = bound_selected && bounds_frozen ||
+      selected[SONDE_WINDOW_CONTROL_WORD] && lock_q;
+
+  assign {window_first, window_last} = ~{not_first_q, not_last_q};
+
+  integer b;
+  always @(posedge clk) begin
+    for (b = 12; b < AXI_ADDR_WIDTH; b = b + 1)
+    if (!bounds_frozen) begin
+      if (written[SONDE_WINDOW_FIRST_LO_WORD+b/32]) not_first_q[b] <= !reg_wdata[b%32];
+      if (written[SONDE_WINDOW_LAST_LO_WORD+b/32]) not_last_q[b] <= !reg_wdata[b%32];
+    end
+    if (written[SONDE_WINDOW_CONTROL_WORD] && !lock_q) begin
+      window_enable <= reg_wdata[SONDE_WINDOW_CONTROL_ENABLE_LSB];
+      lock_q <= reg_wdata[SONDE_WINDOW_CONTROL_LOCK_LSB];
+    end
+    if (rst) begin
+      {lock_q, window_enable} <= 0;
+      {not_first_q, not_last_q} <= {2 * (AXI_ADDR_WIDTH - 12) {1'b1}};
+    end
+  end
+
+  // ---- BUS_ERROR. The latch is open until it holds a fault, and in the cycle that clears it.
+
+  reg [63:0] fault_addr_q;
+  reg [1:0] cause_q, origin_q;
+  reg more_q;
+
+  wire faulted = cause_q != SONDE_FAULT_CAUSE_NONE;
+  wire read_fails = read_fault != SONDE_FAULT_CAUSE_NONE;
+  wire write_fails = write_fault != SONDE_FAULT_CAUSE_NONE;
+  wire clear_fault = written[SONDE_BUS_ERROR_WORD] && reg_wdata[SONDE_BUS_ERROR_VALID_LSB];
+  wire [1:0] write_origin = write_fault_trace ? SONDE_FAULT_ORIGIN_TRACE_WRITE :
+      SONDE_FAULT_ORIGIN_DMA_WRITE;
+
+  always @(posedge clk) begin
+    if (!faulted || clear_fault) begin
+      cause_q <= read_fails ? read_fault : write_fault;
+      origin_q <= read_fails ? SONDE_FAULT_ORIGIN_DMA_READ : write_origin;
+      fault_addr_q <= 0;
+      fault_addr_q[AXI_ADDR_WIDTH-1:0] <= read_fails ? read_fault_addr : write_fault_addr;
+      more_q <= read_fails && write_fails;
+    end else if (read_fails || write_fails) begin
+      more_q <= 1'b1;
+    end
+    if (rst) cause_q <= SONDE_FAULT_CAUSE_NONE;
+  end
+
+  // ---- Interrupts
+
+  localparam [31:0] IRQ_BITS = SONDE_IRQ_STATUS_BUS_ERROR_MASK | SONDE_IRQ_STATUS_COUNTER_MASK |
+      SONDE_IRQ_STATUS_TRACE_MASK | (1 << INJECTION_FIFOS) - 1 << SONDE_IRQ_STATUS_FIFO_LSB;
+
+  reg [31:0] irq_status, irq_enable_q;
+  always @* begin
+    irq_status = 0;
+    irq_status[SONDE_IRQ_STATUS_BUS_ERROR_LSB] = faulted;
+    irq_status[SONDE_IRQ_STATUS_COUNTER_LSB] = counter_irq;
+    irq_status[SONDE_IRQ_STATUS_TRACE_LSB] = trace_irq;
+    irq_status[SONDE_IRQ_STATUS_FIFO_LSB+:INJECTION_FIFOS] = fifo_irq;
+  end
+
+  always @(posedge clk) begin
+    if (written[SONDE_IRQ_ENABLE_WORD]) irq_enable_q <= reg_wdata & IRQ_BITS;
+    irq <= |(irq_status & irq_enable_q);
+    if (rst) {irq_enable_q, irq} <= 0;
+  end
+
+  // ---- Reading. The parameters follow the page, and are answered as if they were its VERSION word.
+
+  localparam integer COUNT = SONDE_PARAMETER_ELEMENTS;
+  localparam [31:0] PARAMETERS_MAPPED = (1 << COUNT) - 1;
+  localparam [31:0] PARAMETERS_READABLE = (1 << COUNT + COUNT % 2) - 1;  // as in sonde_reg_page
+  localparam [32*16-1:0] PARAMETER_WORDS = {{(32 - COUNT) * 16{1'b0}}, PARAMETERS};
+
+  reg is_parameter_q;
+
+  wire [4:0] word = reg_addr[6:2];
   wire is_parameter = reg_addr[16:7] == SONDE_PARAMETER[16:7] &&
-      reg_addr[6:2] < (reg_write ? 17 : 18);
+      (reg_write ? PARAMETERS_MAPPED[word] : PARAMETERS_READABLE[word]);
+
+  always @(posedge clk) is_parameter_q <= reg_addr[7];
+
   reg [31:0] value;
   always @* begin
+    value = 0;
     (* parallel_case *)
     case (1'b1)
-      selected[SONDE_ID[6:2]]: value = SONDE_ID_RESET;
-      selected[SONDE_VERSION[6:2]]:
-      value = parameter_q ? {16'd0, PADDED[16*reg_addr[6:2]+:16]} : SONDE_VERSION_RESET;
-      selected[SONDE_RUN_ID[6:2]]: value = run_id;
-      selected[SONDE_IRQ_STATUS[6:2]]: value = {16'd0, irq_status};
-      selected[SONDE_IRQ_ENABLE[6:2]]: value = {16'd0, irq_enable_q};
-      selected[SONDE_TIME_LO[6:2]]: value = now[31:0];
-      selected[SONDE_TIME_HI[6:2]]: value = {8'd0, now[55:32]};
-      selected[SONDE_WINDOW_FIRST_LO[6:2]]: value = {first[31:12], 12'd0};
-      selected[SONDE_WINDOW_FIRST_HI[6:2]]: value = first[63:32];
-      selected[SONDE_WINDOW_LAST_LO[6:2]]: value = {last[31:12], 12'd0};
-      selected[SONDE_WINDOW_LAST_HI[6:2]]: value = last[63:32];
-      selected[SONDE_WINDOW_CONTROL[6:2]]: value = {30'd0, lock_q, window_enable};
-      selected[SONDE_DMA_ATTRIBUTES[6:2]]:
-      value = {20'd0, dma_attributes[10:7], 1'b0, dma_attributes[6:0]};
-      selected[SONDE_TRACE_ATTRIBUTES[6:2]]:
-      value = {20'd0, trace_attributes[10:7], 1'b0, trace_attributes[6:0]};
-      selected[SONDE_BUS_ERROR[6:2]] && faulted:
-      value = {22'd0, origin_q, 2'd0, cause_q, 2'd0, more_q, 1'b1};
-      selected[SONDE_BUS_ERROR_ADDRESS_LO[6:2]] && faulted: value = fault_addr_q[31:0];
-      selected[SONDE_BUS_ERROR_ADDRESS_HI[6:2]] && faulted: value = fault_addr_q[63:32];
-      default: value = 0;
+      selected[SONDE_ID_WORD]: value = SONDE_ID_RESET;
+      selected[SONDE_VERSION_WORD]:
+      value = is_parameter_q ? {16'd0, PARAMETER_WORDS[16*word+:16]} : SONDE_VERSION_RESET;
+      selected[SONDE_RUN_ID_WORD]: value = run_id;
+      selected[SONDE_FORMAT_WORD]: begin
+        value[SONDE_FORMAT_VERSION_LSB+:SONDE_FORMAT_VERSION_WIDTH] = format_2 ? 2'd2 : 2'd1;
+        value[SONDE_FORMAT_COMPRESS_LSB] = compress;
+      end
+      selected[SONDE_FEATURES_WORD]: value = FEATURES;
+      selected[SONDE_IRQ_STATUS_WORD]: value = irq_status;
+      selected[SONDE_IRQ_ENABLE_WORD]: value = irq_enable_q;
+      selected[SONDE_TIME_LO_WORD]: value = now[31:0];
+      selected[SONDE_TIME_HI_WORD]: value[23:0] = now[55:32];
+      selected[SONDE_WINDOW_FIRST_LO_WORD]: value = first[31:0];
+      selected[SONDE_WINDOW_FIRST_HI_WORD]: value = first[63:32];
+      selected[SONDE_WINDOW_LAST_LO_WORD]: value = last[31:0];
+      selected[SONDE_WINDOW_LAST_HI_WORD]: value = last[63:32];
+      selected[SONDE_WINDOW_CONTROL_WORD]: begin
+        value[SONDE_WINDOW_CONTROL_ENABLE_LSB] = window_enable;
+        value[SONDE_WINDOW_CONTROL_LOCK_LSB] = lock_q;
+      end
+      selected[SONDE_DMA_ATTRIBUTES_WORD]: value = dma_q;
+      selected[SONDE_TRACE_ATTRIBUTES_WORD]: value = trace_q;
+      selected[SONDE_BUS_ERROR_WORD] && faulted: begin
+        value[SONDE_BUS_ERROR_VALID_LSB] = 1'b1;
+        value[SONDE_BUS_ERROR_MORE_LSB] = more_q;
+        value[SONDE_BUS_ERROR_CAUSE_LSB+:SONDE_BUS_ERROR_CAUSE_WIDTH] = cause_q;
+        value[SONDE_BUS_ERROR_ORIGIN_LSB+:SONDE_BUS_ERROR_ORIGIN_WIDTH] = origin_q;
+      end
+      selected[SONDE_BUS_ERROR_ADDRESS_LO_WORD] && faulted: value = fault_addr_q[31:0];
+      selected[SONDE_BUS_ERROR_ADDRESS_HI_WORD] && faulted: value = fault_addr_q[63:32];
+      default: ;
     endcase
   end
 
   sonde_reg_page #(
-      .MAPPED(MAPPED)
+      .MAPPED(SONDE_SHARED_MAPPED)
   ) u_page (
       .clk(clk),
       .rst(rst),
       .reg_start(reg_start),
       .reg_write(reg_write),
-      .reg_addr(is_parameter ? SONDE_VERSION[6:2] : reg_addr[6:2]),
+      .reg_addr(is_parameter ? SONDE_VERSION[6:2] : word),
       .beyond(reg_addr[16:7] != 0 && !is_parameter),
       .reg_done(reg_done),
       .reg_error(reg_error),
       .reg_rdata(reg_rdata),
       .selected(selected),
       .value(value),
-      .refuse(frozen && |selected[SONDE_WINDOW_FIRST_LO[6:2]+:4] ||
-              lock_q && selected[SONDE_WINDOW_CONTROL[6:2]])
+      .refuse(refuse_window || selected[SONDE_FORMAT_WORD] && !known_format)
   );
-
-  integer b;
-  always @(posedge clk) begin
-    parameter_q <= reg_addr[7];
-    if (written[SONDE_RUN_ID[6:2]]) run_id <= reg_wdata;
-    if (written[SONDE_IRQ_ENABLE[6:2]]) irq_enable_q <= reg_wdata[15:0] & IRQ_BITS;
-    if (written[SONDE_DMA_ATTRIBUTES[6:2]]) dma_attributes <= {reg_wdata[11:8], reg_wdata[6:0]};
-    if (written[SONDE_TRACE_ATTRIBUTES[6:2]]) trace_attributes <= {reg_wdata[11:8], reg_wdata[6:0]};
-    for (b = 12; b < AXI_ADDR_WIDTH; b = b + 1) begin
-      if (written[SONDE_WINDOW_FIRST_LO/4+b/32] && !frozen) not_first_q[b] <= !reg_wdata[b%32];
-      if (written[SONDE_WINDOW_LAST_LO/4+b/32] && !frozen) not_last_q[b] <= !reg_wdata[b%32];
-    end
-    if (written[SONDE_WINDOW_CONTROL[6:2]] && !lock_q) {lock_q, window_enable} <= reg_wdata[1:0];
-
-    // The latch is open until it holds a fault, and in the cycle that software clears it.
-    if (!faulted || written[SONDE_BUS_ERROR[6:2]] && reg_wdata[0]) begin
-      cause_q <= read_fault != 0 ? read_fault : write_fault;
-      origin_q <= read_fault != 0 ? 2'd1 : {1'b1, write_fault_trace};
-      fault_addr_q <= 0;
-      fault_addr_q[AXI_ADDR_WIDTH-1:0] <= read_fault != 0 ? read_fault_addr : write_fault_addr;
-      more_q <= read_fault != 0 && write_fault != 0;
-    end else if (read_fault != 0 || write_fault != 0) begin
-      more_q <= 1'b1;
-    end
-
-    irq <= |(irq_status & irq_enable_q);
-
-    if (rst) begin
-      {run_id, irq_enable_q, lock_q, window_enable, cause_q, irq} <= 0;
-      {not_first_q, not_last_q} <= {2 * (AXI_ADDR_WIDTH - 12) {1'b1}};
-      dma_attributes <= {SONDE_DMA_ATTRIBUTES_RESET[11:8], SONDE_DMA_ATTRIBUTES_RESET[6:0]};
-      trace_attributes <= {SONDE_TRACE_ATTRIBUTES_RESET[11:8], SONDE_TRACE_ATTRIBUTES_RESET[6:0]};
-    end
-  end
 
 endmodule
 

@@ -4,13 +4,15 @@
 module sonde_window #(
     parameter integer AXI_ADDR_WIDTH = 40
 ) (
+    // The window, from sonde_shared_regs
     input wire window_enable,
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
     input wire [AXI_ADDR_WIDTH-1:12] window_last,
+    // The range, both ends included
     input wire [AXI_ADDR_WIDTH-1:12] first_page,
     input wire [AXI_ADDR_WIDTH-1:12] last_page,
-    output wire starts_inside,
-    output wire ends_outside
+    output wire starts_inside,  // the window is enabled, and the range begins no lower
+    output wire ends_outside  // the range ends above the window
 );
 
   // The enable is the top bit of the comparison, where it costs no LUT after the chain.

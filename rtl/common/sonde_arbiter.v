@@ -31,6 +31,10 @@ module sonde_arbiter #(
     if (rst) {grant, preferred_q} <= 0;
   end
 
+`ifdef SONDE_FORMAL
+  always @* one_requester_is_granted : assert ($onehot0(grant));
+`endif
+
 endmodule
 
 `resetall

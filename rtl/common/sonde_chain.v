@@ -4,16 +4,16 @@
 `default_nettype none
 
 module sonde_chain #(
-    parameter integer COUNT = 4,
+    parameter integer COUNT = 4,  // counters
     parameter integer INC_WIDTH = 1,
     parameter integer LOW_BITS = 4
 ) (
     input wire clk,
-    input wire zero,
-    input wire count,
+    input wire zero,  // clears all low parts
+    input wire count,  // adds the increments
     input wire [COUNT*INC_WIDTH-1:0] increments,
-    input wire capture,
-    input wire shift,
+    input wire capture,  // copies all low parts into the chain
+    input wire shift,  // moves the next counter to the head
     output wire [LOW_BITS-1:0] head  // counter 0 in the cycle after a capture
 );
 

@@ -7,9 +7,9 @@ module sonde_countdown #(
     parameter integer WIDTH = 32
 ) (
     input wire clk,
-    input wire enable,
+    input wire enable,  // counts or loads in this cycle
     input wire counting,  // a flip-flop: 1 counts, 0 loads
-    input wire [WIDTH-1:0] value,
+    input wire [WIDTH-1:0] value,  // to load
     output wire zero  // while counting
 );
 
@@ -21,11 +21,15 @@ module sonde_countdown #(
   wire [WIDTH:HALF] upper_less = {1'b0, upper_q} + {1'b0, {WIDTH - HALF{counting}}};
   wire [HALF:0] lower_less = {1'b0, lower_q} + {1'b0, {HALF{counting}}};
 
-  assign zero = !upper_less[WIDTH] && !lower_less[HALF];
+  // Adding all ones carries out of any number but zero.
+  wire upper_zero = !upper_less[WIDTH];
+  wire lower_zero = !lower_less[HALF];
+
+  assign zero = upper_zero && lower_zero;
 
   always @(posedge clk) begin
     if (enable) lower_q <= counting ? lower_less[HALF-1:0] : value[HALF-1:0];
-    if (enable && !(counting && lower_less[HALF]))
+    if (enable && (!counting || lower_zero))
       upper_q <= counting ? upper_less[WIDTH-1:HALF] : value[WIDTH-1:HALF];
   end
 

@@ -11,7 +11,7 @@ module sonde_fifo #(
     input wire push,
     input wire [WIDTH-1:0] push_data,
     input wire pop,  // ignored unless valid
-    output reg valid,
+    output reg valid,  // `data` is the oldest entry
     output wire [WIDTH-1:0] data,
     output wire empty  // nothing in the head, or on its way there
 );
@@ -21,7 +21,7 @@ module sonde_fifo #(
 
   reg [BITS-1:0] write_q, read_q;
 
-  wire stored = write_q != read_q;
+  wire stored = write_q != read_q;  // the RAM has an entry behind the head
   wire refill = !valid || pop;
 
   assign empty = !valid && !stored;

@@ -6,9 +6,9 @@ module sonde_timebase #(
 ) (
     input wire clk,
     input wire rst,
-    input wire [55:0] time_in,
-    output wire [55:0] now,
-    output reg [55:0] time_out,
+    input wire [55:0] time_in,  // used only with EXTERNAL_TIME
+    output wire [55:0] now,  // the time of this cycle
+    output reg [55:0] time_out,  // the same, or with EXTERNAL_TIME a cycle late
     output reg new_epoch  // bits 55:16 of `now` changed in the cycle before
 );
 
@@ -22,7 +22,9 @@ module sonde_timebase #(
       end
     end else begin : g_internal
       // Carries are found ahead, to keep the chains short.
-      reg carry_q, carried_q, middle_full_q;
+      reg carry_q;  // bits 15:0 are all ones
+      reg middle_full_q;  // so are bits 31:16
+      reg carried_q;  // this is the first cycle of an epoch
       wire unused_time = |time_in;
 
       assign now = time_out;

@@ -28,10 +28,10 @@ module sonde_counter_bank #(
     // Snapshots and loads
     input wire snap_valid,
     output wire snap_ready,
-    input wire [$clog2(COUNTERS)-1:0] snap_first,
-    input wire [$clog2(COUNTERS):0] snap_count,
-    input wire snap_clear,
-    input wire snap_load,
+    input wire [$clog2(COUNTERS)-1:0] snap_first,  // the range of counters
+    input wire [$clog2(COUNTERS):0] snap_count,  // at least 1
+    input wire snap_clear,  // zero these counters on the snapshot's edge
+    input wire snap_load,  // or load them
     output wire snap_taken,
     output wire word_next,  // word_valid, a cycle early
     output wire word_valid,
@@ -39,8 +39,14 @@ module sonde_counter_bank #(
     input wire [WORD_WIDTH-1:0] load_word,
     // Software has loaded or cleared a counter, before any snapshot that is taken from now on
     output wire loaded,
-    output wire irq,
-    output wire trigger
+    // A cycle later, its changes one by one. They precede any snapshot taken in the cycle before
+    output wire reg_cleared,
+    output wire reg_loaded,
+    output wire reg_configured,  // it gave another line or mode to a counter that was not OFF
+    output wire [$clog2(COUNTERS)-1:0] change_index,  // their counter, or that of `word_next`
+    // Thresholds
+    output wire irq,  // COUNTER_ALERT.PENDING
+    output wire trigger  // a pulse for the trace
 );
 
   localparam integer HALVES = 64 / WORD_WIDTH;
@@ -48,7 +54,6 @@ module sonde_counter_bank #(
   localparam integer INDEX_BITS = $clog2(COUNTERS);
   localparam integer WORD_BITS = $clog2(COUNTERS * HALVES);
   localparam integer LINE_BITS = EVENTS_PER_COUNTER == 1 ? 1 : $clog2(EVENTS_PER_COUNTER);
-  localparam integer LINES_WIDTH = EVENTS_PER_COUNTER * INC_WIDTH;
 
   // Wide enough for the largest increment in each of the 2 * SLOTS - 1 cycles between visits.
   localparam integer LOW_BITS = $clog2((2 * SLOTS - 1) * ((1 << INC_WIDTH) - 1) + 1);
@@ -56,38 +61,38 @@ module sonde_counter_bank #(
   wire [COUNTERS*INC_WIDTH-1:0] increments;
   wire [WORD_WIDTH-1:0] threshold2, reg_word3;
   wire [WORD_BITS-1:0] word0, word1, word3;
-  wire [INDEX_BITS-1:0] index, index4, alert_index;
+  wire [INDEX_BITS-1:0] reg_index, index2, index4, alert_index;
   wire [LOW_BITS-1:0] captured1;
   wire [LINE_BITS-1:0] new_line;
   wire [31:0] flags_register4;
-  wire [4:1] high;
-  wire [3:1] low, accessed;
-  wire [3:0] new_rule;
-  wire valid1, valid3, valid4;
-  wire run, configure, wiping, capture, shift, access, clear_alert;
+  wire [4:1] high_word;
+  wire [3:1] low_word, accessed;
+  wire [2:0] new_mode;
+  wire valid1, valid3, valid4, range_ahead;
+  wire run, configure, line_changes, wiping, capture, shift, access, clear_alert;
   wire reg_clear3, reg_load3, reg_threshold3, reg_flags4, crossed4, wrapped4, upper_changed4;
 
-  reg counting_q;
+  assign change_index = reg_configured ? reg_index : index2;
+
+  reg counting_q;  // in step with the increments
   always @(posedge clk) counting_q <= run && !freeze && !rst;
 
-  genvar c;
-  generate
-    for (c = 0; c < COUNTERS; c = c + 1) begin : g_counter
-      sonde_counter_input #(
-          .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
-          .INC_WIDTH(INC_WIDTH),
-          .LINE_BITS(LINE_BITS)
-      ) u_input (
-          .clk(clk),
-          .rst(rst),
-          .configure(configure && index == c),
-          .new_line(new_line),
-          .new_rule(new_rule),
-          .lines(event_lines[c*LINES_WIDTH+:LINES_WIDTH]),
-          .increment(increments[c*INC_WIDTH+:INC_WIDTH])
-      );
-    end
-  endgenerate
+  sonde_counter_inputs #(
+      .COUNTERS(COUNTERS),
+      .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
+      .INC_WIDTH(INC_WIDTH),
+      .LINE_BITS(LINE_BITS)
+  ) u_inputs (
+      .clk(clk),
+      .rst(rst),
+      .configure(configure),
+      .index(reg_index),
+      .new_line(new_line),
+      .new_mode(new_mode),
+      .line_changes(line_changes),
+      .event_lines(event_lines),
+      .increments(increments)
+  );
 
   sonde_chain #(
       .COUNT(COUNTERS),
@@ -116,21 +121,23 @@ module sonde_counter_bank #(
       .snap_count(snap_count),
       .snap_taken(snap_taken),
       .access(access),
-      .access_index(index),
+      .access_index(reg_index),
       .wiping(wiping),
       .capture(capture),
       .shift(shift),
       .word0(word0),
       .word1(word1),
       .word3(word3),
+      .index2(index2),
       .index4(index4),
       .valid1(valid1),
       .valid3(valid3),
       .valid4(valid4),
-      .low(low),
-      .high(high),
+      .low_word(low_word),
+      .high_word(high_word),
       .accessed(accessed),
-      .snapped({word_valid, word_next})
+      .in_range({word_valid, word_next}),
+      .range_ahead(range_ahead)
   );
 
   sonde_counter_values #(
@@ -145,11 +152,11 @@ module sonde_counter_bank #(
       .word3(word3),
       .valid1(valid1),
       .valid3(valid3),
-      .low(low),
+      .low_word(low_word),
       .captured1(captured1),
       .threshold2(threshold2),
       .sum3(word),
-      .clear3(word_valid && snap_clear),
+      .dma_clear3(word_valid && snap_clear),
       .dma_load3(word_valid && snap_load),
       .dma_word3(load_word),
       .reg_clear3(reg_clear3),
@@ -169,12 +176,12 @@ module sonde_counter_bank #(
       .wiping(wiping),
       .index3(word3[WORD_BITS-1-:INDEX_BITS]),
       .index4(index4),
-      .visit4(valid4 && high[4]),
+      .visit4(valid4 && high_word[4]),
       .crossed4(crossed4),
       .wrapped4(wrapped4),
       .upper_changed4(upper_changed4),
       .reg_flags4(reg_flags4),
-      .reg_wdata(reg_wdata[3:0]),
+      .reg_wdata(reg_wdata),
       .flags_register4(flags_register4),
       .clear_alert(clear_alert),
       .alert(irq),
@@ -200,15 +207,20 @@ module sonde_counter_bank #(
       .run(run),
       .configure(configure),
       .new_line(new_line),
-      .new_rule(new_rule),
-      .index(index),
+      .new_mode(new_mode),
+      .line_changes(line_changes),
+      .index(reg_index),
       .wiping(wiping),
       .index4(index4),
       .access(access),
       .accessed(accessed),
-      .low(low),
-      .high(high[3:1]),
-      .loaded1(loaded),
+      .low_word(low_word),
+      .high_word(high_word[3:1]),
+      .loaded(loaded),
+      .reg_cleared(reg_cleared),
+      .reg_loaded(reg_loaded),
+      .reg_configured(reg_configured),
+      .dma_loading(range_ahead && snap_load),
       .threshold2(threshold2),
       .sum3(word),
       .reg_clear3(reg_clear3),

@@ -1,4 +1,5 @@
-// The injection DMA: fetches packets from FIFOs in memory, and moves counters for them.
+// The injection DMA: fetches injection packets from FIFOs in memory, and moves counters for them.
+// This module is the wiring that docs/internals.md draws.
 `default_nettype none
 
 module sonde_dma #(
@@ -21,6 +22,7 @@ module sonde_dma #(
     output wire [31:0] reg_rdata,
     // Shared settings and time
     input wire [55:0] now,
+    input wire keep_notes,
     input wire window_enable,
     input wire [AXI_ADDR_WIDTH-1:12] window_first,
     input wire [AXI_ADDR_WIDTH-1:12] window_last,
@@ -37,6 +39,10 @@ module sonde_dma #(
     input wire [WORD_WIDTH-1:0] word,
     output wire [WORD_WIDTH-1:0] load_word,
     input wire loaded,
+    input wire reg_cleared,
+    input wire reg_loaded,
+    input wire reg_configured,
+    input wire [$clog2(COUNTERS)-1:0] change_index,
     // To sonde_bus_read
     output wire read_valid,
     input wire read_ready,
@@ -58,18 +64,19 @@ module sonde_dma #(
     input wire answer_error,
     input wire answer_final,
     input wire [4:0] answer_tag,
+    // Status
     output wire [INJECTION_FIFOS-1:0] irq,
-    output reg idle
+    output reg idle  // no packet, sampler or record was pending in the cycle before
 );
 
   `include "sonde_regs.vh"
-  `include "sonde_packet.vh"
+  `include "sonde_format.vh"
 
   localparam integer FIFOS = INJECTION_FIFOS;
   localparam integer INDEX_BITS = $clog2(COUNTERS);
   localparam integer FETCH_BITS = AXI_ADDR_WIDTH - 5 + 16 + 1 + 16;
   localparam integer JOB_BITS = AXI_ADDR_WIDTH - 4 + 16 + 2 * INDEX_BITS + 1 + 1 + 32 + 24;
-  localparam integer FETCH_MORE = 256 / AXI_DATA_WIDTH - 1;
+  localparam integer FETCH_MORE = 8 * SONDE_INJECTION_BYTES / AXI_DATA_WIDTH - 1;
 
   wire [AXI_ADDR_WIDTH-1:5] fetch_addr;
   wire [AXI_ADDR_WIDTH-1:4] packet_addr, job_addr;
@@ -79,66 +86,33 @@ module sonde_dma #(
   wire [FIFOS-1:0] pending, busy, due, lapped, refuse, packet_fifo, job_fifo, complete, answered;
   wire [FIFOS*FETCH_BITS-1:0] fetch_fields;
   wire [FIFOS*JOB_BITS-1:0] sample_jobs;
-  wire [FIFOS*32-1:0] reg_values;
+  wire [FIFOS*32-1:0] selected, reg_values;
   wire [FIFOS*7-1:0] next_entry;
-  wire [31:0] selected, reg_value, page_rdata, new_period, new_records, job_number;
+  wire [31:0] new_period, new_records, job_number;
   wire [23:0] job_missed;
   wire [15:0] new_slots, packet_tag, packet_number, job_tag, fetch_number, fetch_slots;
-  wire [3:0] packet_code, complete_code, reg_code;
-  wire [2:0] set_word;
+  wire [3:0] packet_code, complete_code;
+  wire [2:0] job_fifo_index;
   wire [1:0] packet_operation;
-  wire page_done, code_done, fetch_valid, fetch_sampling, load_valid, engine_idle;
+  wire set_period, set_records, set_slots, fetch_valid, fetch_sampling, load_valid, engine_idle;
   wire packet_valid, packet_taken, packet_clear, packet_irq, packet_overwrite;
-  wire job_sample, job_clear, fresh, arm, sent, discard, complete_irq;
+  wire job_sample, job_clear, job_starts, arm, record_sent, discard, complete_irq;
   wire record_start, write_last, values_valid, values_pop;
 
-  // ---- Registers
-
-  reg [FIFOS-1:0] reg_fifo_q;
-  always @(posedge clk) reg_fifo_q <= 1 << reg_addr[14:12];
-
-  wire exists = {29'd0, reg_addr[14:12]} < FIFOS;
-  wire is_code = exists && reg_addr[11:9] == SONDE_FIFO_CODE[11:9];
-
-  assign reg_done = page_done || code_done;
-  assign reg_rdata = page_rdata | {28'd0, reg_code};
-
-  sonde_reg_page #(
-      .MAPPED((2 << SONDE_FIFO_SAMPLE_TAIL[6:2]) - 1)
-  ) u_page (
-      .clk(clk),
-      .rst(rst),
-      .reg_start(reg_start && !is_code),
-      .reg_write(reg_write),
-      .reg_addr(reg_addr[6:2]),
-      .beyond(!exists || reg_addr[11:7] != 0),
-      .reg_done(page_done),
-      .reg_error(reg_error),
-      .reg_rdata(page_rdata),
-      .selected(selected),
-      .value(reg_value),
-      .refuse(|refuse)
-  );
-
-  sonde_select #(
-      .COUNT(FIFOS),
-      .WIDTH(32)
-  ) u_reg_value (
-      .select({FIFOS{1'b1}}),
-      .elements(reg_values),
-      .element(reg_value)
-  );
-
-  sonde_dma_codes #(
+  sonde_dma_regs #(
       .INJECTION_FIFOS(INJECTION_FIFOS)
-  ) u_codes (
+  ) u_regs (
       .clk(clk),
       .rst(rst),
-      .reg_start(reg_start && is_code),
-      .reg_fifo(reg_addr[14:12]),
-      .reg_entry(reg_addr[8:2]),
-      .reg_done(code_done),
-      .reg_code(reg_code),
+      .reg_start(reg_start),
+      .reg_write(reg_write),
+      .reg_addr(reg_addr),
+      .reg_done(reg_done),
+      .reg_error(reg_error),
+      .reg_rdata(reg_rdata),
+      .selected(selected),
+      .values(reg_values),
+      .refuse(refuse),
       .complete(complete),
       .complete_code(complete_code),
       .next_entry(next_entry),
@@ -159,8 +133,8 @@ module sonde_dma #(
       wire [31:0] sample_head, number;
       wire [23:0] missed;
       wire [15:0] fetched, slots, tag, sample_tail;
-      wire [2:0] sample_flags;
-      wire sample_stop, set_tail, sampling, clear;
+      wire sample_stop, set_tail, sampling, sample_ends, clear;
+      wire own_job = job_sample && job_fifo[f];
       wire fetching = fetch_valid && packet_fifo[f];
 
       assign fetch_fields[f*FETCH_BITS+:FETCH_BITS] = {slot_addr, fetched, sampling, slots};
@@ -171,7 +145,7 @@ module sonde_dma #(
       ) u_fifo (
           .clk(clk),
           .rst(rst),
-          .selected(FIFOS == 1 || reg_fifo_q[f] ? selected : 32'd0),
+          .selected(selected[f*32+:32]),
           .reg_write(reg_write),
           .reg_wdata(reg_wdata),
           .value(reg_values[f*32+:32]),
@@ -183,13 +157,14 @@ module sonde_dma #(
           .fetch(fetching && fetch_ready),
           .complete(complete[f]),
           .complete_irq(complete_irq),
-          .complete_failed(complete_code != OK),
+          .complete_failed(complete_code != SONDE_COMPLETION_OK),
           .next_entry(next_entry[7*f+:7]),
           .lapped(lapped[f]),
           .sample_stop(sample_stop),
           .set_tail(set_tail),
           .sampling(sampling),
-          .sample_flags(sample_flags),
+          .sample_answered(answered[f]),
+          .sample_ends(sample_ends),
           .sample_head(sample_head),
           .sample_tail(sample_tail),
           .busy(busy[f]),
@@ -202,7 +177,9 @@ module sonde_dma #(
       ) u_sampler (
           .clk(clk),
           .rst(rst),
-          .set_word(packet_fifo[f] ? set_word : 3'd0),
+          .set_period(set_period && packet_fifo[f]),
+          .set_records(set_records && packet_fifo[f]),
+          .set_slots(set_slots && packet_fifo[f]),
           .new_period(new_period),
           .new_records(new_records),
           .new_slots(new_slots),
@@ -218,7 +195,7 @@ module sonde_dma #(
           .set_tail(set_tail),
           .new_tail(reg_wdata[15:0]),
           .due(due[f]),
-          .take(fresh && job_sample && job_fifo[f]),
+          .take(job_starts && own_job),
           .addr(addr),
           .tag(tag),
           .first(first),
@@ -226,12 +203,11 @@ module sonde_dma #(
           .clear(clear),
           .number(number),
           .missed(missed),
-          .sent(sent && job_sample && job_fifo[f]),
+          .sent(record_sent && own_job),
           .end_addr(write_addr[AXI_ADDR_WIDTH-1:4]),
           .answered(answered[f]),
-          .answered_error(complete_code != OK),
           .sampling(sampling),
-          .sample_flags(sample_flags),
+          .sample_ends(sample_ends),
           .sample_head(sample_head),
           .sample_tail(sample_tail)
       );
@@ -240,7 +216,7 @@ module sonde_dma #(
 
   // ---- Fetching. It shares the read port with loads, which go first.
 
-  reg load_reads_q;
+  reg load_reads_q;  // the burst under way is a load's
   always @(posedge clk) begin
     if (read_ready) load_reads_q <= load_valid;
     idle <= rst || engine_idle && busy == 0 && pending == 0;
@@ -281,7 +257,9 @@ module sonde_dma #(
       .beat_data(beat_data),
       .beat_last(beat_last),
       .beat_error(beat_error),
-      .set_word(set_word),
+      .set_period(set_period),
+      .set_records(set_records),
+      .set_slots(set_slots),
       .new_period(new_period),
       .new_records(new_records),
       .new_slots(new_slots),
@@ -302,9 +280,12 @@ module sonde_dma #(
   // ---- Running a job
 
   wire [JOB_BITS-1:0] sample_job;
+  wire [JOB_BITS-1:0] packet_job = {
+    packet_addr, packet_tag, packet_first, packet_count, packet_clear, 16'd0, packet_number, 24'd0
+  };
+
   assign {job_addr, job_tag, job_first, job_count, job_clear, job_number, job_missed} = job_sample ?
-      sample_job : {packet_addr, packet_tag, packet_first, packet_count, packet_clear, 16'd0,
-                    packet_number, 24'd0};
+      sample_job : packet_job;
 
   sonde_select #(
       .COUNT(FIFOS),
@@ -333,7 +314,8 @@ module sonde_dma #(
       .due(due),
       .job_fifo(job_fifo),
       .job_sample(job_sample),
-      .fresh(fresh),
+      .job_fifo_index(job_fifo_index),
+      .job_starts(job_starts),
       .arm(arm),
       .job_addr(job_addr),
       .snap_count(snap_count),
@@ -343,11 +325,11 @@ module sonde_dma #(
       .word_next(word_next),
       .word_valid(word_valid),
       .record_start(record_start),
-      .sent(sent),
+      .record_sent(record_sent),
       .discard(discard),
       .addr(write_addr),
       .more(write_more),
-      .written(write_valid && write_ready),
+      .beat_written(write_valid && write_ready),
       .write_last(write_last),
       .write_tag(write_tag),
       .answer_valid(answer_valid),
@@ -387,6 +369,46 @@ module sonde_dma #(
       .values(values)
   );
 
+  wire [31:4] source;
+  wire [31:0] changed;
+  wire [15:0] order;
+  wire [4:0] era, group;
+  wire all_groups, replaced, reconfigured, resumed, discarded;
+
+  sonde_dma_changes #(
+      .COUNTERS(COUNTERS),
+      .WORD_WIDTH(WORD_WIDTH)
+  ) u_changes (
+      .clk(clk),
+      .keep_notes(keep_notes),
+      .job_starts(job_starts),
+      .job_sample(job_sample),
+      .job_addr(job_addr[31:4]),
+      .record_sent(record_sent),
+      .snap_first(snap_first),
+      .snap_count(snap_count),
+      .snap_clear(snap_clear),
+      .snap_load(snap_load),
+      .snap_taken(snap_taken),
+      .word_next(word_next),
+      .word_valid(word_valid),
+      .word(word),
+      .reg_cleared(reg_cleared),
+      .reg_loaded(reg_loaded),
+      .reg_configured(reg_configured),
+      .change_index(change_index),
+      .order(order),
+      .era(era),
+      .changed(changed),
+      .group(group),
+      .all_groups(all_groups),
+      .replaced(replaced),
+      .reconfigured(reconfigured),
+      .resumed(resumed),
+      .discarded(discarded),
+      .source(source)
+  );
+
   sonde_dma_record #(
       .COUNTERS(COUNTERS),
       .INJECTION_FIFOS(INJECTION_FIFOS),
@@ -395,9 +417,9 @@ module sonde_dma #(
       .clk(clk),
       .rst(rst),
       .now(now),
-      .fresh(fresh),
+      .job_starts(job_starts),
       .job_fifo(job_fifo),
-      .fifo_index(write_tag[4:2]),
+      .job_fifo_index(job_fifo_index),
       .job_sample(job_sample),
       .job_clear(job_clear),
       .job_tag(job_tag),
@@ -411,6 +433,16 @@ module sonde_dma #(
       .snap_load(snap_load),
       .snap_taken(snap_taken),
       .loaded(loaded),
+      .order(order),
+      .era(era),
+      .changed(changed),
+      .group(group),
+      .all_groups(all_groups),
+      .replaced(replaced),
+      .reconfigured(reconfigured),
+      .resumed(resumed),
+      .discarded(discarded),
+      .source(source),
       .record_start(record_start),
       .values_valid(values_valid),
       .values_pop(values_pop),

@@ -6,96 +6,118 @@ module sonde_dma_fifo #(
 ) (
     input wire clk,
     input wire rst,
-    input wire [31:0] selected,  // from sonde_reg_page; zero for other FIFOs
+    // Its registers: see sonde_reg_page
+    input wire [31:0] selected,  // zero for other FIFOs
     input wire reg_write,
     input wire [31:0] reg_wdata,
     output reg [31:0] value,
     output wire refuse,
     // Fetching
-    output reg pending,  // a submitted packet has not been fetched
-    output wire [AXI_ADDR_WIDTH-1:5] slot_addr,
-    output reg [15:0] fetched,
-    input wire fetching,  // the next packet is about to be read
-    input wire fetch,
+    output reg pending,  // a submitted injection packet has not been fetched
+    output wire [AXI_ADDR_WIDTH-1:5] slot_addr,  // where that is
+    output reg [15:0] fetched,  // its number
+    input wire fetching,  // it is about to be read
+    input wire fetch,  // the read begins
     // Completion
-    input wire complete,
-    input wire complete_irq,
-    input wire complete_failed,
+    input wire complete,  // of the oldest packet
+    input wire complete_irq,  // it asks for FIFO_FLAGS.DONE
+    input wire complete_failed,  // its code, or that of a sampler's record, is not OK
     output wire [6:0] next_entry,  // of FIFO_CODE
     output wire lapped,  // all entries of FIFO_CODE have been written
-    // The sampler
+    // To sonde_dma_sampler
     output wire sample_stop,
     output wire set_tail,
     input wire sampling,
-    input wire [2:0] sample_flags,  // pulses: error, end, record
+    input wire sample_answered,
+    input wire sample_ends,
     input wire [31:0] sample_head,
     input wire [15:0] sample_tail,
-    output reg busy,
+    // Status
+    output reg busy,  // a fetched packet has not completed, or the sampler is busy
     output reg irq
 );
 
   `include "sonde_regs.vh"
 
+  localparam integer FLAGS = SONDE_FIFO_IRQ_ENABLE_MASK_WIDTH;
   localparam [63:0] ADDRESS_BITS = ~(~64'd0 << AXI_ADDR_WIDTH);
 
   reg [63:5] base_q;
   reg [15:0] doorbell_q, done_q;
-  reg [4:0] flags_q, irq_enable_q;
+  reg [FLAGS-1:0] flags_q, irq_enable_q;
   reg [2:0] size_q;
-  reg enable_q, restart_q, lapped_q;
+  reg enable_q, lapped_q;
+  reg restart_q;  // enabling takes this cycle more, which zeroes the counts
 
   wire [31:0] written = reg_write ? selected : 32'd0;
   wire [6:0] slot_mask = ~(7'h7F << size_q);
-  wire frozen = enable_q || busy;
-  wire enabling = written[SONDE_FIFO_CONTROL[6:2]] && reg_wdata[0] && !enable_q;
+  wire new_enable = reg_wdata[SONDE_FIFO_CONTROL_ENABLE_LSB];
+  wire enabling = written[SONDE_FIFO_CONTROL_WORD] && new_enable && !enable_q;
+  wire ring_frozen = enable_q || busy;
+  wire ring_selected = |selected[SONDE_FIFO_SIZE_WORD:SONDE_FIFO_BASE_LO_WORD];
 
+  assign refuse = selected[SONDE_FIFO_DOORBELL_WORD] && !enable_q || enabling && busy ||
+      ring_selected && ring_frozen;
   assign slot_addr = {
     base_q[AXI_ADDR_WIDTH-1:12], base_q[11:5] & ~slot_mask | fetched[6:0] & slot_mask
   };
-  assign sample_stop = !enable_q || written[SONDE_FIFO_SAMPLE_STOP[6:2]] && reg_wdata[0];
   assign next_entry = done_q[6:0];
   assign lapped = lapped_q || done_q[7];
-  assign set_tail = written[SONDE_FIFO_SAMPLE_TAIL[6:2]];
-  assign refuse = selected[SONDE_FIFO_DOORBELL[6:2]] && !enable_q || enabling && busy ||
-      |selected[SONDE_FIFO_BASE_LO[6:2]+:3] && frozen;
+  assign set_tail = written[SONDE_FIFO_SAMPLE_TAIL_WORD];
+  assign sample_stop = !enable_q ||
+      written[SONDE_FIFO_SAMPLE_STOP_WORD] && reg_wdata[SONDE_FIFO_SAMPLE_STOP_STOP_LSB];
 
   always @* begin
+    value = 0;
     (* parallel_case *)
     case (1'b1)
-      selected[SONDE_FIFO_DOORBELL[6:2]]: value = {16'd0, doorbell_q};
-      selected[SONDE_FIFO_DONE[6:2]]: value = {16'd0, done_q};
-      selected[SONDE_FIFO_CONTROL[6:2]]: value = {31'd0, enable_q};
-      selected[SONDE_FIFO_STATUS[6:2]]: value = {30'd0, sampling, busy || sampling};
-      selected[SONDE_FIFO_FLAGS[6:2]]: value = {27'd0, flags_q};
-      selected[SONDE_FIFO_IRQ_ENABLE[6:2]]: value = {27'd0, irq_enable_q};
-      selected[SONDE_FIFO_BASE_LO[6:2]]: value = {base_q[31:5], 5'd0};
-      selected[SONDE_FIFO_BASE_HI[6:2]]: value = base_q[63:32];
-      selected[SONDE_FIFO_SIZE[6:2]]: value = {29'd0, size_q};
-      selected[SONDE_FIFO_SAMPLE_HEAD[6:2]]: value = sample_head;
-      selected[SONDE_FIFO_SAMPLE_TAIL[6:2]]: value = {16'd0, sample_tail};
-      default: value = 0;
+      selected[SONDE_FIFO_DOORBELL_WORD]: value[15:0] = doorbell_q;
+      selected[SONDE_FIFO_DONE_WORD]: value[15:0] = done_q;
+      selected[SONDE_FIFO_CONTROL_WORD]: value[SONDE_FIFO_CONTROL_ENABLE_LSB] = enable_q;
+      selected[SONDE_FIFO_STATUS_WORD]: begin
+        value[SONDE_FIFO_STATUS_BUSY_LSB] = busy || sampling;
+        value[SONDE_FIFO_STATUS_SAMPLING_LSB] = sampling;
+      end
+      selected[SONDE_FIFO_FLAGS_WORD]: value[FLAGS-1:0] = flags_q;
+      selected[SONDE_FIFO_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
+      selected[SONDE_FIFO_BASE_LO_WORD]: value[31:5] = base_q[31:5];
+      selected[SONDE_FIFO_BASE_HI_WORD]: value = base_q[63:32];
+      selected[SONDE_FIFO_SIZE_WORD]: value[2:0] = size_q;
+      selected[SONDE_FIFO_SAMPLE_HEAD_WORD]: value = sample_head;
+      selected[SONDE_FIFO_SAMPLE_TAIL_WORD]: value[15:0] = sample_tail;
+      default: ;
     endcase
   end
 
+  wire [FLAGS-1:0] cleared = written[SONDE_FIFO_FLAGS_WORD] ? reg_wdata[FLAGS-1:0] : {FLAGS{1'b0}};
+  wire [FLAGS-1:0] raised;
+
+  assign raised[SONDE_FIFO_FLAGS_DONE_LSB] = complete && complete_irq;
+  assign raised[SONDE_FIFO_FLAGS_FAILED_LSB] = complete && complete_failed;
+  assign raised[SONDE_FIFO_FLAGS_SAMPLE_RECORD_LSB] = sample_answered;
+  assign raised[SONDE_FIFO_FLAGS_SAMPLE_END_LSB] = sample_ends;
+  assign raised[SONDE_FIFO_FLAGS_SAMPLE_ERROR_LSB] = sample_answered && complete_failed;
+
+  // Fewer than 128 packets are ever under way, so the low bits tell.
+  wire under_way = fetched[6:0] != done_q[6:0];
+
   always @(posedge clk) begin
-    if (written[SONDE_FIFO_DOORBELL[6:2]] && enable_q) doorbell_q <= reg_wdata[15:0];
-    if (written[SONDE_FIFO_CONTROL[6:2]]) enable_q <= reg_wdata[0] && enable_q;
-    if (written[SONDE_FIFO_IRQ_ENABLE[6:2]]) irq_enable_q <= reg_wdata[4:0];
-    if (!frozen) begin
-      if (written[SONDE_FIFO_BASE_LO[6:2]]) base_q[31:5] <= reg_wdata[31:5];
-      if (written[SONDE_FIFO_BASE_HI[6:2]]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
-      if (written[SONDE_FIFO_SIZE[6:2]]) size_q <= reg_wdata[2:0];
+    if (written[SONDE_FIFO_DOORBELL_WORD] && enable_q) doorbell_q <= reg_wdata[15:0];
+    if (written[SONDE_FIFO_CONTROL_WORD] && !new_enable) enable_q <= 1'b0;
+    if (written[SONDE_FIFO_IRQ_ENABLE_WORD]) irq_enable_q <= reg_wdata[FLAGS-1:0];
+    if (!ring_frozen) begin
+      if (written[SONDE_FIFO_BASE_LO_WORD]) base_q[31:5] <= reg_wdata[31:5];
+      if (written[SONDE_FIFO_BASE_HI_WORD]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
+      if (written[SONDE_FIFO_SIZE_WORD]) size_q <= reg_wdata[2:0];
     end
 
     if (fetch) fetched <= fetched + 1'b1;
     if (complete) done_q <= done_q + 1'b1;
     lapped_q <= lapped;
     pending <= enable_q && doorbell_q != fetched;
-    // Fewer than 128 packets are ever under way, so the low bits tell.
-    busy <= fetching || fetched[6:0] != done_q[6:0] || sampling;
+    busy <= fetching || under_way || sampling;
 
-    flags_q <= {sample_flags, complete && complete_failed, complete && complete_irq} |
-        flags_q & ~(written[SONDE_FIFO_FLAGS[6:2]] ? reg_wdata[4:0] : 5'd0);
+    flags_q <= raised | flags_q & ~cleared;
     irq <= |(flags_q & irq_enable_q);
 
     restart_q <= enabling && !busy;

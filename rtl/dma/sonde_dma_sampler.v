@@ -7,12 +7,15 @@ module sonde_dma_sampler #(
 ) (
     input wire clk,
     input wire rst,
-    // While it is idle, words 4 to 6 of each packet of its FIFO land here as they are fetched
-    input wire [2:0] set_word,  // slots, records, period
+    // While it is idle, these words of each injection packet of its FIFO land here as they pass
+    input wire set_period,
+    input wire set_records,
+    input wire set_slots,
     input wire [31:0] new_period,
     input wire [31:0] new_records,
     input wire [15:0] new_slots,
     output reg [15:0] slots,
+    // That packet starts the sampler, and these are its other fields
     input wire arm,
     input wire [AXI_ADDR_WIDTH-1:4] packet_addr,
     input wire [15:0] packet_tag,
@@ -20,12 +23,9 @@ module sonde_dma_sampler #(
     input wire [INDEX_BITS:0] packet_count,
     input wire packet_clear,
     input wire packet_overwrite,
-    input wire sample_stop,
-    input wire set_tail,
-    input wire [15:0] new_tail,
-    // The next record
-    output wire due,
-    input wire take,
+    // The next record, with the fields of docs/format.md
+    output wire due,  // a tick waits, and the ring has room
+    input wire take,  // the engine begins it
     output reg [AXI_ADDR_WIDTH-1:4] addr,
     output reg [15:0] tag,
     output reg [INDEX_BITS-1:0] first,
@@ -35,19 +35,86 @@ module sonde_dma_sampler #(
     output reg [23:0] missed,
     input wire sent,  // the record has left, and ends at `end_addr`
     input wire [AXI_ADDR_WIDTH-1:4] end_addr,
-    input wire answered,
-    input wire answered_error,
-    output reg sampling,
-    output wire [2:0] sample_flags,  // pulses: error, end, record
+    input wire answered,  // memory has answered the oldest record in flight
+    // The FIFO's registers
+    input wire sample_stop,
+    input wire set_tail,
+    input wire [15:0] new_tail,
+    output reg sampling,  // it ticks, or has records in flight
+    output wire sample_ends,  // the last cycle of that
     output reg [31:0] sample_head,
     output wire [15:0] sample_tail
 );
 
-  reg [AXI_ADDR_WIDTH-1:4] base_q;
-  reg [31:0] period_q;
-  reg [15:0] slot_q, unread_q, not_tail_q;
-  reg armed_q, overwrite_q, waiting_q, room_q, wrap_q, some_left_q, fresh_q, endless_q, saturated_q;
+  // ---- From arming to the end
 
+  reg armed_q;  // the timer runs
+  reg just_armed_q, some_left_q, endless_q;
+
+  wire none_left;
+
+  sonde_countdown #(
+      .WIDTH(32)
+  ) u_left (
+      .clk(clk),
+      .enable(set_records || take),
+      .counting(sampling),
+      .value(new_records),
+      .zero(none_left)
+  );
+
+  // Fewer than 128 records are ever in flight, so the low bits tell.
+  wire all_answered = sample_head[6:0] == number[6:0];
+  wire wants_records = just_armed_q || some_left_q || endless_q;
+
+  assign sample_ends = sampling && !armed_q && !take && all_answered;
+
+  always @(posedge clk) begin
+    if (arm) {tag, first, count, clear} <= {packet_tag, packet_first, packet_count, packet_clear};
+    just_armed_q <= arm;
+    some_left_q <= !none_left;
+    // A sampler that has none left before its first record has no limit.
+    if (just_armed_q) endless_q <= none_left;
+    armed_q <= arm || armed_q && !sample_stop && wants_records;
+    sampling <= arm || sampling && !sample_ends;
+    if (rst) {armed_q, sampling} <= 0;
+  end
+
+  // ---- The ring. A record takes longer than `room_q` and `ring_ends_q` need to follow `take`.
+
+  reg [AXI_ADDR_WIDTH-1:4] base_q;
+  reg [15:0] slot_q, unread_q;
+  reg [15:0] not_tail_q;  // inverted, as it is only subtracted
+  reg overwrite_q, room_q, ring_ends_q;
+
+  assign sample_tail = ~not_tail_q;
+
+  always @(posedge clk) begin
+    if (set_slots) slots <= new_slots;
+    if (arm) {base_q, overwrite_q} <= {packet_addr, packet_overwrite};
+
+    unread_q <= number[15:0] - sample_tail;
+    room_q <= overwrite_q || unread_q != slots;
+    ring_ends_q <= slot_q == slots;
+
+    if (take) begin
+      number <= number + 1'b1;
+      slot_q <= slot_q + 1'b1;
+    end
+    if (just_armed_q || sent) addr <= just_armed_q || ring_ends_q ? base_q : end_addr;
+    if (arm || sent && ring_ends_q) slot_q <= 0;
+
+    if (answered) sample_head <= sample_head + 1'b1;
+    if (set_tail) not_tail_q <= ~new_tail;
+    if (arm || rst) {number, sample_head, not_tail_q} <= {64'd0, 16'hFFFF};
+  end
+
+  // ---- Ticks. One is missed if the one before it still waits.
+
+  reg [31:0] period_q;
+  reg waiting_q, saturated_q;
+
+  wire [24:0] missed_more = {1'b0, missed} + 1'b1;
   wire tick;
 
   sonde_timer #(
@@ -60,65 +127,19 @@ module sonde_dma_sampler #(
       .tick(tick)
   );
 
-  // Fewer than 128 records are ever in flight, so the low bits tell.
-  wire ending = sampling && !armed_q && !take && sample_head[6:0] == number[6:0];
-
-  wire none_left;
-
-  sonde_countdown #(
-      .WIDTH(32)
-  ) u_left (
-      .clk(clk),
-      .enable(set_word[1] || take),
-      .counting(sampling),
-      .value(new_records),
-      .zero(none_left)
-  );
-
-  wire [24:0] missed_more = {1'b0, missed} + 1'b1;
-
-  assign sample_tail = ~not_tail_q;
   assign due = armed_q && waiting_q && room_q;
-  assign sample_flags = {answered && answered_error, ending, answered};
 
   always @(posedge clk) begin
-    if (set_word[0]) period_q <= new_period;
-    if (set_word[2]) slots <= new_slots;
-    if (arm) begin
-      {base_q, tag, first, count} <= {packet_addr, packet_tag, packet_first, packet_count};
-      {clear, overwrite_q} <= {packet_clear, packet_overwrite};
-    end
-
-    // A record takes longer than these need to settle after `take`.
-    unread_q <= number[15:0] - sample_tail;
-    room_q <= overwrite_q || unread_q != slots;
-    wrap_q <= slot_q == slots;
-
-    if (take) begin
-      number <= number + 1'b1;
-      slot_q <= slot_q + 1'b1;
-    end
-    if (fresh_q || sent) addr <= fresh_q || wrap_q ? base_q : end_addr;
-    if (arm || sent && wrap_q) slot_q <= 0;
-
-    // A tick is missed if the one before it still waits.
+    if (set_period) period_q <= new_period;
     waiting_q <= armed_q && (tick || waiting_q && !take);
     if (tick && waiting_q && !saturated_q) missed <= missed_more[23:0];
     saturated_q <= missed_more[24] && !take;  // in time, as ticks are two cycles apart or more
     if (arm || take) missed <= 0;
-
-    if (answered) sample_head <= sample_head + 1'b1;
-    if (set_tail) not_tail_q <= ~new_tail;
-    if (arm || rst) {number, sample_head, not_tail_q} <= {64'd0, 16'hFFFF};
-
-    // A sampler that has none left before its first record has no limit.
-    fresh_q <= arm;
-    some_left_q <= !none_left;
-    if (fresh_q) endless_q <= none_left;
-    armed_q <= arm || armed_q && !sample_stop && (fresh_q || some_left_q || endless_q);
-    sampling <= arm || sampling && !ending;
-    if (rst) {armed_q, sampling} <= 0;
   end
+
+`ifdef SONDE_FORMAL
+  always @* armed_sampler_is_busy : assert (!armed_q || sampling);
+`endif
 
 endmodule
 

@@ -9,31 +9,39 @@ module sonde_dma_values #(
 ) (
     input wire clk,
     input wire rst,
-    input wire discard,
-    input wire snap_load,
-    input wire odd_count,
+    // The job
+    input wire discard,  // empties the queue, of a load's padding or of a load that failed
+    input wire snap_load,  // the values go from the bus to the bank
+    input wire odd_count,  // there is an odd number of them
+    // To sonde_counter_bank
     input wire word_next,
     input wire word_valid,
     input wire [WORD_WIDTH-1:0] word,
     output wire [WORD_WIDTH-1:0] load_word,
+    // A load's beats, from sonde_bus_read
     input wire beat_valid,
     input wire [AXI_DATA_WIDTH-1:0] beat_data,
+    // The oldest beat of a snapshot, for sonde_dma_record
     output wire values_valid,
     input wire values_pop,
     output wire [AXI_DATA_WIDTH-1:0] values
 );
 
   // An odd number of values is followed by 64 zero bits.
-  reg [1:0] pad_q;
+  reg [1:0] pad_q;  // a bit for each zero word to come
+
+  wire snapshot_word = word_valid && !snap_load;
+  wire needs_padding = snapshot_word && !word_next && odd_count;
+
   always @(posedge clk) begin
-    pad_q <= word_valid && !word_next && odd_count && !snap_load ? {WORD_WIDTH == 32, 1'b1} :
-        pad_q >> 1;
+    pad_q <= needs_padding ? {WORD_WIDTH == 32, 1'b1} : pad_q >> 1;
     if (rst) pad_q <= 0;
   end
 
   wire [WORD_WIDTH-1:0] padded = word_valid ? word : {WORD_WIDTH{1'b0}};
   wire [AXI_DATA_WIDTH-1:0] gathered;
-  wire whole_beat, unused_empty;
+  wire whole_beat;  // this cycle's word is the last of its beat
+  wire unused_empty;
 
   generate
     if (AXI_DATA_WIDTH == WORD_WIDTH) begin : g_single
@@ -61,7 +69,7 @@ module sonde_dma_values #(
   ) u_queue (
       .clk(clk),
       .rst(rst || discard),
-      .push(beat_valid || (word_valid && !snap_load || pad_q[0]) && whole_beat),
+      .push(beat_valid || (snapshot_word || pad_q[0]) && whole_beat),
       .push_data(snap_load ? beat_data : gathered),
       .pop(values_pop || word_valid && snap_load && whole_beat),
       .valid(values_valid),

@@ -28,6 +28,8 @@ module sonde_trace #(
     // From sonde_timebase
     input wire [55:0] now,
     input wire new_epoch,  // bits 55:16 of the time changed in the cycle before
+    input wire format_2,
+    input wire compress,
     // As on the top module
     input wire [TRACE_SOURCES-1:0] trace_valid,
     output wire [TRACE_SOURCES-1:0] trace_ready,
@@ -59,6 +61,8 @@ module sonde_trace #(
     output wire irq,  // some flag is set and enabled
     output reg idle  // nothing is on its way to memory
 );
+
+  wire unused_format = format_2 || compress;
 
   `include "sonde_format.vh"
 

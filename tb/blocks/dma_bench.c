@@ -24,6 +24,11 @@ static void describe(void) {
     TB_INPUT(in, word_valid, 1);
     TB_INPUT(in, word, 64);
     TB_INPUT(in, loaded, 1);
+    TB_INPUT(in, keep_notes, 1);
+    TB_INPUT(in, reg_cleared, 1);
+    TB_INPUT(in, reg_loaded, 1);
+    TB_INPUT(in, reg_configured, 1);
+    TB_INPUT(in, change_index, (unsigned)__builtin_ctz(p->counters));
     TB_INPUT(in, read_ready, 1);
     TB_INPUT(in, beat_valid, 1);
     TB_INPUT(in, beat_data, 64);

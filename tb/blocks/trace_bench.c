@@ -19,6 +19,8 @@ static void describe(void) {
     BLOCK_DESCRIBE(trace, in, p, 10);
     TB_INPUT(in, now, 56);
     TB_INPUT(in, new_epoch, 1);
+    TB_INPUT(in, format_2, 1);
+    TB_INPUT(in, compress, 1);
     TB_INPUT(in, trace_valid, sources);
     TB_INPUT(in, trace_channel, 8, TB_ELEMENTS(in.trace_channel, sources));
     TB_INPUT(in, trace_class, 4, TB_ELEMENTS(in.trace_class, sources));

@@ -3,6 +3,7 @@
 //     sb_control   control port -> accesses         sb_bus      memory port -> bursts, the window
 //     sb_dma       injection packets, completion    sb_trace    commands, triggers, packets
 //     sb_records   counter records, samplers        sb_stream   bursts -> sync records, packets
+//     sb_changes   their fields of format 2
 //     sb_counters  counts, in arrears               sb_sources  offered events and their fates
 //     sb_guesses   values that a counter may hold   sb_ledger   totals of those fates
 #ifndef SB_H
@@ -39,6 +40,12 @@ struct sb_burst {
     bool failed; // reads only
 };
 
+struct sb_run {
+    uint32_t id;
+    bool format_2;
+    bool compress; // asked for, and the hardware has it
+};
+
 struct scoreboard {
     struct sonde_model_params params;
     struct scoreboard_listener listener;
@@ -46,8 +53,8 @@ struct scoreboard {
 
     bool in_reset, idle_checked;
     uint64_t cycle, time;
-    uint64_t stirred; // the latest cycle that may have given Sonde new work
-    uint32_t run_id, earlier_run_id;
+    uint64_t stirred;                // the latest cycle that may have given Sonde new work
+    struct sb_run run, earlier_run;  // what is under way may still be of the earlier one
     const struct sb_access *writing; // the write that awaits its response, or NULL
 
     struct sb_control *control;
@@ -55,6 +62,7 @@ struct scoreboard {
     struct sb_counters *counters;
     struct sb_dma *dma;
     struct sb_records *records;
+    struct sb_changes *changes;
     struct sb_sources *sources;
     struct sb_ledger *ledger;
     struct sb_stream *stream;
@@ -87,9 +95,10 @@ static inline bool sb_is_writing(const struct scoreboard *sb, uint32_t address, 
 void sb_write_address(const struct scoreboard *sb, uint64_t *address, bool high, uint32_t data,
                       uint32_t unit);
 
-// Whether the last word is the checksum of the others, seeded with the run id ^ `salt`.
-bool sb_checksum_holds(const struct scoreboard *sb, uint32_t salt, const uint32_t *word,
-                       unsigned words);
+// The run under which the last word is the checksum of the others, or NULL. `place` has the stream
+// positions of a trace packet's first and last words, and is zero for any other structure.
+const struct sb_run *sb_checksum_holds(const struct scoreboard *sb, struct sb_span place,
+                                       const uint32_t *word, unsigned words);
 
 // Hands an access that was answered OKAY to all parts.
 void sb_access(struct scoreboard *sb, const struct sb_access *access);

@@ -223,6 +223,7 @@ static void read_values(struct scoreboard *sb, const struct sb_burst *burst) {
     if (!burst->failed) {
         struct sb_span span = {sb->cycle, sb->cycle + 4 * (uint64_t)sb_sweep_cycles(sb) + 32};
         sb_counters_transfer(sb, SB_LOAD, span, job->packet.first, job->packet.count, dma->values);
+        sb_changes_load(sb, &job->packet);
     }
     settle(dma->loading, job, burst->failed ? READ_ERROR : OK);
     dma->loading = NULL;
@@ -407,6 +408,7 @@ void sb_dma_idle(struct scoreboard *sb) {
     sb_records_idle(sb, dma->blind);
     if (dma->blind) {
         sb_counters_regain_sight(sb);
+        sb_changes_lose_sight(sb);
     }
     dma->blind = dma->has_work = false;
     dma->loading = NULL;
@@ -424,6 +426,7 @@ void sb_dma_open(struct scoreboard *sb) {
         code_bin(code);
     }
     sb_records_open(sb);
+    sb_changes_open(sb);
 }
 
 void sb_dma_close(struct scoreboard *sb) {
@@ -441,5 +444,6 @@ void sb_dma_close(struct scoreboard *sb) {
         sb_queue_free(&fifo->jobs);
     }
     sb_records_close(sb);
+    sb_changes_close(sb);
     free(sb->dma);
 }

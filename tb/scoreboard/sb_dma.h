@@ -54,4 +54,14 @@ void sb_records_idle(struct scoreboard *sb, bool was_blind);
 void sb_records_note_load(struct scoreboard *sb, struct sb_span span);
 void sb_records_forget_loads(struct scoreboard *sb, uint64_t cycle);
 
+void sb_changes_open(struct scoreboard *sb);
+void sb_changes_close(struct scoreboard *sb);
+void sb_changes_restart(struct scoreboard *sb);
+void sb_changes_lose_sight(struct scoreboard *sb);
+void sb_changes_access(struct scoreboard *sb, const struct sb_access *access);
+void sb_changes_load(struct scoreboard *sb, const struct sb_packet *load);
+// A record of format 2, by its first and last four words.
+void sb_changes_check(struct scoreboard *sb, const uint32_t *head, const uint32_t *tail,
+                      struct sb_span snapshot);
+
 #endif

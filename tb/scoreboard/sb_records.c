@@ -109,14 +109,36 @@ static void cover_position(struct scoreboard *sb, struct sb_span snapshot) {
     records->latest_snapshot = exact ? snapshot.first : 0;
 }
 
+static unsigned count_of(const uint32_t *word) {
+    return word[1] >> 16 & 0x7FF;
+}
+
+// Leaves of a record's first and last four words what format 1 has.
+static void strip_format_2(uint32_t *head, uint32_t *tail) {
+    bool sample = (head[0] & SAMPLE) != 0;
+    head[0] &= ~0x8800U;
+    head[1] &= 0x07FF03FF;
+    head[3] &= 0x00FFFFFF;
+    tail[0] &= sample ? UINT32_MAX : 0xFFFF;
+    tail[1] &= sample ? 0x00FFFFFF : 0x00FF0000;
+    tail[2] = 0;
+}
+
 static void check_record(struct scoreboard *sb) {
     struct sb_records *records = sb->records;
-    const uint32_t *word = records->word;
-    const uint32_t *trailer = &word[records->words - 4];
+    const uint32_t *whole = records->word;
+    const uint32_t *whole_tail = &whole[records->words - 4];
+    const struct sb_run *run = sb_checksum_holds(sb, (struct sb_span){0}, whole, records->words);
+    SB_REQUIRE(run != NULL, "the record at 0x%" PRIx64 " has a wrong checksum", records->address);
+
+    uint32_t word[4], trailer[4];
+    memcpy(word, whole, sizeof word);
+    memcpy(trailer, whole_tail, sizeof trailer);
+    if (run->format_2) {
+        strip_format_2(word, trailer);
+    }
     unsigned fifo = fifo_of(word[0]);
     bool sample = (word[0] & SAMPLE) != 0;
-    SB_REQUIRE(sb_checksum_holds(sb, 0, word, records->words),
-               "the record at 0x%" PRIx64 " has a wrong checksum", records->address);
 
     const struct sb_packet *packet =
         sample ? sb_sampler_claim(&records->sampler[fifo], records->address, word, trailer[0])
@@ -127,7 +149,7 @@ static void check_record(struct scoreboard *sb) {
                "the record at 0x%" PRIx64 " begins 0x%08x 0x%08x, which is not its packet's tag, "
                "flags and range",
                records->address, word[0], word[1]);
-    SB_REQUIRE(trailer[2] == 0 && (packet->count % 2 == 0 || sb_pair(trailer - 2) == 0),
+    SB_REQUIRE(trailer[2] == 0 && (packet->count % 2 == 0 || sb_pair(whole_tail - 2) == 0),
                "the padding of the record at 0x%" PRIx64 " is not zero", records->address);
 
     struct sb_span snapshot = sb_counters_find_time(sb, sb_pair(&word[2]), packet->fetched);
@@ -140,13 +162,16 @@ static void check_record(struct scoreboard *sb) {
         sb_dma_copy_written(sb, fifo);
     }
     check_loaded(sb, word[0], snapshot);
+    if (run == &sb->run && run->format_2) {
+        sb_changes_check(sb, whole, whole_tail, snapshot);
+    }
     cover_position(sb, snapshot);
     sb_counters_transfer(sb, (word[0] & CLEARED) != 0 ? SB_CLEARING_SNAPSHOT : SB_SNAPSHOT,
-                         snapshot, packet->first, packet->count, &word[4]);
+                         snapshot, packet->first, packet->count, &whole[4]);
     sb->totals.records++;
     sb->totals.values += packet->count;
     if (sb->listener.record != NULL) {
-        sb->listener.record(word, records->words);
+        sb->listener.record(whole, records->words);
     }
 }
 
@@ -177,7 +202,7 @@ uint64_t sb_records_write(struct scoreboard *sb, const struct sb_burst *burst) {
     if (records->words < 2) {
         return ticket;
     }
-    unsigned size = sb_record_words(records->word[1] >> 16);
+    unsigned size = sb_record_words(count_of(records->word));
     SB_REQUIRE(size <= MAX_WORDS && records->words <= size,
                "the record at 0x%" PRIx64 " is too long", records->address);
     if (records->words == size) {

@@ -78,10 +78,9 @@ static void end_packet(struct scoreboard *sb) {
                                        .reason = stream->word[0] >> 12 & 0xF,
                                        .word = stream->word,
                                        .words = stream->word[0] & 0xFFF};
-    uint32_t salt =
-        (uint32_t)(packet.position / SB_PAGE) ^ (uint32_t)(packet.position % SB_PAGE << 20);
+    struct sb_span place = {packet.position, packet.end - 4};
     stream->words = 0;
-    if (!framed(sb, sb_checksum_holds(sb, salt, stream->word, stream->packet_words),
+    if (!framed(sb, sb_checksum_holds(sb, place, stream->word, stream->packet_words) != NULL,
                 "a packet has a wrong checksum")) {
         return;
     }
@@ -119,7 +118,8 @@ static void end_sync(struct scoreboard *sb) {
     const uint32_t *sync = stream->sync;
     uint64_t events = sb_pair(&sync[1]) & EVENT_COUNT_MASK;
     unsigned rest = sync[2] >> 16 & 0xFFF;
-    SB_REQUIRE(sync[2] >> 28 == 0x5 && sb_checksum_holds(sb, 0, sync, SYNC_WORDS),
+    SB_REQUIRE(sync[2] >> 28 == 0x5 &&
+                   sb_checksum_holds(sb, (struct sb_span){0}, sync, SYNC_WORDS) != NULL,
                "the sync record at position 0x%" PRIx64 " is not valid", stream->position - 16);
     unsigned expected = stream->words == 0 ? 0 : 4 * (stream->packet_words - stream->words);
     if (!stream->lost &&

@@ -27,17 +27,37 @@ static uint32_t checksum(uint32_t sum, const uint32_t *word, unsigned words) {
     return sum;
 }
 
-bool sb_checksum_holds(const struct scoreboard *sb, uint32_t salt, const uint32_t *word,
-                       unsigned words) {
-    // Folding in the checksum itself leaves zero.
-    return checksum(sb->run_id ^ salt, word, words) == 0 ||
-           checksum(sb->earlier_run_id ^ salt, word, words) == 0;
+static uint32_t place_of(uint64_t position) {
+    return (uint32_t)(position / SB_PAGE) ^ (uint32_t)(position % SB_PAGE << 20);
+}
+
+static bool holds_in(const struct sb_run *run, struct sb_span place, const uint32_t *word,
+                     unsigned words) {
+    uint32_t seed = run->format_2 ? run->id : run->id ^ place_of(place.first);
+    uint32_t seal = run->format_2 ? run->id ^ place_of(place.last) : 0;
+    return word[words - 1] == (checksum(seed, word, words - 1) ^ seal);
+}
+
+const struct sb_run *sb_checksum_holds(const struct scoreboard *sb, struct sb_span place,
+                                       const uint32_t *word, unsigned words) {
+    return holds_in(&sb->run, place, word, words)           ? &sb->run
+           : holds_in(&sb->earlier_run, place, word, words) ? &sb->earlier_run
+                                                            : NULL;
+}
+
+static void select_format(struct scoreboard *sb, uint32_t format) {
+    sb->run.format_2 = (format & 3) == 2;
+    sb->run.compress = sb->run.format_2 && (format & 0x100) != 0 && sb->params.trace_compress != 0;
+    sb_changes_restart(sb);
 }
 
 void sb_access(struct scoreboard *sb, const struct sb_access *access) {
     if (access->write && access->address == SONDE_RUN_ID) {
-        sb->earlier_run_id = sb->run_id;
-        sb->run_id = access->data;
+        sb->earlier_run = sb->run;
+        sb->run.id = access->data;
+        select_format(sb, 1);
+    } else if (access->write && access->address == SONDE_FORMAT) {
+        select_format(sb, access->data);
     } else if (access->address < SONDE_TRACE_COMMAND) {
         sb_bus_access(sb, access);
     } else if (access->address < SONDE_COUNTER_CONTROL) {
@@ -46,11 +66,12 @@ void sb_access(struct scoreboard *sb, const struct sb_access *access) {
         sb_dma_access(sb, access);
     } else {
         sb_counters_access(sb, access);
+        sb_changes_access(sb, access);
     }
 }
 
 static void open_parts(struct scoreboard *sb) {
-    sb->run_id = sb->earlier_run_id = 0;
+    sb->run = sb->earlier_run = (struct sb_run){0};
     sb->stirred = sb->cycle;
     sb->writing = NULL;
     sb_control_open(sb);
@@ -82,7 +103,7 @@ static void watch_idle(struct scoreboard *sb, bool idle) {
         sb->idle_checked = false;
     } else if (!sb->idle_checked) {
         sb->idle_checked = true;
-        sb->earlier_run_id = sb->run_id;
+        sb->earlier_run = sb->run;
         sb_bus_idle(sb);
         sb_dma_idle(sb);
         sb_trace_idle(sb);

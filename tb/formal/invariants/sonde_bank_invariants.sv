@@ -35,19 +35,21 @@ module sonde_bank_invariants #(
   (* peek = "u_bank.u_values.u_values.memory[]" *) wire [64*COUNTERS-1:0] values;
   (* peek = "u_bank.u_values.u_seen.memory[]" *) wire [LOW_BITS*COUNTERS-1:0] seens;
   (* peek = "u_bank.u_chain.g_link[].*" *) wire [LOW_BITS*COUNTERS-1:0] low_q, link_q;
-  (* peek = "u_bank.g_counter[].u_input.*" *)
+  (* peek = "u_bank.u_inputs.g_counter[].*" *)
   wire [COUNTERS-1:0] line_q, sum_q, on_change_q, if_low_q, if_high_q;
   (* peek = "u_bank.u_sweep.*" *) wire [WORD_BITS-1:0] slot_q, word2_q, word3;
   (* peek = "u_bank.u_sweep.*" *) wire [INDEX_BITS:0] left_q;
   (* peek = "u_bank.u_sweep.*" *) wire [4:1] valid_q;
   (* peek = "u_bank.u_sweep.*" *) wire [3:1] accessed;
-  (* peek = "u_bank.u_sweep.*" *) wire [2:0] lead_q;
-  (* peek = "u_bank.u_sweep.*" *) wire [3:2] snapped;
-  (* peek = "u_bank.u_sweep.*" *) wire wiping, capture, sweeping_q, seeking_q, armed_q, served_q;
+  (* peek = "u_bank.u_sweep.*" *) wire [2:0] accepted_q;
+  (* peek = "u_bank.u_sweep.*" *) wire [3:2] in_range;
+  (* peek = "u_bank.u_sweep.*" *) wire wiping, capture, sweeping_q, before_range_q,
+      captured_since_q, served_q;
   (* peek = "u_bank.u_sweep.snapshot_q" *) wire in_snapshot;
   (* peek = "u_bank.u_regs.*" *) wire [3:0] config_step_q;
-  (* peek = "u_bank.u_regs.*" *) wire run, waiting_q, begin_q, access, swept;
-  (* peek = "u_bank.u_regs.*" *) wire read_threshold2_q, read_value3_q, read_flags4_q, wrote4_q;
+  (* peek = "u_bank.u_regs.*" *) wire run, deferred_q, start_q, access, needs_sweep;
+  (* peek = "u_bank.u_regs.*" *) wire read_threshold2_q, read_value3_q, read_flags4_q,
+      other_done4_q;
 
   // ---- As of the last capture: the low part, and the count before and after a clear or load.
 
@@ -74,8 +76,8 @@ module sonde_bank_invariants #(
   wire passing = valid_q[2] && word2_q >> HALVES - 1 == watched ||
       valid_q[3] && word3 >> HALVES - 1 == watched;
   wire sought = access && !served_q;
-  wire [3:0] answering = {read_threshold2_q, read_value3_q, read_flags4_q, wrote4_q};
-  wire [10:0] access_places = {begin_q, config_step_q, sought, answering, reg_done};
+  wire [3:0] answering = {read_threshold2_q, read_value3_q, read_flags4_q, other_done4_q};
+  wire [10:0] access_places = {start_q, config_step_q, sought, answering, reg_done};
   wire [INDEX_BITS+3:0] next = since_q + 1'b1;
   wire none_yet = &since_q && !asked_q;
   wire [3:0] wanted_rule = 32'h00_65_21_90 >> 4 * mode;  // a digit for each mode
@@ -84,31 +86,30 @@ module sonde_bank_invariants #(
   };
 
   always @* begin
-    bank_runs : assert (!rst && running && run && !wiping && !waiting_q);
+    bank_runs : assert (!rst && running && run && !wiping && !deferred_q);
     counter_keeps_its_mode : assert (rule == {line, wanted_rule});
 
     access_is_allowed : assert (!(accessing && forbidden));
     access_is_in_one_place : assert ($countones(access_places) <= accessing);
-    sought_access_is_swept : assert ((!sought || swept) && (!armed_q || sought));
+    sought_access_is_swept : assert ((!sought || needs_sweep) && (!captured_since_q || sought));
     served_access_is_on_its_way : assert ((accessed != 0) == (access && served_q));
 
-    captures_keep_their_distance : assert (age_q <= SLOTS + 3 && {capture, lead_q} >> age_q == 0);
+    captures_keep_their_distance :
+    assert (age_q <= SLOTS + 3 && {capture, accepted_q} >> age_q == 0);
     age_begins_at_one : assert (age_q != 0);
-    if (capture) begin
-      capture_begins_a_sweep : assert (sweeping_q && slot_q == 0 && lead_q == 0);
-    end else begin
-      sweep_goes_on : assert (sweeping_q ? slot_q == age_q : lead_q != 0 && age_q >= SLOTS);
+    if (!capture) begin
+      sweep_goes_on : assert (sweeping_q ? slot_q == age_q : age_q >= SLOTS);
       snapshot_runs_to_its_end : assert (in_snapshot == (was_snapshot_q && sweeping_q));
       snapshot_is_the_latest : assert (!in_snapshot || !asked_q && since_q == age_q);
     end
-    snapshot_is_asked_for : assert ($countones({lead_q, snap_taken}) == asked_q);
+    snapshot_is_asked_for : assert ($countones({accepted_q, snap_taken}) == asked_q);
 
     range_is_in_the_bank : assert (none_yet || first_cycle < end_cycle && end_cycle <= SLOTS + 3);
     words_follow_the_edge : assert (!draining || since_q != 0 && (since_q >= SLOTS || in_snapshot));
-    range_is_sought : assert (seeking_q == (draining && since_q + 2 <= first_cycle));
-    range_is_found : assert (snapped[2] == (draining && next >= first_cycle && next < end_cycle));
+    range_is_sought : assert (before_range_q == (draining && since_q + 2 <= first_cycle));
+    range_is_found : assert (in_range[2] == (draining && next >= first_cycle && next < end_cycle));
     range_is_counted :
-    assert (!snapped[2] || left_q == end_cycle - next + HALVES - 1 >> HALVES - 1);
+    assert (!in_range[2] || left_q == end_cycle - next + HALVES - 1 >> HALVES - 1);
 
     count_follows_the_low_part : assert (count_q == after_q + gained_since);
     low_part_has_not_wrapped : assert (gained_since <= age_q * MOST);

@@ -19,11 +19,11 @@ module sonde_dma_invariants #(
     input wire m_axi_arvalid
 );
 
-  `include "sonde_packet.vh"
+  `include "sonde_regs.vh"
 
   localparam integer COUNT_BITS = $clog2(COUNTERS) + 1;
   localparam integer UNIT_BEATS = 128 / AXI_DATA_WIDTH, BEATS = 2 * UNIT_BEATS;
-  localparam [2:0] IDLE = 0, SWEEP = 2, EMIT = 3, DRAIN = 4, LOAD_RECEIVE = 6;  // of the engine
+  localparam [2:0] IDLE = 0, EMIT = 3, DRAIN = 4, LOAD_RECEIVE = 6;  // of the engine
   localparam [2:0] RECEIVE = 2, READY = 5;  // of the fetch
 
   (* peek = "u_dma.u_engine.state_q" *) wire [2:0] engine;
@@ -33,11 +33,10 @@ module sonde_dma_invariants #(
   (* peek = "u_dma.u_fetch.*" *) wire [3:0] packet_code;
   (* peek = "u_dma.g_fifo[].u_sampler.*" *) wire [2*COUNT_BITS-1:0] count;
   (* peek = "u_dma.g_fifo[].u_sampler.*" *) wire [1:0] armed_q;
-  (* peek = "u_dma.u_engine.*" *) wire [2:0] grant;
-  (* peek = "u_dma.*" *) wire fresh, load_reads_q, write_last;
-  (* peek = "u_dma.u_record.*" *) wire [UNIT_BEATS-1:0] header_q, values_q, trailer_q;
+  (* peek = "u_dma.*" *) wire job_starts, load_reads_q, write_last;
+  (* peek = "u_dma.u_record.*" *) wire [UNIT_BEATS-1:0] head_q, values_q, tail_q;
   (* peek = "u_dma.u_record.*" *) wire [COUNT_BITS-1:0] left_q;
-  (* peek = "u_read.*" *) wire busy_q, plan_q, refused_q;
+  (* peek = "u_read.*" *) wire busy_q, planning_q, refused_q;
   (* peek = "u_read.more_q" *) wire [11:0] read_more;
   (* peek = "u_transfers.*" *) wire [31:0] addr_q;
   (* peek = "u_transfers.*" *) wire [11:0] more_q;
@@ -53,13 +52,13 @@ module sonde_dma_invariants #(
   always @* begin
     beats = 0;
     for (int b = 0; b < UNIT_BEATS; b++) begin
-      if (header_q[b]) beats = UNIT_BEATS * (2 + (snap_count + 1 >> 1)) - b;
+      if (head_q[b]) beats = UNIT_BEATS * (2 + (snap_count + 1 >> 1)) - b;
       if (values_q[b]) beats = UNIT_BEATS * (1 + (left_q + 1 >> 1)) - b;
-      if (trailer_q[b]) beats = UNIT_BEATS - b;
+      if (tail_q[b]) beats = UNIT_BEATS - b;
     end
   end
 
-  wire [3:0] read_places = {plan_q, refused_q, m_axi_arvalid, beats_due_q != 0};
+  wire [3:0] read_places = {planning_q, refused_q, m_axi_arvalid, beats_due_q != 0};
   wire needs_count = engine != IDLE && (engine != DRAIN || snap_load);
   wire fetching = busy_q && !load_reads_q;
 
@@ -71,20 +70,19 @@ module sonde_dma_invariants #(
     if (fetching && beats_due_q == 0) begin
       fetch_asks_for_a_packet :
       assert (beat_q == 1 && read_more == BEATS - 1 && m_axi_araddr[4:0] == 0);
-      packet_is_one_burst : assert (plan_q || m_axi_arlen == BEATS - 1);
+      packet_is_one_burst : assert (planning_q || m_axi_arlen == BEATS - 1);
     end else if (fetching) begin
       fetch_counts_its_beats : assert (beats_due_q <= BEATS && beat_q == 1 << BEATS - beats_due_q);
     end
 
-    one_job_is_granted : assert ($onehot0(grant));
-    packet_has_a_count : assert (fetch != READY || packet_code != OK || in_range(packet_count));
+    packet_has_a_count :
+    assert (fetch != READY || packet_code != SONDE_COMPLETION_OK || in_range(packet_count));
     sampler_0_has_a_count : assert (!armed_q[0] || in_range(count));
     sampler_1_has_a_count : assert (!armed_q[1] || in_range(count >> COUNT_BITS));
-    job_has_a_count : assert (fresh || !needs_count || in_range(snap_count));
+    job_has_a_count : assert (job_starts || !needs_count || in_range(snap_count));
 
-    only_a_copy_sweeps : assert (engine != SWEEP && engine != EMIT || !snap_load);
     if (engine == EMIT) begin
-      record_is_in_one_place : assert ($onehot0({header_q, values_q, trailer_q}));
+      record_is_in_one_place : assert ($onehot0({head_q, values_q, tail_q}));
       record_has_values_left : assert (values_q == 0 || in_range(left_q));
       engine_counts_the_same_beats : assert (beats + write_valid == write_more + 1);
       record_knows_its_last : assert (!write_valid || write_last == (beats == 0));

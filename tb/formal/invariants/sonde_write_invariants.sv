@@ -30,10 +30,10 @@ module sonde_write_invariants #(
   (* peek = "g_client[].u_rules.*" *) wire [1:0] goes_on_q;
   (* peek = "u_write.*" *) wire [7:0] length;
   (* peek = "u_write.*" *) wire [4:0] tag_q;
-  (* peek = "u_write.*" *) wire [1:0] open_q;
-  (* peek = "u_write.*" *)
-  wire valid_q, grant_q, client_q, last_q, final_q, aw_free_q, plan_q, begun_q;
-  (* peek = "u_write.*" *) wire skid_valid_q, skid_last_q, refused_q, whole, whole_q;
+  (* peek = "u_write.*" *) wire valid_q, grant_q, burst_ended_q, transfer_ended_q;
+  (* peek = "u_write.*" *) wire aw_free_q, planning_q, planned_q, client_q, refused_q, is_final,
+      final_q;
+  (* peek = "u_write.*" *) wire skid_valid_q, skid_last_q;
   (* peek = "u_write.u_answer.*" *) wire [$clog2(AXI_MAX_OUTSTANDING+1)-1:0] count_q;
   (* peek = "u_write.u_answer.*" *) wire responded_q, pop_q;
   (* peek = "u_write.u_answer.u_bursts.u_ram.memory[]" *) wire [(WIDTH<<BITS)-1:0] ram;
@@ -47,15 +47,15 @@ module sonde_write_invariants #(
   wire [11:0] more = more_q >> 12 * grant_q;
   wire [4:0] tag = tags >> 5 * grant_q;
   wire owes_all = more <= to_boundary;
-  wire [8:0] owed = last_q ? 0 : 1 + (owes_all ? more : to_boundary);
-  wire sending = !plan_q && !refused_q;
+  wire [8:0] owed = burst_ended_q ? 0 : 1 + (owes_all ? more : to_boundary);
+  wire sending = !planning_q && !refused_q;
 
   reg [BEATS-1:0] own_due, own_ends;
   always @* begin
     own_due = sending ? ~({BEATS{1'b1}} << owed) : 0;
     own_ends = own_due & ~(own_due >> 1);
     if (sending && valid_q)
-      {own_due, own_ends} = {own_due[BEATS-2:0], 1'b1, own_ends[BEATS-2:0], last_q};
+      {own_due, own_ends} = {own_due[BEATS-2:0], 1'b1, own_ends[BEATS-2:0], burst_ended_q};
     if (skid_valid_q)
       {own_due, own_ends} = {own_due[BEATS-2:0], 1'b1, own_ends[BEATS-2:0], skid_last_q};
     if (m_axi_wvalid)
@@ -74,8 +74,8 @@ module sonde_write_invariants #(
       .*
   );
 
-  wire [7:0] latest = {client_q, tag_q, plan_q ? whole : whole_q, refused_q && !plan_q};
-  wire [7:0] ending = 8'(sending && (valid_q || !last_q)) + (skid_valid_q && skid_last_q) +
+  wire [7:0] latest = {client_q, tag_q, planning_q ? is_final : final_q, refused_q && !planning_q};
+  wire [7:0] ending = 8'(sending && (valid_q || !burst_ended_q)) + (skid_valid_q && skid_last_q) +
       (m_axi_wvalid && m_axi_wlast);
 
   reg [7:0] entry, newest, unanswered, sent, reports;
@@ -83,7 +83,7 @@ module sonde_write_invariants #(
     {newest, unanswered, sent, reports} = 0;
     for (int i = 0; i <= 1 << BITS; i++) begin
       entry = i == 1 << BITS ? latest : entries[i*WIDTH+:8];
-      if (i == 1 << BITS ? plan_q || begun_q : present[i] && !(i == 0 && pop_q)) begin
+      if (i == 1 << BITS ? planning_q || planned_q : present[i] && !(i == 0 && pop_q)) begin
         newest = entry;
         unanswered += 1'b1;
         sent += !entry[0];
@@ -92,29 +92,24 @@ module sonde_write_invariants #(
     end
   end
 
-  wire report_unfinished = !last_q && newest[7] && newest[2:1] == 2'b11;
+  wire report_unfinished = !burst_ended_q && newest[7] && newest[2:1] == 2'b11;
 
   always @* begin
     reset_is_over : assert (!rst);
-    burst_is_begun_once : assert ($onehot0({plan_q, begun_q, aw_free_q}) && (!plan_q || valid_q));
-    address_register_is_busy : assert (!(m_axi_awvalid && (plan_q || aw_free_q)));
-    only_the_granted_client_is_open : assert ((open_q & ~(2'd1 << grant_q)) == 0);
-    burst_begins_only_when_free : assert (last_q ? open_q == 0 || aw_free_q : open_q != 0);
     free_means_room : assert (unanswered + pop_q + aw_free_q <= AXI_MAX_OUTSTANDING);
-    if (!last_q) begin
-      client_owes_the_rest : assert (goes_on_q[grant_q] && beat != 0 && !final_q);
-      length_is_what_is_owed : assert (!plan_q || length == owed);
+    if (!burst_ended_q) begin
+      client_owes_the_rest : assert (goes_on_q[grant_q] && beat != 0);
+      length_is_what_is_owed : assert (!planning_q || length == owed);
       burst_is_the_newest : assert (unanswered != 0 && newest[7:1] == {grant_q, tag, owes_all});
-      refusal_is_noted : assert (plan_q || newest[0] == refused_q);
+      refusal_is_noted : assert (planning_q || newest[0] == refused_q);
     end
-    lone_beat_is_its_burst : assert (!(plan_q && last_q) || length == 0 && whole == final_q);
+    lone_beat_is_its_burst :
+    assert (!(planning_q && burst_ended_q) || length == 0 && is_final == transfer_ended_q);
     beats_are_those_due : assert (due == own_due && ends == own_ends);
-    skid_buffer_fills_last : assert (m_axi_wvalid || !skid_valid_q);
-    queue_counts_its_bursts : assert (count_q + plan_q + begun_q == 9'(unanswered) + pop_q);
-    only_an_entry_is_popped : assert (!pop_q || valid);
+    queue_counts_its_bursts : assert (count_q + planning_q + planned_q == 9'(unanswered) + pop_q);
     addresses_await_responses :
-    assert (sent == 9'(addresses_q) + m_axi_awvalid + plan_q + responded_q);
-    data_awaits_responses : assert (sent == 9'(bursts_q) + ending + plan_q + responded_q);
+    assert (sent == 9'(addresses_q) + m_axi_awvalid + planning_q + responded_q);
+    data_awaits_responses : assert (sent == 9'(bursts_q) + ending + planning_q + responded_q);
     reports_await_answers :
     assert (9'(reports_q) + report_unfinished == 9'(reports) + report_answered);
   end

@@ -37,6 +37,7 @@ module sonde_prove_events #(
   wire [11:0] write_more;
   wire rst, reg_done, reg_error, accessing, request_legal, transfer_legal, trigger_out, irq, idle;
   wire write_valid, write_report, write_first, write_packet;
+  wire format_2 = 1'b0, compress = 1'b0;
 
   sonde_first_cycle u_reset (.*);
   sonde_trace #(

@@ -22,6 +22,8 @@ module sonde_prove_records #(
   (* anyseq *) wire [1:0] m_axi_rresp;
   (* anyseq *) wire reg_start, reg_write, window_enable, m_axi_arready, m_axi_rlast, m_axi_rvalid;
   (* anyseq *) wire snap_ready, snap_taken, word_next, word_valid, loaded;
+  (* anyseq *) wire keep_notes, reg_cleared, reg_loaded, reg_configured;
+  (* anyseq *) wire [INDEX_BITS-1:0] change_index;
   (* anyseq *) wire write_ready, answer_valid, answer_error, answer_final;
 
   wire [AXI_DATA_WIDTH-1:0] beat_data, write_data;

@@ -38,6 +38,8 @@ module sonde_prove_snapshots #(
   wire [31:0] reg_rdata;
   wire rst, reg_done, reg_error, accessing, request_legal, answer_legal;
   wire snap_valid, snap_ready, snap_taken, word_next, word_valid, loaded, irq, trigger;
+  wire reg_cleared, reg_loaded, reg_configured;
+  wire [INDEX_BITS-1:0] change_index;
 
   reg [INDEX_BITS:0] snap_count = 0;
   reg [INDEX_BITS-1:0] snap_first = 0;

@@ -21,6 +21,7 @@ module sonde_prove_write_data #(
     input wire [1:0] write_first,
     input wire [1:0] m_axi_bresp,
     input wire window_enable,
+    input wire format_2,
     input wire write_packet,
     input wire m_axi_awready,
     input wire m_axi_wready,
