@@ -1,6 +1,7 @@
 #!/bin/bash
 # Runs the example SoC and says what its captures show.
-# Usage: demo.sh BUILD demo|capture|crash|bench|test
+# Usage: demo.sh BUILD demo|crash|tasks|bench|test
+#        demo.sh BUILD record capture|loads|crash|tasks
 set -euo pipefail
 
 build=$1
@@ -8,7 +9,7 @@ dir=$build/demo
 names=$(dirname "$0")/names.csv
 
 # The bits of the SoC's options.
-sampling=1 one_port=2
+sampling=1 one_port=2 pc_by_cycles=4 pc_by_loads=8
 
 # simulate RUN CORE0 CORE1 OPTIONS [+ARGUMENT] leaves RUN.bin and RUN.log. Registers and shared memory start
 # from random values. A failed check of the firmware exits with its line number.
@@ -39,7 +40,24 @@ expect() {
 }
 
 run_workload() {
-    simulate "$1" workload observer "$2" && expect "traps of core 0" "$(fact "$1" core0_trapped)" 0
+    simulate "$1" workload observer "$2" "${@:3}" && expect "traps of core 0" "$(fact "$1" core0_trapped)" 0
+}
+
+# record KIND RUN also leaves RUN.truth. Core 0 stays in reset while core 1 runs the tasks.
+record() {
+    local truth=+truth=$2.truth
+    case $1 in
+    capture) run_workload "$2" $((sampling | pc_by_cycles)) "$truth" ;;
+    loads) run_workload "$2" $pc_by_loads "$truth" ;;
+    crash) simulate "$2" crash recorder 0 "$truth" && expect "traps of core 0" "$(fact "$2" core0_trapped)" 1 ;;
+    tasks) simulate "$2" crash tasks 0 "$truth" ;;
+    *) usage ;;
+    esac
+}
+
+usage() {
+    sed -n '3,4s/^# //p' "$0" >&2
+    exit 2
 }
 
 check_bytes() {
@@ -70,8 +88,7 @@ last_calls() {
 }
 
 run_crash() {
-    simulate "$1" crash recorder 0 && expect "traps of core 0" "$(fact "$1" core0_trapped)" 1 &&
-        "$dir/summary" "$1.bin" recorder
+    record crash "$1" && "$dir/summary" "$1.bin" recorder
 }
 
 # Prints the cycles of the loop, of the injection and of preparing its packet.
@@ -86,7 +103,7 @@ copy_costs() {
 
 demo() {
     local run=$dir/capture extra
-    run_workload "$run" 1
+    record capture "$run"
     echo "Two PicoRV32 cores ran for $(fact "$run" cycles) cycles, with Sonde in lockstep with its model."
     echo -e "Core 0's phases, from the samples that the DMA wrote:\n"
     "$dir/summary" "$run.bin" phases "$names"
@@ -135,7 +152,7 @@ bench() {
 
 tested=$dir/test
 
-soc_runs_in_lockstep_and_firmware_checks_pass() { run_workload "$tested" 1; }
+soc_runs_in_lockstep_and_firmware_checks_pass() { record capture "$tested"; }
 capture_loses_no_event_or_sample() { "$dir/summary" "$tested.bin" losses; }
 samples_equal_rdinstret_and_rdcycle() { "$dir/summary" "$tested.bin" counts; }
 monitor_bytes_equal_the_memorys() { check_bytes "$tested"; }
@@ -189,9 +206,9 @@ tests() {
 
 case $2 in
 demo) demo ;;
-capture) run_workload "$dir/capture" 1 ;;
+record) record "${3-}" "$dir/${3-}" ;;
 crash) crash ;;
 bench) bench ;;
 test) tests ;;
-*) echo "usage: demo.sh BUILD demo|capture|crash|bench|test" >&2 && exit 2 ;;
+*) usage ;;
 esac

@@ -12,7 +12,7 @@ FIRMWARE_FLAGS := -march=rv32im -mabi=ilp32 -std=c99 -O2 -g $(WARNINGS) -ffreest
 FIRMWARE_HEADERS := $(wildcard $(FIRMWARE)/*.h sw/driver/*.h)
 firmware_objects = $(patsubst %,$(DEMO)/firmware/%.o,$1)
 CORE0_PROGRAMS := workload crash
-CORE1_PROGRAMS := observer recorder bench
+CORE1_PROGRAMS := observer recorder bench tasks
 SOC_PROGRAMS := $(CORE0_PROGRAMS) $(CORE1_PROGRAMS)
 
 $(DEMO)/firmware/%.o: % $(FIRMWARE_HEADERS)
@@ -21,10 +21,11 @@ $(DEMO)/firmware/%.o: % $(FIRMWARE_HEADERS)
 	@$(RISCV)gcc $(FIRMWARE_FLAGS) -c $< -o $@
 
 $(CORE1_PROGRAMS:%=$(DEMO)/%.elf): $(call firmware_objects,$(FIRMWARE)/setup.c $(wildcard sw/driver/*.c))
+$(DEMO)/tasks.elf: $(call firmware_objects,$(FIRMWARE)/scheduler.c)
 $(SOC_PROGRAMS:%=$(DEMO)/%.elf): $(DEMO)/%.elf: \
   $(call firmware_objects,$(FIRMWARE)/start.S $(FIRMWARE)/%.c) $(FIRMWARE)/link.ld
-	@$(RISCV)gcc $(FIRMWARE_FLAGS) -T $(FIRMWARE)/link.ld -Wl,--gc-sections,--no-warn-rwx-segments \
-	  $(filter %.o,$^) -o $@
+	@$(RISCV)gcc $(FIRMWARE_FLAGS) -T $(FIRMWARE)/link.ld \
+	  -Wl,--gc-sections,--no-warn-rwx-segments,--build-id $(filter %.o,$^) -o $@
 
 $(DEMO)/%.hex: $(DEMO)/%.elf
 	@$(RISCV)objcopy -O binary $< $@.bytes
@@ -50,19 +51,22 @@ $(DEMO)/summary: $(SOC)/summary.c $(FIRMWARE_HEADERS) $(BUILD)/lib/libsonde.a
 
 # ---- Targets
 
-.PHONY: demo demo-crash bench-cpu test-demo
+.PHONY: demo demo-crash demo-tasks bench-cpu test-demo
 SOC_SIMULATION := $(DEMO)/soc/program $(SOC_PROGRAMS:%=$(DEMO)/%.hex)
-demo demo-crash bench-cpu test-demo: $(SOC_SIMULATION) $(DEMO)/summary $(BUILD)/bin/sonde
+demo demo-crash demo-tasks bench-cpu test-demo: $(SOC_SIMULATION) $(DEMO)/summary $(BUILD)/bin/sonde
 
-# The capture alone, for whatever reads it.
-$(DEMO)/capture.bin: $(SOC_SIMULATION)
-	@$(SOC)/demo.sh $(BUILD) capture
+# The captures alone, for whatever reads them. Beside each NAME.bin is the simulator's NAME.truth.
+$(patsubst %,$(DEMO)/%.bin,capture loads crash tasks): $(DEMO)/%.bin: $(SOC_SIMULATION)
+	@$(SOC)/demo.sh $(BUILD) record $*
 
 demo: ## Run two RISC-V cores with Sonde, and leave build/demo/capture.bin
 	@$(SOC)/demo.sh $(BUILD) demo
 
 demo-crash: ## Crash one of those cores, and show its last calls from the flight recorder
 	@$(SOC)/demo.sh $(BUILD) crash
+
+demo-tasks: ## Run three tasks under a preemptive scheduler, and profile each
+	@$(SOC)/demo.sh $(BUILD) tasks
 
 bench-cpu: ## Measure what copying counters costs a PicoRV32, with and without the DMA
 	@$(SOC)/demo.sh $(BUILD) bench

@@ -16,11 +16,14 @@ module sonde_soc (
   // ---- The cores. Core 0 has no path to Sonde's registers or to the shared memory.
 
   wire [7*4-1:0] core0_lines, core1_lines;
-  wire [3:0] trace_valid;
+  // Sources 0 and 2 are the stimulus ports, 1 and 3 the call traces, and 4 and 5 the samplers.
+  wire [5:0] trace_valid;
   wire [7:0] trace_ready;
-  wire [4*8-1:0] trace_channel, trace_id;
-  wire [4*4-1:0] trace_class, trace_length;
-  wire [4*128-1:0] trace_payload;
+  wire [6*8-1:0] trace_channel, trace_id;
+  wire [6*4-1:0] trace_class, trace_length;
+  wire [6*128-1:0] trace_payload;
+  wire [1:0] crashed, to_sampler, sampler_ready;
+  wire [2*32-1:0] sampler_rdata;
   wire irq, bus_valid, bus_ready;
   wire [31:0] bus_address, bus_wdata, bus_rdata;
   wire [3:0] bus_wstrb;
@@ -35,7 +38,8 @@ module sonde_soc (
       .CHANNEL(0)
   ) core0 (
       .aclk(aclk),
-      .aresetn(aresetn && core0_runs_q),
+      .aresetn(aresetn),
+      .runs(core0_runs_q),
       .irq(1'b0),
       .options(options),
       .ram_busy(options[ONE_PORT] && burst_moves),
@@ -45,13 +49,20 @@ module sonde_soc (
       .bus_ready(1'b1),
       .bus_rdata(32'd0),
       .lines(core0_lines),
-      .trace_valid(trace_valid[0+:2]),
-      .trace_ready(trace_ready[0+:2]),
-      .trace_channel(trace_channel[0+:16]),
-      .trace_class(trace_class[0+:8]),
-      .trace_id(trace_id[0+:16]),
-      .trace_length(trace_length[0+:8]),
-      .trace_payload(trace_payload[0+:256])
+      .crashed(crashed[0]),
+      .sampler_valid(to_sampler[0]),
+      .sampler_address(bus_address),
+      .sampler_wdata(bus_wdata),
+      .sampler_wstrb(bus_wstrb),
+      .sampler_ready(sampler_ready[0]),
+      .sampler_rdata(sampler_rdata[0+:32]),
+      .trace_valid({trace_valid[4+:1], trace_valid[0+:2]}),
+      .trace_ready({trace_ready[4+:1], trace_ready[0+:2]}),
+      .trace_channel({trace_channel[32+:8], trace_channel[0+:16]}),
+      .trace_class({trace_class[16+:4], trace_class[0+:8]}),
+      .trace_id({trace_id[32+:8], trace_id[0+:16]}),
+      .trace_length({trace_length[16+:4], trace_length[0+:8]}),
+      .trace_payload({trace_payload[512+:128], trace_payload[0+:256]})
   );
 
   sonde_soc_core #(
@@ -59,6 +70,7 @@ module sonde_soc (
   ) core1 (
       .aclk(aclk),
       .aresetn(aresetn),
+      .runs(1'b1),
       .irq(irq),
       .options(options),
       .ram_busy(1'b0),
@@ -72,25 +84,36 @@ module sonde_soc (
       .bus_ready(bus_ready),
       .bus_rdata(bus_rdata),
       .lines(core1_lines),
-      .trace_valid(trace_valid[2+:2]),
-      .trace_ready(trace_ready[2+:2]),
-      .trace_channel(trace_channel[16+:16]),
-      .trace_class(trace_class[8+:8]),
-      .trace_id(trace_id[16+:16]),
-      .trace_length(trace_length[8+:8]),
-      .trace_payload(trace_payload[256+:256])
+      .crashed(crashed[1]),
+      .sampler_valid(to_sampler[1]),
+      .sampler_address(bus_address),
+      .sampler_wdata(bus_wdata),
+      .sampler_wstrb(bus_wstrb),
+      .sampler_ready(sampler_ready[1]),
+      .sampler_rdata(sampler_rdata[32+:32]),
+      .trace_valid({trace_valid[5+:1], trace_valid[2+:2]}),
+      .trace_ready({trace_ready[5+:1], trace_ready[2+:2]}),
+      .trace_channel({trace_channel[40+:8], trace_channel[16+:16]}),
+      .trace_class({trace_class[20+:4], trace_class[8+:8]}),
+      .trace_id({trace_id[40+:8], trace_id[16+:16]}),
+      .trace_length({trace_length[20+:4], trace_length[8+:8]}),
+      .trace_payload({trace_payload[640+:128], trace_payload[256+:256]})
   );
 
-  // ---- Core 1's bus: the shared memory, Sonde's control port, and the start of core 0
+  // ---- Core 1's bus: the shared memory, Sonde's control port, the start of core 0 and the samplers
 
   wire to_memory = bus_valid && bus_address[30:28] == 3'd0;
   wire to_sonde = bus_valid && bus_address[30:28] == 3'd1;
   wire to_core0 = bus_valid && bus_address[30:28] == 3'd2;
+  wire to_samplers = bus_valid && bus_address[30:28] == 3'd3;
+  wire which_sampler = bus_address[8];
   wire sonde_ready;
   wire [31:0] memory_rdata, sonde_rdata;
 
-  assign bus_ready = !to_sonde || sonde_ready;
-  assign bus_rdata = to_memory ? memory_rdata : to_sonde ? sonde_rdata : {31'd0, exited[0]};
+  assign to_sampler = {to_samplers && which_sampler, to_samplers && !which_sampler};
+  assign bus_ready = to_sonde ? sonde_ready : to_samplers ? sampler_ready[which_sampler] : 1'b1;
+  assign bus_rdata = to_memory ? memory_rdata : to_sonde ? sonde_rdata :
+      to_samplers ? sampler_rdata[32*which_sampler+:32] : {31'd0, exited[0]};
 
   always @(posedge aclk) core0_runs_q <= aresetn && (core0_runs_q || to_core0 && bus_wstrb[0]);
 
@@ -136,7 +159,7 @@ module sonde_soc (
     end
   end
 
-  // ---- Sonde, in its default configuration, with four of its eight sources in use
+  // ---- Sonde, in its default configuration, with six of its eight sources in use
 
   wire m_awvalid, m_awready, m_wlast, m_wvalid, m_wready, m_bvalid, m_bready;
   wire m_arvalid, m_arready, m_rlast, m_rvalid, m_rready;
@@ -191,15 +214,15 @@ module sonde_soc (
       .m_axi_rresp(2'd0),
       .event_lines(event_lines),
       .freeze(1'b0),
-      .trace_valid({4'd0, trace_valid}),
+      .trace_valid({2'd0, trace_valid}),
       .trace_ready(trace_ready),
-      .trace_channel({32'd0, trace_channel}),
-      .trace_class({16'd0, trace_class}),
-      .trace_id({32'd0, trace_id}),
-      .trace_length({16'd0, trace_length}),
-      .trace_payload({512'd0, trace_payload}),
+      .trace_channel({16'd0, trace_channel}),
+      .trace_class({8'd0, trace_class}),
+      .trace_id({16'd0, trace_id}),
+      .trace_length({8'd0, trace_length}),
+      .trace_payload({256'd0, trace_payload}),
       .error_in(trapped[0]),
-      .trigger_in(1'b0),
+      .trigger_in(crashed[0]),
       .time_in(56'd0),
       .idle(idle),
       .irq(irq)

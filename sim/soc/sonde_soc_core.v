@@ -1,13 +1,15 @@
-// One PicoRV32 with its private memory, its stimulus port and its RVFI probe.
+// One PicoRV32 with its private memory, its stimulus port and its probes.
 // firmware/soc.h gives the address map.
 `default_nettype none
 
 module sonde_soc_core #(
-    // The trace channel of the probe's events
+    // The trace channel of the probes' events
     parameter integer CHANNEL = 0
 ) (
     input wire aclk,
     input wire aresetn,
+    // Low holds the core itself in reset
+    input wire runs,
     input wire irq,
     input wire [31:0] options,
     // Another master has the memory, so fetches, loads and stores wait
@@ -24,25 +26,35 @@ module sonde_soc_core #(
     input wire bus_ready,
     input wire [31:0] bus_rdata,
 
+    // The PC sampler's registers
+    input wire sampler_valid,
+    input wire [31:0] sampler_address,
+    input wire [31:0] sampler_wdata,
+    input wire [3:0] sampler_wstrb,
+    output wire sampler_ready,
+    output wire [31:0] sampler_rdata,
+
+    // A pulse after the call trace has told of a trap
+    output wire crashed,
     // From the low bits up: cycles, instructions, loads, stores, branches, taken branches, traps
     output wire [7*4-1:0] lines,
 
-    // Two trace sources: the stimulus port, then the probe
-    output wire [1:0] trace_valid,
-    input wire [1:0] trace_ready,
-    output wire [2*8-1:0] trace_channel,
-    output wire [2*4-1:0] trace_class,
-    output wire [2*8-1:0] trace_id,
-    output wire [2*4-1:0] trace_length,
-    output wire [2*128-1:0] trace_payload
+    // Three trace sources: the stimulus port, the call trace and the sampler
+    output wire [2:0] trace_valid,
+    input wire [2:0] trace_ready,
+    output wire [3*8-1:0] trace_channel,
+    output wire [3*4-1:0] trace_class,
+    output wire [3*8-1:0] trace_id,
+    output wire [3*4-1:0] trace_length,
+    output wire [3*128-1:0] trace_payload
 );
   localparam integer RAM_WORDS = 16384;
   localparam [1:0] EXIT = 2'd0, PAUSE = 2'd1;
 
   wire valid, ready, stimulus_ready;
   wire [31:0] rdata, stimulus_rdata;
-  wire rvfi_valid, rvfi_trap;
-  wire [31:0] rvfi_insn, rvfi_pc_rdata, rvfi_pc_wdata;
+  wire rvfi_valid, rvfi_trap, rvfi_intr;
+  wire [31:0] rvfi_insn, rvfi_pc_rdata, rvfi_pc_wdata, rvfi_rs1_rdata;
   wire [3:0] rvfi_mem_rmask, rvfi_mem_wmask;
 
   picorv32 #(
@@ -52,7 +64,7 @@ module sonde_soc_core #(
       .LATCHED_IRQ(32'h0000_0007)  // Sonde's interrupts are levels
   ) cpu (
       .clk(aclk),
-      .resetn(aresetn),
+      .resetn(aresetn && runs),
       .trap(trap),
       .irq({28'd0, irq, 3'd0}),
       .mem_valid(valid),
@@ -68,6 +80,8 @@ module sonde_soc_core #(
       .rvfi_valid(rvfi_valid),
       .rvfi_insn(rvfi_insn),
       .rvfi_trap(rvfi_trap),
+      .rvfi_intr(rvfi_intr),
+      .rvfi_rs1_rdata(rvfi_rs1_rdata),
       .rvfi_pc_rdata(rvfi_pc_rdata),
       .rvfi_pc_wdata(rvfi_pc_wdata),
       .rvfi_mem_rmask(rvfi_mem_rmask),
@@ -131,7 +145,10 @@ module sonde_soc_core #(
       .mem_axi_rdata(read_data)
   );
 
-  sonde_stimulus stimulus (
+  // No core drains the ring, so without a timeout a full one would hang this core.
+  sonde_stimulus #(
+      .TIMEOUT(256)
+  ) stimulus (
       .aclk(aclk),
       .aresetn(aresetn),
       .s_axil_awaddr(bus_address[25:0]),
@@ -160,36 +177,41 @@ module sonde_soc_core #(
       .trace_payload(trace_payload[0+:128])
   );
 
-  // ---- Source 1 and the event lines: what the core retires
+  // ---- Sources 1 and 2, and the event lines: what the core retires
 
-  assign lines[0+:4] = {3'd0, aresetn};
+  wire waits = valid && !ready;
+  assign lines[0+:4] = {3'd0, aresetn && runs};
 
-  sonde_rvfi_probe #(
-      .CHANNEL(CHANNEL),
-      .CLASS(0)
-  ) probe (
+  sonde_soc_probes #(
+      .CHANNEL(CHANNEL)
+  ) probes (
       .aclk(aclk),
       .aresetn(aresetn),
       .rvfi_valid(rvfi_valid),
-      .rvfi_insn(rvfi_insn),
       .rvfi_trap(rvfi_trap),
+      .rvfi_intr(rvfi_intr),
+      .rvfi_insn(rvfi_insn),
       .rvfi_pc_rdata(rvfi_pc_rdata),
       .rvfi_pc_wdata(rvfi_pc_wdata),
+      .rvfi_rs1_rdata(rvfi_rs1_rdata),
       .rvfi_mem_rmask(rvfi_mem_rmask),
       .rvfi_mem_wmask(rvfi_mem_wmask),
-      .instructions(lines[4+:4]),
-      .loads(lines[8+:4]),
-      .stores(lines[12+:4]),
-      .branches(lines[16+:4]),
-      .taken_branches(lines[20+:4]),
-      .traps(lines[24+:4]),
-      .trace_valid(trace_valid[1]),
-      .trace_ready(trace_ready[1]),
-      .trace_channel(trace_channel[8+:8]),
-      .trace_class(trace_class[4+:4]),
-      .trace_id(trace_id[8+:8]),
-      .trace_length(trace_length[4+:4]),
-      .trace_payload(trace_payload[128+:128])
+      .waits(waits),
+      .sampler_valid(sampler_valid),
+      .sampler_address(sampler_address),
+      .sampler_wdata(sampler_wdata),
+      .sampler_wstrb(sampler_wstrb),
+      .sampler_ready(sampler_ready),
+      .sampler_rdata(sampler_rdata),
+      .crashed(crashed),
+      .lines(lines[4+:24]),
+      .trace_valid(trace_valid[1+:2]),
+      .trace_ready(trace_ready[1+:2]),
+      .trace_channel(trace_channel[8+:16]),
+      .trace_class(trace_class[4+:8]),
+      .trace_id(trace_id[8+:16]),
+      .trace_length(trace_length[4+:8]),
+      .trace_payload(trace_payload[128+:256])
   );
 endmodule
 

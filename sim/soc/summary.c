@@ -188,10 +188,10 @@ static void check_losses(void) {
 static void check_recorder(void) {
     const struct sonde_capture_summary *all = sonde_capture_summary(capture);
     REQUIRE(all->flushed && !all->damaged, "the capture is damaged or was not flushed");
-    REQUIRE(all->report.causes & SONDE_CAPTURE_TRIGGER_ERROR, "the error input was no trigger");
+    REQUIRE(all->report.causes & SONDE_CAPTURE_TRIGGER_INPUT, "the call trace gave no trigger");
     REQUIRE(all->packets[SONDE_CAPTURE_ERROR] > 0, "the error input flushed nothing");
     REQUIRE(all->overwritten > 0, "the ring never wrapped");
-    printf("The error input fired in cycle %" PRIu64 ". The ring holds the last %" PRIu64
+    printf("The trigger came in cycle %" PRIu64 ". The ring holds the last %" PRIu64
            " events; %" PRIu64 " were overwritten.\n",
            all->report.trigger_time, all->events, all->overwritten);
 }

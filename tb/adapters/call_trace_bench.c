@@ -186,7 +186,7 @@ static void retire(struct instruction insn, uint64_t target, bool interrupt) {
     tb_wait(1);
 }
 
-static void trap(bool interrupt) {
+static void trap(bool interrupt, bool cause_is_late) {
     static const struct {
         uint32_t insn;
         unsigned code;
@@ -196,7 +196,7 @@ static void trap(bool interrupt) {
     in.retire.trap = core.trapped = true;
     note(TRAP, 2, core.pc, in.retire.insn);
     if (model.has_cause) {
-        if (tb_chance(1, 2)) {
+        if (cause_is_late) {
             tb_wait(1);
             idle(tb_below(3));
             make_noise();
@@ -229,7 +229,7 @@ static void run_program(uint64_t instructions) {
         if (!overloaded && enters_handler)
             idle(3);
         if (tb_chance(1, overloaded ? 4 : 16)) {
-            trap(interrupt);
+            trap(interrupt, !previous_gave_several && tb_chance(1, 2));
             continue;
         }
         struct instruction insn = random_instruction(model.xlen);

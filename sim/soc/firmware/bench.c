@@ -39,7 +39,7 @@ int main(void) {
     static struct sonde_area area = {.use = SONDE_FOR_COPIES, .slots = 1, .counters = COUNTERS};
     static struct sonde_layout layout = {
         .fifo_slots = 4, .areas = &area, .area_count = 1, .trace_blocks = 1};
-    set_up_sonde(&sonde, &layout);
+    set_up_sonde(&sonde, &layout, WATCHING_CORE0);
     TRY(sonde_trace_start(&sonde));
     TRY(sonde_fifo_open(&fifo, &sonde, 0));
 

@@ -11,6 +11,7 @@ static uint32_t message[4];
 TRACED void receive(uint32_t number) {
     message[0] = number == BAD_MESSAGE ? 5 : 4;
     message[1] = number;
+    SONDE_LOG("message %u has its field at offset %u", (unsigned)number, (unsigned)message[0]);
 }
 
 TRACED uint32_t read_field(uint32_t offset) {

@@ -2,7 +2,8 @@
 #include "setup.h"
 
 enum { SAMPLE_FIFO, COPY_FIFO };
-enum { SAMPLE_SLOTS = 512, COPY_SLOTS = 128, SEARCHES_PER_COPY = 12 };
+enum { SAMPLE_SLOTS = 384, COPY_SLOTS = 128, SEARCHES_PER_COPY = 12 };
+enum { CYCLES_PER_PC_SAMPLE = 101, LOADS_PER_PC_SAMPLE = 5 };
 
 static struct sonde sonde;
 static struct sonde_fifo sample_fifo, copy_fifo;
@@ -67,15 +68,15 @@ static void search_during_copy(void) {
 
 int main(void) {
     static struct sonde_layout layout = {
-        .fifo_slots = 4, .areas = areas, .area_count = 2, .trace_blocks = 24};
-    set_up_sonde(&sonde, &layout);
+        .fifo_slots = 4, .areas = areas, .area_count = 2, .trace_blocks = 34};
+    set_up_sonde(&sonde, &layout, WATCHING_CORE0);
     TRY(sonde_trace_start(&sonde));
 
     TRY(sonde_fifo_open(&sample_fifo, &sonde, SAMPLE_FIFO));
     TRY(sonde_fifo_open(&copy_fifo, &sonde, COPY_FIFO));
     TRY(sonde_fifo_irq_enable(&copy_fifo, SONDE_FIFO_COMPLETED | SONDE_FIFO_FAILED));
     TRY(sonde_irq_enable(&sonde, SONDE_ON_FIFO0 << COPY_FIFO));
-    soc_interrupt_unmask();
+    soc_interrupts_allow(SOC_SONDE_INTERRUPT);
 
     static const struct sonde_sampling sampling = {.area = &areas[SAMPLE_FIFO],
                                                    .period = SAMPLE_PERIOD};
@@ -83,7 +84,13 @@ int main(void) {
     if (measuring)
         TRY(sonde_sample_start(&sample_fifo, &sampling));
 
+    static struct sonde_pc_sampling pc_sampling;
+    set_up_sampler(&pc_sampling, 0);
     soc_core0 = 1;
+    if (soc_core.options & SOC_PC_BY_CYCLES)
+        TRY(sonde_pc_sampling_start(&pc_sampling, SAMPLED_CYCLES, CYCLES_PER_PC_SAMPLE));
+    if (soc_core.options & SOC_PC_BY_LOADS)
+        TRY(sonde_pc_sampling_start(&pc_sampling, SAMPLED_LOADS, LOADS_PER_PC_SAMPLE));
     while (!soc_core0) {
         if (measuring)
             search_during_copy();
@@ -91,6 +98,7 @@ int main(void) {
             search();
     }
 
+    TRY(sonde_pc_sampling_stop(&pc_sampling));
     TRY(sonde_sample_stop(&sample_fifo));
     TRY(sonde_trace_stop(&sonde));
     TRY(sonde_trace_wait(&sonde));

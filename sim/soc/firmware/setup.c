@@ -1,6 +1,6 @@
 #include "setup.h"
 
-void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout) {
+void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sources) {
     // These cores have no caches and keep their accesses in order, so the driver needs no hooks.
     static const struct sonde_platform platform = {.registers = soc_sonde};
     TRY(sonde_init(sonde, &platform));
@@ -17,10 +17,16 @@ void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout) {
         TRY(sonde_counter_configure(sonde, counter, 0, SONDE_MODE_SUM));
     TRY(sonde_counters_start(sonde));
 
-    // A probe cannot stall its core, so it drops. Core 1's own calls are of no interest.
+    // A probe cannot stall its core, so it drops.
     struct sonde_filter filter;
     sonde_filter_all(sonde, &filter);
-    filter.sources = 1 << SOURCE_CORE0 | 1 << SOURCE_CORE0_PROBE | 1 << SOURCE_CORE1;
-    filter.dropping = 1 << SOURCE_CORE0_PROBE;
+    filter.sources = sources;
+    filter.dropping = sources & ~(1U << SOURCE_CORE0 | 1U << SOURCE_CORE1);
     TRY(sonde_trace_set_filter(sonde, &filter));
+}
+
+void set_up_sampler(struct sonde_pc_sampling *sampling, uint32_t core) {
+    static const struct sonde_platform platforms[] = {{.registers = soc_samplers[0]},
+                                                      {.registers = soc_samplers[1]}};
+    TRY(sonde_pc_sampling_init(sampling, &platforms[core]));
 }

@@ -3,12 +3,20 @@
 #define SETUP_H
 
 #include "soc.h"
-#include "sonde.h"
+#include "sonde_pc_sampling.h"
 
 #define TRY(call) REQUIRE((call) == SONDE_OK)
 
+// Core 1's own calls and samples are of no interest while it watches core 0.
+enum {
+    WATCHING_CORE0 =
+        1 << SOURCE_CORE0 | 1 << SOURCE_CORE0_PROBE | 1 << SOURCE_CORE0_SAMPLER | 1 << SOURCE_CORE1
+};
+
 // Makes the shared memory the capture region, and starts the counters. It fills in where the
-// layout lies; the caller says what it holds. The trace is ready to start.
-void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout);
+// layout lies; the caller says what it holds. The trace is ready to start, with a bit of `sources`
+// for each one that is on.
+void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sources);
+void set_up_sampler(struct sonde_pc_sampling *sampling, uint32_t core);
 
 #endif

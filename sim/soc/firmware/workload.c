@@ -1,11 +1,19 @@
-// Core 0: the measured program. Each phase checks its own result.
+// Core 0: the measured program. Each phase checks its own result, and a timer interrupts them all.
 #include "soc.h"
 
 enum { KEYS = 256, ORDER = 12, SIEVE_LIMIT = 2000, PRIMES_BELOW_LIMIT = 303 };
+enum { TICK_CYCLES = 10000 };
 
 static uint32_t keys[KEYS], key_sum;
 static uint32_t left[ORDER][ORDER], right[ORDER][ORDER], product[ORDER][ORDER];
 static uint8_t composite[SIEVE_LIMIT];
+
+void soc_interrupt(void) {
+    static unsigned ticks;
+    soc_timer_set(TICK_CYCLES);
+    if (++ticks % 10 == 0)
+        SONDE_LOG("tick %u", ticks);
+}
 
 static uint32_t next_random(void) {
     static uint32_t state = 1;
@@ -38,10 +46,19 @@ __attribute__((noinline)) static void merge(int from, int middle, int to) {
         keys[i] = merged[i];
 }
 
+// It ends in a tail call.
+// NOLINTNEXTLINE(misc-no-recursion): the profile is to show recursion
+__attribute__((noinline)) static void merge_sort(int from, int to) {
+    int middle = (from + to) / 2;
+    if (middle - from > 1)
+        merge_sort(from, middle);
+    if (to - middle > 1)
+        merge_sort(middle, to);
+    merge(from, middle, to);
+}
+
 static void sort(void) {
-    for (int run = 1; run < KEYS; run *= 2)
-        for (int from = 0; from + run < KEYS; from += 2 * run)
-            merge(from, from + run, from + 2 * run < KEYS ? from + 2 * run : KEYS);
+    merge_sort(0, KEYS);
 
     uint32_t sum = keys[0];
     for (int i = 1; i < KEYS; i++) {
@@ -49,6 +66,8 @@ static void sort(void) {
         sum += keys[i];
     }
     REQUIRE(sum == key_sum);
+    SONDE_LOG("sorted %d keys, from %#010lx to %#010lx", KEYS, (unsigned long)keys[0],
+              (unsigned long)keys[KEYS - 1]);
 }
 
 __attribute__((noinline)) static uint32_t crc32(uint32_t crc, const void *data, size_t bytes) {
@@ -103,6 +122,7 @@ static void sieve(void) {
             composite[multiple] = 1;
     }
     REQUIRE(primes == PRIMES_BELOW_LIMIT);
+    SONDE_LOG("%d primes below %d", primes, SIEVE_LIMIT);
 }
 
 // Traces the core's own counts, then stalls for longer than a sampling period, so that one sample
@@ -110,6 +130,7 @@ static void sieve(void) {
 static void mark(void) {
     volatile uint32_t *event = soc_stimulus + SONDE_STIMULUS_WORD(0, CLASS_NOTE, NOTE_MARK, 0);
     uint32_t instret, cycle;
+    soc_interrupts_allow(0);
     __asm__ volatile(
         "rdinstret %[instret]\n"
         "rdcycle %[cycle]\n"
@@ -119,10 +140,12 @@ static void mark(void) {
         : [instret] "=&r"(instret), [cycle] "=&r"(cycle), [stage] "=m"(event[SONDE_STIMULUS_STAGE]),
           [emit] "=m"(event[2]), [pause] "=m"(soc_core.pause)
         : [length] "r"(MARK_PAUSE));
+    soc_interrupts_allow(SOC_TIMER_INTERRUPT);
 }
 
 int main(void) {
     static void (*const phases[PHASES])(void) = {fill, sort, crc, matrix, sieve};
+    soc_timer_set(TICK_CYCLES);
     mark();
     for (uint32_t phase = 0; phase < PHASES; phase++) {
         sonde_span_begin(soc_stimulus, 0, CLASS_PHASE, phase);
