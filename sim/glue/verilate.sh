@@ -28,7 +28,11 @@ library() {
     core)
         files=(verilated{,_dpi,_threads,_timing}.cpp)
         include_all verilated{,_dpi,_timing}.h > "$folder/headers.h"
-        compile -x c++-header "$folder/headers.h" -o "$folder/headers.h.gch"
+        # The compiler picks the one that suits its options. Code that runs once is not optimised.
+        rm -rf "$folder/headers.h.gch" && mkdir "$folder/headers.h.gch"
+        compile -O0 -x c++-header "$folder/headers.h" -o "$folder/headers.h.gch/slow"
+        [[ $CXXFLAGS == -O0 ]] ||
+            compile -x c++-header "$folder/headers.h" -o "$folder/headers.h.gch/fast"
         ;;
     waves) files=(verilated_fst_c.cpp) ;;
     coverage) files=(verilated_cov.cpp) ;;
