@@ -9,6 +9,7 @@ BENCH_MODEL_SOURCES := $(wildcard model/*.c model/*/*.c)
 SONDE_BENCH_SOURCES := $(BENCH_MODEL_SOURCES) $(wildcard tb/harness/*.c tb/scoreboard/*.c sw/driver/*.c) \
   $(filter-out sw/lib/tests/%,$(wildcard sw/lib/*/*.c))
 $(eval $(call bench,sonde,$(SONDE_BENCH_SOURCES) $(SCENARIO_SOURCES)))
+$(call bench_objects,tb/examples/notes.c): tb/examples/names.csv
 
 shell_quote = '$(subst ','\'',$1)'
 sim_command = make sim CONFIG=$2$(if $3, PARAMS="$(strip $3)")$(if $(filter-out verilator,$1), SIM=$1)

@@ -94,6 +94,19 @@ struct sonde_region {
     uint32_t *memory;
     uint32_t run_id, header_bytes, fifo_slots, trace_blocks, trace_first_block;
     bool recorder;
+    bool compressed;
+    bool final_report; // there is room for a stop's totals outside the ring
+    uint32_t format;
+    uint32_t notes_bytes; // at the region's end
+    uint64_t bytes_on_offer;
+};
+
+// The best is format 2 where the hardware has it. Format 2 is compressed where the hardware can.
+enum sonde_format {
+    SONDE_FORMAT_BEST,
+    SONDE_FORMAT_1,
+    SONDE_FORMAT_2,
+    SONDE_FORMAT_2_UNCOMPRESSED
 };
 
 // Only the calls that begin a run take this without `const`, so cores may share it after them.
@@ -102,6 +115,8 @@ struct sonde {
     uint32_t version; // major in bits 31:16
     uint16_t parameter[SONDE_PARAMS];
     struct sonde_region region;
+    uint32_t features; // the FEATURES register, or what it would hold in version 1.0
+    enum sonde_format choice;
 };
 
 // Checks the block's identity and version, and reads its parameters. It writes no register. It
@@ -161,12 +176,15 @@ struct sonde_layout {
     uint32_t fifo_slots;     // in each injection FIFO: a power of two up to 128, or 0 for no DMA
     struct sonde_area *areas;
     uint32_t area_count; // up to 64
-    // 4 KiB each, or 0 for no trace. A ring within 3 blocks of a multiple of 16 MiB is made up to 7
-    // blocks shorter; `region.trace_blocks` tells.
+    // 4 KiB each, or 0 for no trace. In format 1, a ring within 3 blocks of a multiple of 16 MiB
+    // is made up to 7 blocks shorter; `region.trace_blocks` tells.
     uint32_t trace_blocks;
     uint32_t trace_first_block; // the ring index at which the stream begins
     bool recorder;              // flight recorder instead of stream
 };
+
+// Applies to the regions that follow. After sonde_init the choice is SONDE_FORMAT_BEST.
+enum sonde_error sonde_choose_format(struct sonde *sonde, enum sonde_format format);
 
 // Begins a run: places the FIFOs, the areas and the trace ring, writes the header under a new run
 // id, and clears the trace. The region must lie in the window. The trace must be stopped and every
@@ -435,11 +453,15 @@ struct sonde_drain {
     uint64_t position; // in the trace stream
     uint32_t block;    // the ring index of that position
     uint32_t run_id;
+    uint64_t preamble_due; // the value of `bytes` from which it is to be repeated
 };
 
-// Emits the header, so configure the counters first. One drain serves a whole run.
+// Emits the preamble: the header, the counters' settings and the notes. One drain serves a whole
+// run.
 enum sonde_error sonde_drain_begin(struct sonde_drain *drain, const struct sonde *sonde,
                                    sonde_sink sink, void *context);
+// Repeats it now, as format 2 also does by itself. In format 1 this does nothing.
+enum sonde_error sonde_drain_preamble(struct sonde_drain *drain);
 // Each emits what has reached memory since its last call, and frees that part of the ring. A
 // flight recorder, and an overwriting sampler that still runs, are refused.
 enum sonde_error sonde_drain_trace(struct sonde_drain *drain);
@@ -447,7 +469,7 @@ enum sonde_error sonde_drain_samples(struct sonde_drain *drain, struct sonde_fif
 // Emits up to 65,535 slots of an area as they are, such as completed copies.
 enum sonde_error sonde_drain_slots(struct sonde_drain *drain, const struct sonde_area *area,
                                    uint32_t first, uint32_t count);
-// Drains the trace until a flush or stop has reached the sink.
+// Drains the trace until a flush, stop or abort has reached the sink.
 enum sonde_error sonde_drain_finish(struct sonde_drain *drain);
 
 #ifdef __cplusplus

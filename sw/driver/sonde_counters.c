@@ -6,6 +6,12 @@ enum {
     ALERTS = SONDE_ALERT_IRQ | SONDE_ALERT_TRIGGER
 };
 
+#define MODE_BIT(name, value, text) | (1U << (value))
+
+static bool is_mode(uint32_t mode) {
+    return mode < 32 && (((0U SONDE_FOR_EACH_COUNTER_MODE(MODE_BIT)) >> mode) & 1) != 0;
+}
+
 static bool exists(const struct sonde *sonde, uint32_t counter) {
     return counter < sonde->parameter[SONDE_PARAM_COUNTERS];
 }
@@ -15,13 +21,12 @@ enum sonde_error sonde_counter_configure(const struct sonde *sonde, uint32_t cou
     if (!exists(sonde, counter)) {
         return SONDE_ERROR_BAD_RANGE;
     }
-    if (line >= sonde->parameter[SONDE_PARAM_EVENTS_PER_COUNTER] ||
-        (uint32_t)mode > SONDE_MODE_FALL) {
+    if (line >= sonde->parameter[SONDE_PARAM_EVENTS_PER_COUNTER] || !is_mode((uint32_t)mode)) {
         return SONDE_ERROR_ARGUMENT;
     }
     uint32_t config = (uint32_t)mode | (line << SONDE_COUNTER_CONFIG_LINE_LSB);
     sonde_io_write(sonde, counter_register(counter, SONDE_COUNTER_CONFIG), config);
-    sonde_io_note_counter(sonde, counter, config);
+    sonde_io_table_set(sonde, counter, config);
     return SONDE_OK;
 }
 
@@ -30,7 +35,7 @@ static enum sonde_error control(const struct sonde *sonde, uint32_t value) {
         return SONDE_ERROR_ABSENT;
     }
     if (value != 0) {
-        sonde_io_publish_notes(sonde);
+        sonde_io_table_publish(sonde);
     }
     sonde_io_write_ordered(sonde, SONDE_COUNTER_CONTROL, value);
     return SONDE_OK;

@@ -1,13 +1,13 @@
 // Firmware that sends the whole region: its own, or the one that it finds after a reboot.
 #include "sonde_io.h"
 
-enum { MAX_HEADER_BYTES = AREAS_OFFSET + (MAX_AREAS * AREA_ENTRY_BYTES) + 4 };
+enum { MAX_HEADER_BYTES = SONDE_HEADER_BYTES + (SONDE_MAX_AREAS * SONDE_AREA_BYTES) + 4 };
 
 enum sonde_error sonde_region_refresh(const struct sonde *sonde) {
     if (sonde->region.bytes == 0) {
         return SONDE_ERROR_ABSENT;
     }
-    sonde_io_publish_notes(sonde);
+    sonde_io_table_publish(sonde);
     sonde_io_refresh(sonde, sonde->region.address, sonde->region.bytes);
     return SONDE_OK;
 }
@@ -27,24 +27,15 @@ static uint32_t header_word(const struct sonde *sonde, uint32_t offset) {
     return sonde_io_load(sonde, sonde->region.address + offset);
 }
 
-static uint64_t header_pair(const struct sonde *sonde, uint32_t offset) {
-    uint32_t low = header_word(sonde, offset);
-    return join_words(low, header_word(sonde, offset + 4));
-}
-
 static bool has_header(const struct sonde *sonde, uint64_t room) {
-    if (room < AREAS_OFFSET || header_pair(sonde, 0) != HEADER_SIGNATURE) {
+    if (room < SONDE_HEADER_BYTES ||
+        header_word(sonde, SONDE_HEADER_SIGNATURE_LO) != SONDE_HEADER_SIGNATURE_LO_VALUE) {
         return false;
     }
-    uint32_t bytes = header_word(sonde, HEADER_BYTES_OFFSET);
-    if (bytes > MAX_HEADER_BYTES || bytes > room || bytes % 4 != 0) {
-        return false;
-    }
-    uint32_t sum = HEADER_SEED;
-    for (uint32_t offset = 0; offset < bytes; offset += 4) {
-        sum = sonde_io_checksum(sum, header_word(sonde, offset));
-    }
-    return sum == 0; // the checksum cancels the sum of the words before it
+    uint32_t bytes = header_word(sonde, SONDE_HEADER_LENGTH);
+    // The checksum cancels the sum of the words before it.
+    return bytes <= MAX_HEADER_BYTES && bytes <= room && bytes % 4 == 0 &&
+           sonde_io_checksum_memory(sonde, SONDE_HEADER_SEED, sonde->region.address, bytes) == 0;
 }
 
 static enum sonde_error send_old_region(const struct sonde *sonde, uint64_t room, sonde_sink sink,
@@ -53,7 +44,8 @@ static enum sonde_error send_old_region(const struct sonde *sonde, uint64_t room
     if (!has_header(sonde, room)) {
         return SONDE_ERROR_NO_RECORD;
     }
-    uint64_t bytes = header_pair(sonde, REGION_BYTES_OFFSET);
+    uint64_t bytes = join_words(header_word(sonde, SONDE_HEADER_REGION_BYTES),
+                                header_word(sonde, SONDE_HEADER_REGION_BYTES + 4));
     return bytes > room ? SONDE_ERROR_NO_SPACE : send(sonde, bytes, sink, context);
 }
 
@@ -67,7 +59,7 @@ enum sonde_error sonde_rescue(struct sonde *sonde, const struct sonde_layout *la
     if (error != SONDE_OK) {
         return error;
     }
-    sonde_io_publish_notes(sonde);
+    sonde_io_table_publish(sonde);
     forget_region(sonde);
     sonde->region.address = layout->address;
     sonde->region.memory = layout->memory;

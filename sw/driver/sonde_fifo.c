@@ -1,8 +1,7 @@
 // Injection FIFOs: preparing and submitting packets, their results, and the sampler.
 #include "sonde_io.h"
 
-enum { OPERATION_COPY = 1, OPERATION_LOAD, OPERATION_SAMPLE };
-enum { PACKET_WORDS = 8, CODE_OK = 1, MIN_PERIOD = 2 };
+enum { MIN_PERIOD = 2 };
 
 static uint32_t read_page(const struct sonde_fifo *fifo, uint32_t offset) {
     return sonde_io_read(fifo->sonde, fifo_register(fifo->index, offset));
@@ -86,10 +85,10 @@ enum sonde_error sonde_fifo_close(struct sonde_fifo *fifo) {
 // The checks that the hardware makes, in its order. `bytes` is what the packet will touch.
 static enum sonde_error prepare(const struct sonde *sonde, const struct sonde_transfer *transfer,
                                 uint32_t operation, uint64_t bytes, uint32_t *words) {
-    static const uint16_t options_of[] = {[OPERATION_COPY] = SONDE_WITH_IRQ | SONDE_WITH_CLEAR,
-                                          [OPERATION_LOAD] = SONDE_WITH_IRQ,
-                                          [OPERATION_SAMPLE] = SONDE_WITH_IRQ | SONDE_WITH_CLEAR |
-                                                               SONDE_WITH_OVERWRITE};
+    static const uint16_t options_of[] = {
+        [SONDE_OPERATION_COPY] = SONDE_WITH_IRQ | SONDE_WITH_CLEAR,
+        [SONDE_OPERATION_LOAD] = SONDE_WITH_IRQ,
+        [SONDE_OPERATION_SAMPLE] = SONDE_WITH_IRQ | SONDE_WITH_CLEAR | SONDE_WITH_OVERWRITE};
     uint32_t counters = sonde->parameter[SONDE_PARAM_COUNTERS];
     if ((transfer->options & ~(uint32_t)options_of[operation]) != 0) {
         return SONDE_ERROR_BAD_OPERATION;
@@ -98,43 +97,47 @@ static enum sonde_error prepare(const struct sonde *sonde, const struct sonde_tr
         transfer->first > counters - transfer->count) {
         return SONDE_ERROR_BAD_RANGE;
     }
-    if (transfer->address % RECORD_ALIGNMENT != 0) {
+    if (transfer->address % SONDE_UNIT_BYTES != 0) {
         return SONDE_ERROR_BAD_ALIGNMENT;
     }
     if (!sonde_io_in_window(sonde, transfer->address, bytes)) {
         return SONDE_ERROR_BAD_ADDRESS;
     }
-    words[0] = operation | transfer->options | ((uint32_t)transfer->tag << 16);
-    words[1] = transfer->first | (transfer->count << 16);
-    words[2] = (uint32_t)transfer->address;
-    words[3] = (uint32_t)(transfer->address >> 32);
+    words[SONDE_INJECTION_COMMAND_WORD] =
+        operation | transfer->options | AS_FIELD(transfer->tag, SONDE_INJECTION_COMMAND_TAG);
+    words[SONDE_INJECTION_RANGE_WORD] =
+        transfer->first | AS_FIELD(transfer->count, SONDE_INJECTION_RANGE_COUNT);
+    words[SONDE_INJECTION_ADDRESS_LO_WORD] = (uint32_t)transfer->address;
+    words[SONDE_INJECTION_ADDRESS_HI_WORD] = (uint32_t)(transfer->address >> 32);
     return SONDE_OK;
 }
 
 enum sonde_error sonde_prepare_copy(const struct sonde *sonde, const struct sonde_transfer *copy,
                                     struct sonde_packet *packet) {
-    return prepare(sonde, copy, OPERATION_COPY, record_bytes(copy->count), packet->word);
+    return prepare(sonde, copy, SONDE_OPERATION_COPY, record_bytes(copy->count), packet->word);
 }
 
 enum sonde_error sonde_prepare_load(const struct sonde *sonde, const struct sonde_transfer *load,
                                     struct sonde_packet *packet) {
-    return prepare(sonde, load, OPERATION_LOAD, (uint64_t)load->count << 3, packet->word);
+    return prepare(sonde, load, SONDE_OPERATION_LOAD, (uint64_t)load->count << 3, packet->word);
 }
 
 enum sonde_error sonde_inject_words(struct sonde_fifo *fifo, const uint32_t *words,
                                     uint32_t count) {
     // sonde_halt, or a reset, disables a FIFO behind its owner's back.
-    if (!fifo_is_open(fifo) || count > PACKET_WORDS || read_page(fifo, SONDE_FIFO_CONTROL) == 0) {
+    if (!fifo_is_open(fifo) || count > SONDE_INJECTION_WORDS ||
+        read_page(fifo, SONDE_FIFO_CONTROL) == 0) {
         return SONDE_ERROR_ARGUMENT;
     }
     if (pending(fifo) > fifo->slot_mask) {
         return SONDE_ERROR_FULL;
     }
-    uint64_t slot = fifo->address + ((fifo->submitted & fifo->slot_mask) << PACKET_SHIFT);
+    uint64_t slot =
+        fifo->address + (uint32_t)((fifo->submitted & fifo->slot_mask) * SONDE_INJECTION_BYTES);
     for (uint32_t i = 0; i < count; i++) {
         sonde_io_store(fifo->sonde, slot + (i << 2), words[i]);
     }
-    sonde_io_publish(fifo->sonde, slot, 1U << PACKET_SHIFT);
+    sonde_io_publish(fifo->sonde, slot, SONDE_INJECTION_BYTES);
     fifo->submitted++;
     write_page(fifo, SONDE_FIFO_DOORBELL, fifo->submitted);
     return SONDE_OK;
@@ -151,10 +154,10 @@ enum sonde_error sonde_fifo_result(const struct sonde_fifo *fifo, uint32_t numbe
     uint32_t entry = number % SONDE_FIFO_CODE_ELEMENTS;
     uint32_t code = read_page(fifo, SONDE_FIFO_CODE + (entry * SONDE_FIFO_CODE_STRIDE));
     sonde_io_barrier(fifo->sonde);
-    if (code == 0) {
+    if (code == SONDE_COMPLETION_NONE) {
         return SONDE_ERROR_ARGUMENT; // no packet ever had this number
     }
-    return code == CODE_OK ? SONDE_OK : (enum sonde_error)code;
+    return code == SONDE_COMPLETION_OK ? SONDE_OK : (enum sonde_error)code;
 }
 
 enum sonde_error sonde_fifo_wait(const struct sonde_fifo *fifo) {
@@ -197,12 +200,12 @@ static enum sonde_error prepare_sample(const struct sonde *sonde,
     transfer.address = area->address;
     transfer.options = sampling->options;
     transfer.tag = sampling->tag;
-    words[4] = sampling->period;
-    words[5] = sampling->records;
-    words[6] = area->slots;
-    words[7] = 0;
-    return prepare(sonde, &transfer, OPERATION_SAMPLE, sonde_io_multiply(area->stride, area->slots),
-                   words);
+    words[SONDE_INJECTION_PERIOD_WORD] = sampling->period;
+    words[SONDE_INJECTION_RECORDS_WORD] = sampling->records;
+    words[SONDE_INJECTION_SLOTS_WORD] = area->slots;
+    words[SONDE_INJECTION_RESERVED_WORD] = 0;
+    return prepare(sonde, &transfer, SONDE_OPERATION_SAMPLE,
+                   sonde_io_multiply(area->stride, area->slots), words);
 }
 
 enum sonde_error sonde_sample_start(struct sonde_fifo *fifo,
@@ -210,11 +213,11 @@ enum sonde_error sonde_sample_start(struct sonde_fifo *fifo,
     if (!fifo_is_open(fifo)) {
         return SONDE_ERROR_ARGUMENT;
     }
-    uint32_t words[PACKET_WORDS];
+    uint32_t words[SONDE_INJECTION_WORDS];
     uint64_t epoch = sonde_time(fifo->sonde);
     enum sonde_error error = prepare_sample(fifo->sonde, sampling, words);
     if (error == SONDE_OK) {
-        error = sonde_inject_words(fifo, words, PACKET_WORDS);
+        error = sonde_inject_words(fifo, words, SONDE_INJECTION_WORDS);
     }
     if (error != SONDE_OK) {
         return error;

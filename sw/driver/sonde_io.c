@@ -198,7 +198,16 @@ uint32_t sonde_io_remainder(uint32_t dividend, uint32_t divisor) {
 
 uint32_t sonde_io_checksum(uint32_t sum, uint32_t word) {
     sum ^= word;
-    sum ^= sum << 13;
-    sum ^= sum >> 17;
-    return sum ^ (sum << 5);
+    sum ^= sum << SONDE_CHECKSUM_SHIFT_1;
+    sum ^= sum >> SONDE_CHECKSUM_SHIFT_2;
+    return sum ^ (sum << SONDE_CHECKSUM_SHIFT_3);
+}
+
+uint32_t sonde_io_checksum_memory(const struct sonde *sonde, uint32_t seed, uint64_t address,
+                                  uint32_t bytes) {
+    uint32_t sum = seed;
+    for (uint32_t offset = 0; offset < bytes; offset += 4) {
+        sum = sonde_io_checksum(sum, sonde_io_load(sonde, address + offset));
+    }
+    return sum;
 }

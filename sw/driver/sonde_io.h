@@ -3,33 +3,21 @@
 #define SONDE_IO_H
 
 #include "sonde.h"
+#include "sonde_format.h"
 #include "sonde_regs.h"
 
 #define FIELD_OF(word, name) (((word) & (name##_MASK)) >> (name##_LSB))
+#define AS_FIELD(value, name) ((uint32_t)(value) << (name##_LSB))
 
 enum {
-    PAGE_SHIFT = 12, // also of a trace block
-    PAGE_BYTES = 1 << PAGE_SHIFT,
-    PACKET_SHIFT = 5,
-    RECORD_ALIGNMENT = 16,
-    MAX_FIFO_SLOTS = 128,
-    MAX_SAMPLE_SLOTS = 65535,
+    PAGE_BYTES = SONDE_BLOCK_BYTES, // the window's unit, and a block of the trace
+    MAX_FIFO_SLOTS = SONDE_FIFO_CODE_ELEMENTS,
+    MAX_SAMPLE_SLOTS = SONDE_FIFO_SAMPLE_TAIL_COUNT_MASK,
     // Parts of the region that different masters write never share a cache line of this size.
     LINE_BYTES = 128,
     // The most that one hook call or chunk covers, so that it fits any size_t.
-    MAX_SPAN = 1 << 30,
-    MAX_AREAS = 64,
-    HEADER_FLAGS_WORD = 2,
-    HEADER_CHUNKED = 1 << 16,
-    HEADER_SEED = 0x534F4E44,
-    HEADER_BYTES_OFFSET = 12,
-    RUN_ID_OFFSET = 16,
-    REGION_BYTES_OFFSET = 32,
-    AREAS_OFFSET = 128,
-    AREA_ENTRY_BYTES = 24
+    MAX_SPAN = 1 << 30
 };
-
-#define HEADER_SIGNATURE 0x0A0D45444E4F5389U // "\x89SONDE\r\n"
 
 uint32_t sonde_io_read(const struct sonde *sonde, uint32_t offset);
 void sonde_io_write(const struct sonde *sonde, uint32_t offset, uint32_t value);
@@ -64,14 +52,16 @@ bool sonde_io_in_window(const struct sonde *sonde, uint64_t address, uint64_t by
 uint64_t sonde_io_multiply(uint32_t a, uint32_t b);
 uint32_t sonde_io_remainder(uint32_t dividend, uint32_t divisor);
 uint32_t sonde_io_checksum(uint32_t sum, uint32_t word);
+uint32_t sonde_io_checksum_memory(const struct sonde *sonde, uint32_t seed, uint64_t address,
+                                  uint32_t bytes);
 
 // Shared between the driver's files.
 enum sonde_error sonde_io_check_memory(const struct sonde *sonde,
                                        const struct sonde_layout *layout);
 uint32_t sonde_io_fifo_spacing(uint32_t slots);
-void sonde_io_note_counter(const struct sonde *sonde, uint32_t counter, uint32_t config);
-// While the counters are stopped, notes wait in the cache, and this publishes them all at once.
-void sonde_io_publish_notes(const struct sonde *sonde);
+void sonde_io_table_set(const struct sonde *sonde, uint32_t counter, uint32_t config);
+// While the counters are stopped, changes of their table wait in the cache until this call.
+void sonde_io_table_publish(const struct sonde *sonde);
 // A pointer reaches only the region. The hooks reach whatever Sonde can.
 bool sonde_io_is_reachable(const struct sonde *sonde, uint64_t address, uint32_t bytes);
 // No flush, stop or abort is under way.
@@ -133,7 +123,32 @@ static inline bool fifo_is_busy(const struct sonde *sonde, uint32_t fifo) {
 }
 
 static inline uint32_t record_bytes(uint32_t counters) {
-    return 32 + (16 * ((counters + 1) / 2));
+    return SONDE_RECORD_HEAD_BYTES + (SONDE_UNIT_BYTES * ((counters + 1) / 2)) +
+           SONDE_RECORD_TAIL_BYTES;
+}
+
+static inline uint32_t report_bytes(const struct sonde *sonde) {
+    return SONDE_REPORT_HEAD_BYTES +
+           (SONDE_REPORT_SOURCE_BYTES * sonde->parameter[SONDE_PARAM_TRACE_SOURCES]) +
+           SONDE_REPORT_TAIL_BYTES + 4;
+}
+
+// With its head, padding and checksum.
+static inline uint32_t note_bytes(uint32_t data_bytes) {
+    return SONDE_NOTE_HEAD_BYTES + ((data_bytes + 3) & ~(uint32_t)3) + 4;
+}
+
+static inline uint64_t notes_address(const struct sonde_region *region) {
+    return region->address + region->bytes - region->notes_bytes;
+}
+
+// What the hardware XORs into the checksum of a record or a final report.
+static inline uint32_t seal_of(const struct sonde_region *region) {
+    return region->format == 1 ? 0 : region->run_id;
+}
+
+static inline uint64_t blocks_to_bytes(uint32_t blocks) {
+    return (uint64_t)blocks << 12; // a product would need libgcc without optimisation
 }
 
 static inline uint32_t smaller(uint32_t a, uint32_t b) {

@@ -1,8 +1,6 @@
 // Counter records in memory: reading one, following a sample ring, and writing values to load.
 #include "sonde_io.h"
 
-enum { RECORD_MAGIC = 0xC5, RECORD_CLEARED = 0x100, RECORD_LOADED = 0x200, RECORD_SAMPLE = 0x400 };
-
 struct record_reader {
     const struct sonde *sonde;
     uint64_t address;
@@ -22,7 +20,7 @@ bool sonde_io_is_reachable(const struct sonde *sonde, uint64_t address, uint32_t
 }
 
 static enum sonde_error check_address(const struct sonde *sonde, uint64_t address, uint32_t bytes) {
-    if (address % RECORD_ALIGNMENT != 0) {
+    if (address % SONDE_UNIT_BYTES != 0) {
         return SONDE_ERROR_BAD_ALIGNMENT;
     }
     return sonde_io_is_reachable(sonde, address, bytes) ? SONDE_OK : SONDE_ERROR_BAD_ADDRESS;
@@ -44,10 +42,11 @@ static uint64_t next_wide(struct record_reader *reader) {
 // The bytes of the record that these words begin, or 0 if they begin none.
 static uint32_t claimed_bytes(const struct sonde *sonde, uint64_t address, uint32_t head,
                               uint32_t range) {
-    uint32_t count = range >> 16;
-    bool is_possible = (head & 0xFF) == RECORD_MAGIC && count != 0 &&
-                       count <= sonde->parameter[SONDE_PARAM_COUNTERS] &&
-                       sonde_io_is_reachable(sonde, address, record_bytes(count));
+    uint32_t count = FIELD_OF(range, SONDE_RECORD_HEAD_RANGE_COUNT);
+    bool is_possible =
+        FIELD_OF(head, SONDE_RECORD_HEAD_FLAGS_MAGIC) == SONDE_RECORD_HEAD_FLAGS_MAGIC &&
+        count != 0 && count <= sonde->parameter[SONDE_PARAM_COUNTERS] &&
+        sonde_io_is_reachable(sonde, address, record_bytes(count));
     return is_possible ? record_bytes(count) : 0;
 }
 
@@ -73,29 +72,32 @@ static enum sonde_error read_record(const struct sonde *sonde, uint64_t address,
     struct record_reader reader = {sonde, address, sonde->region.run_id};
     uint32_t head = next(&reader);
     uint32_t range = next(&reader);
-    uint32_t count = range >> 16;
+    uint32_t count = FIELD_OF(range, SONDE_RECORD_HEAD_RANGE_COUNT);
     if (claimed_bytes(sonde, address, head, range) == 0) {
         return SONDE_ERROR_NO_RECORD;
     }
-    snapshot->cleared = (head & RECORD_CLEARED) != 0;
-    snapshot->loaded = (head & RECORD_LOADED) != 0;
-    snapshot->sampled = (head & RECORD_SAMPLE) != 0;
-    snapshot->fifo = (uint8_t)((head >> 12) & 7);
-    snapshot->tag = (uint16_t)(head >> 16);
-    snapshot->first = (uint16_t)range;
+    snapshot->cleared = (head & SONDE_RECORD_HEAD_FLAGS_CLEARED_MASK) != 0;
+    snapshot->loaded = (head & SONDE_RECORD_HEAD_FLAGS_LOADED_MASK) != 0;
+    snapshot->sampled = (head & SONDE_RECORD_HEAD_FLAGS_SAMPLE_MASK) != 0;
+    snapshot->fifo = (uint8_t)FIELD_OF(head, SONDE_RECORD_HEAD_FLAGS_FIFO);
+    snapshot->tag = (uint16_t)FIELD_OF(head, SONDE_RECORD_HEAD_FLAGS_TAG);
+    snapshot->first = (uint16_t)FIELD_OF(range, SONDE_RECORD_HEAD_RANGE_FIRST);
     snapshot->count = (uint16_t)count;
-    snapshot->time = next_wide(&reader);
+    snapshot->time = next_wide(&reader) & (((uint64_t)1 << SONDE_TIME_BITS) - 1);
     for (uint32_t i = 0; i < count + (count & 1); i++) {
         uint64_t value = next_wide(&reader);
         if (i < count && i < capacity) {
             values[i] = value;
         }
     }
-    snapshot->sequence = next(&reader);
-    snapshot->missed = next(&reader);
-    next(&reader); // reserved
-    next(&reader); // the checksum, which cancels the sum of a whole record
-    if (reader.sum != 0) {
+    uint32_t sequence = next(&reader);
+    uint32_t missed = next(&reader) & SONDE_RECORD_TAIL_MISSED_COUNT_MASK;
+    snapshot->sequence =
+        snapshot->sampled ? sequence : FIELD_OF(sequence, SONDE_COPY_TAIL_SEQUENCE_NUMBER);
+    snapshot->missed = snapshot->sampled ? missed : 0;
+    next(&reader); // the changed counters
+    uint32_t checksum = reader.sum ^ seal_of(&sonde->region);
+    if (next(&reader) != checksum) {
         return SONDE_ERROR_NO_RECORD;
     }
     return count <= capacity ? SONDE_OK : SONDE_ERROR_NO_SPACE;

@@ -1,12 +1,11 @@
 // Lays out the capture region and writes its header (docs/format.md).
 #include "sonde_io.h"
 
-enum { FORMAT_VERSION = 1, HEADER_RECORDER = 1 << 17 };
-
 // Offsets from the start of the region.
 struct plan {
     uint64_t fifos, areas, trace, end;
     uint32_t header_bytes, blocks, first_block;
+    bool final_report;
 };
 
 struct header_writer {
@@ -23,7 +22,7 @@ static uint64_t area_bytes(const struct sonde_area *area) {
 }
 
 uint32_t sonde_io_fifo_spacing(uint32_t slots) {
-    uint32_t bytes = slots << PACKET_SHIFT;
+    uint32_t bytes = slots * SONDE_INJECTION_BYTES;
     return bytes < LINE_BYTES ? LINE_BYTES : bytes;
 }
 
@@ -63,7 +62,8 @@ enum sonde_error sonde_io_check_memory(const struct sonde *sonde,
 }
 
 static enum sonde_error check_layout(const struct sonde *sonde, const struct sonde_layout *layout) {
-    if (layout->area_count > MAX_AREAS || (layout->area_count != 0 && layout->areas == NULL)) {
+    if (layout->area_count > SONDE_MAX_AREAS ||
+        (layout->area_count != 0 && layout->areas == NULL)) {
         return SONDE_ERROR_ARGUMENT;
     }
     enum sonde_error error = sonde_io_check_memory(sonde, layout);
@@ -81,19 +81,25 @@ static enum sonde_error check_layout(const struct sonde *sonde, const struct son
     return error;
 }
 
-// Block numbers that are a lap apart must differ in bits 11:2, or a packet's header could undo the
-// difference in its checksum. docs/format.md has the reason.
+// In format 1, block numbers that are a lap apart must differ in bits 11:2, or a packet's header
+// could undo the difference in its checksum. docs/format.md has the reason.
 static uint32_t safe_ring_blocks(uint32_t blocks) {
     uint32_t excess = (blocks + 4) % 4096;
     return blocks > 4 && excess < 8 ? blocks - excess : blocks;
 }
 
+static uint32_t next_format(const struct sonde *sonde) {
+    bool has_2 = (sonde->features & SONDE_FEATURES_FORMAT_2_MASK) != 0;
+    return has_2 && sonde->choice != SONDE_FORMAT_1 ? 2 : 1;
+}
+
+// Places everything as that format would have it.
 static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_layout *layout,
-                                  struct plan *plan) {
+                                  uint32_t format, struct plan *plan) {
     uint32_t spacing = sonde_io_fifo_spacing(layout->fifo_slots);
     uint32_t fifos = layout->fifo_slots != 0 ? fifo_count(sonde) : 0;
     plan->header_bytes =
-        AREAS_OFFSET + (uint32_t)sonde_io_multiply(AREA_ENTRY_BYTES, layout->area_count) + 4;
+        SONDE_HEADER_BYTES + (uint32_t)sonde_io_multiply(SONDE_AREA_BYTES, layout->area_count) + 4;
     plan->fifos = round_up(plan->header_bytes + counter_table_bytes(sonde), spacing);
     plan->areas = plan->fifos + sonde_io_multiply(spacing, fifos);
     plan->end = plan->areas;
@@ -101,11 +107,13 @@ static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_
         plan->end += area_bytes(&layout->areas[i]);
     }
     plan->trace = 0;
-    plan->blocks = safe_ring_blocks(layout->trace_blocks);
+    plan->blocks = format == 1 ? safe_ring_blocks(layout->trace_blocks) : layout->trace_blocks;
+    plan->final_report = format != 1 && layout->trace_blocks != 0 && !layout->recorder;
     plan->first_block = layout->trace_first_block < plan->blocks ? layout->trace_first_block : 0;
     if (layout->trace_blocks != 0) {
-        plan->trace = round_up(plan->end, PAGE_BYTES);
-        plan->end = plan->trace + ((uint64_t)plan->blocks << PAGE_SHIFT);
+        plan->trace =
+            round_up(plan->end + (plan->final_report ? report_bytes(sonde) : 0), PAGE_BYTES);
+        plan->end = plan->trace + blocks_to_bytes(plan->blocks);
     }
     bool beyond_pointers = sonde->platform.memory_read == NULL && (size_t)plan->end != plan->end;
     if (plan->end > layout->bytes || beyond_pointers) {
@@ -136,7 +144,7 @@ static uint32_t mix(uint32_t state, uint32_t input) {
 
 // The old header takes part because a reset repeats both the register and the time.
 static uint32_t new_run_id(const struct sonde *sonde, uint32_t entropy) {
-    uint64_t old_address = sonde->region.address + RUN_ID_OFFSET;
+    uint64_t old_address = sonde->region.address + SONDE_HEADER_RUN_ID;
     sonde_io_refresh(sonde, old_address, 4);
     uint32_t in_memory = sonde_io_load(sonde, old_address);
     uint32_t in_register = sonde_io_read(sonde, SONDE_RUN_ID);
@@ -161,15 +169,28 @@ static void put_wide(struct header_writer *writer, uint64_t value) {
     put(writer, (uint32_t)(value >> 32));
 }
 
-static uint32_t table_entry(uint32_t config) {
-    return (config & 0xFFFF) | (~config << 16);
+static void pad_to(struct header_writer *writer, uint32_t offset) {
+    while (writer->offset < offset) {
+        put(writer, 0);
+    }
+}
+
+static uint32_t table_entry(uint32_t fields) {
+    return fields | AS_FIELD(~fields, SONDE_COUNTER_ENTRY_CHECK);
+}
+
+static uint32_t format_word(const struct sonde_region *region) {
+    return region->format | AS_FIELD(region->recorder, SONDE_HEADER_FORMAT_RECORDER) |
+           AS_FIELD(region->compressed, SONDE_HEADER_FORMAT_COMPRESSED) |
+           AS_FIELD(region->final_report, SONDE_HEADER_FORMAT_FINAL_REPORT);
 }
 
 static void write_header(const struct sonde *sonde, const struct sonde_layout *layout,
                          const struct plan *plan) {
-    struct header_writer writer = {sonde, 0, HEADER_SEED};
-    put_wide(&writer, HEADER_SIGNATURE);
-    put(&writer, FORMAT_VERSION | (layout->recorder ? HEADER_RECORDER : 0));
+    struct header_writer writer = {sonde, 0, SONDE_HEADER_SEED};
+    put(&writer, SONDE_HEADER_SIGNATURE_LO_VALUE);
+    put(&writer, SONDE_HEADER_SIGNATURE_HI_VALUE);
+    put(&writer, format_word(&sonde->region));
     put(&writer, plan->header_bytes);
     put(&writer, sonde->region.run_id);
     put(&writer, sonde->version);
@@ -183,9 +204,9 @@ static void write_header(const struct sonde *sonde, const struct sonde_layout *l
     put(&writer, plan->blocks);
     put_wide(&writer, plan->trace);
     put(&writer, plan->first_block);
-    while (writer.offset < AREAS_OFFSET) {
-        put(&writer, 0);
-    }
+    pad_to(&writer, SONDE_HEADER_FEATURES);
+    put(&writer, sonde->region.format == 1 ? 0 : sonde->features);
+    pad_to(&writer, SONDE_HEADER_BYTES);
     const struct sonde_area *area = layout->areas;
     for (uint32_t i = 0; i < layout->area_count; i++, area++) {
         put_wide(&writer, area->address - layout->address);
@@ -202,23 +223,48 @@ static void write_header(const struct sonde *sonde, const struct sonde_layout *l
 
 // A stopped counter has counted nothing under its new setting, so memory may lag until the start.
 // That matters where each cleaning flushes the whole cache.
-static bool notes_wait(const struct sonde *sonde) {
+static bool table_may_wait(const struct sonde *sonde) {
     return sonde->platform.cache_clean != NULL && sonde->region.bytes != 0 && has_counters(sonde) &&
            sonde_io_read(sonde, SONDE_COUNTER_CONTROL) == 0;
 }
 
-void sonde_io_note_counter(const struct sonde *sonde, uint32_t counter, uint32_t config) {
-    if (sonde->region.bytes != 0) {
-        uint64_t entry = sonde->region.address + (sonde->region.header_bytes + (4 * counter));
-        sonde_io_store(sonde, entry, table_entry(config));
-        if (!notes_wait(sonde)) {
-            sonde_io_publish(sonde, entry, 4);
+// Whether a record of this run may hold counts under the setting that the entry has. Creating the
+// region zeroes each FIFO's base, so only one that was opened since has any.
+static bool may_be_recorded(const struct sonde *sonde, uint32_t entry) {
+    bool was_counting = FIELD_OF(entry, SONDE_COUNTER_CONFIG_MODE) != SONDE_COUNTER_MODE_OFF;
+    for (uint32_t fifo = 0; fifo < fifo_count(sonde); fifo++) {
+        if (sonde_io_read_pair(sonde, fifo_register(fifo, SONDE_FIFO_BASE_LO)) != 0 &&
+            (was_counting || sonde_io_read(sonde, fifo_register(fifo, SONDE_FIFO_DONE)) != 0)) {
+            return true;
         }
+    }
+    return false;
+}
+
+// No record tells of a change after the last one, so in format 2 the table does.
+static uint32_t changed_flag(const struct sonde *sonde, uint32_t entry, uint32_t config) {
+    bool is_new = FIELD_OF(entry, SONDE_COUNTER_ENTRY_CONFIG) != config;
+    return is_new && may_be_recorded(sonde, entry) ? SONDE_COUNTER_ENTRY_CHANGED_MASK
+                                                   : entry & SONDE_COUNTER_ENTRY_CHANGED_MASK;
+}
+
+void sonde_io_table_set(const struct sonde *sonde, uint32_t counter, uint32_t config) {
+    if (sonde->region.bytes == 0) {
+        return;
+    }
+    uint64_t entry = sonde->region.address + (sonde->region.header_bytes + (4 * counter));
+    if (sonde->region.format != 1) {
+        sonde_io_barrier(sonde);
+        config |= changed_flag(sonde, sonde_io_load(sonde, entry), config);
+    }
+    sonde_io_store(sonde, entry, table_entry(config));
+    if (!table_may_wait(sonde)) {
+        sonde_io_publish(sonde, entry, 4);
     }
 }
 
-void sonde_io_publish_notes(const struct sonde *sonde) {
-    if (notes_wait(sonde)) {
+void sonde_io_table_publish(const struct sonde *sonde) {
+    if (table_may_wait(sonde)) {
         sonde_io_publish(sonde, sonde->region.address + sonde->region.header_bytes,
                          counter_table_bytes(sonde));
     }
@@ -226,9 +272,11 @@ void sonde_io_publish_notes(const struct sonde *sonde) {
 
 static void clear_trace(const struct sonde *sonde) {
     const struct sonde_region *region = &sonde->region;
-    uint32_t limits = sonde_io_read(sonde, SONDE_TRACE_MODE) & ~SONDE_TRACE_MODE_RECORDER_MASK;
+    uint32_t limits = sonde_io_read(sonde, SONDE_TRACE_MODE) &
+                      (SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK | SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK);
     sonde_io_write(sonde, SONDE_TRACE_MODE,
-                   limits | (region->recorder ? SONDE_TRACE_MODE_RECORDER_MASK : 0));
+                   limits | AS_FIELD(region->recorder, SONDE_TRACE_MODE_RECORDER) |
+                       AS_FIELD(region->final_report, SONDE_TRACE_MODE_FINAL_REPORT));
     sonde_io_write_pair(sonde, SONDE_TRACE_BASE_LO, region->trace_address);
     sonde_io_write(sonde, SONDE_TRACE_BLOCKS, region->trace_blocks);
     sonde_io_write(sonde, SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_CLEAR_MASK);
@@ -236,8 +284,24 @@ static void clear_trace(const struct sonde *sonde) {
     sonde_io_take(sonde, SONDE_TRACE_FLAGS);
 }
 
-static void adopt(struct sonde_region *region, const struct sonde_layout *layout,
-                  const struct plan *plan) {
+// After RUN_ID, which selects format 1.
+static void select_format_2(const struct sonde *sonde) {
+    sonde_io_write(sonde, SONDE_FORMAT,
+                   AS_FIELD(2, SONDE_FORMAT_VERSION) |
+                       AS_FIELD(sonde->region.compressed, SONDE_FORMAT_COMPRESS));
+    for (uint32_t fifo = 0; fifo < fifo_count(sonde); fifo++) {
+        sonde_io_write_pair(sonde, fifo_register(fifo, SONDE_FIFO_BASE_LO), 0);
+    }
+}
+
+static void adopt(struct sonde *sonde, const struct sonde_layout *layout, const struct plan *plan) {
+    struct sonde_region *region = &sonde->region;
+    region->format = next_format(sonde);
+    region->compressed = region->format != 1 && sonde->choice != SONDE_FORMAT_2_UNCOMPRESSED &&
+                         (sonde->features & SONDE_FEATURES_COMPRESS_MASK) != 0;
+    region->final_report = plan->final_report;
+    region->notes_bytes = 0;
+    region->bytes_on_offer = layout->bytes;
     region->address = layout->address;
     region->bytes = plan->end;
     region->fifo_address = layout->address + plan->fifos;
@@ -259,11 +323,29 @@ static void adopt(struct sonde_region *region, const struct sonde_layout *layout
     }
 }
 
+enum sonde_error sonde_choose_format(struct sonde *sonde, enum sonde_format format) {
+    if ((uint32_t)format > SONDE_FORMAT_2_UNCOMPRESSED) {
+        return SONDE_ERROR_ARGUMENT;
+    }
+    uint32_t needed =
+        format == SONDE_FORMAT_1 ? SONDE_FEATURES_FORMAT_1_MASK : SONDE_FEATURES_FORMAT_2_MASK;
+    if (format != SONDE_FORMAT_BEST && (sonde->features & needed) == 0) {
+        return SONDE_ERROR_ABSENT;
+    }
+    sonde->choice = format;
+    return SONDE_OK;
+}
+
 enum sonde_error sonde_region_create(struct sonde *sonde, const struct sonde_layout *layout) {
     struct plan plan;
     enum sonde_error error = check_layout(sonde, layout);
-    if (error == SONDE_OK) {
-        error = make_plan(sonde, layout, &plan);
+    if (error != SONDE_OK) {
+        return error;
+    }
+    error = make_plan(sonde, layout, next_format(sonde), &plan);
+    if (error != SONDE_OK && sonde->choice == SONDE_FORMAT_BEST) {
+        // Memory that was sized for format 1 must do, so the final report may have to go.
+        error = make_plan(sonde, layout, 1, &plan);
     }
     if (error != SONDE_OK) {
         return error;
@@ -271,12 +353,15 @@ enum sonde_error sonde_region_create(struct sonde *sonde, const struct sonde_lay
     if (is_busy(sonde)) {
         return SONDE_ERROR_BUSY;
     }
-    adopt(&sonde->region, layout, &plan);
+    adopt(sonde, layout, &plan);
     sonde->region.run_id = new_run_id(sonde, layout->entropy);
     write_header(sonde, layout, &plan);
     // All of it: a dirty line from the memory's earlier use could be evicted over Sonde's data.
     sonde_io_publish(sonde, sonde->region.address, sonde->region.bytes);
     sonde_io_write(sonde, SONDE_RUN_ID, sonde->region.run_id);
+    if (sonde->region.format != 1) {
+        select_format_2(sonde);
+    }
     if (has_trace(sonde)) {
         clear_trace(sonde);
     }

@@ -70,7 +70,7 @@ enum sonde_error sonde_reset(struct sonde *sonde) {
     if (error != SONDE_OK) {
         return error;
     }
-    sonde_io_publish_notes(sonde);
+    sonde_io_table_publish(sonde);
     forget_region(sonde);
     if (has_trace(sonde)) {
         reset_trace(sonde);

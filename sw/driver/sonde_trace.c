@@ -80,7 +80,8 @@ enum sonde_error sonde_trace_set_triggers(const struct sonde *sonde, uint32_t tr
     if (error != SONDE_OK) {
         return error;
     }
-    uint32_t mode = sonde_io_read(sonde, SONDE_TRACE_MODE) & SONDE_TRACE_MODE_RECORDER_MASK;
+    uint32_t mode = sonde_io_read(sonde, SONDE_TRACE_MODE) &
+                    ~(SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK | SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK);
     mode |= post_bytes == SONDE_NO_LIMIT ? SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK : 0;
     mode |= post_cycles == SONDE_NO_LIMIT ? SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK : 0;
     sonde_io_write(sonde, SONDE_TRACE_MODE, mode);

@@ -3,6 +3,7 @@
 #define SONDE_EXAMPLES_H
 
 #include "sonde.h"
+#include "sonde_notes.h"
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \
@@ -21,6 +22,8 @@ enum sonde_error example_begin(const struct sonde_platform *platform, void *memo
 enum sonde_error example_rescue(const struct sonde_platform *platform, void *memory,
                                 uint64_t address, uint64_t bytes, sonde_sink sink, void *context);
 enum sonde_error example_count(void (*work)(void), uint64_t *cycles_high);
+enum sonde_error example_switch(uint64_t *leaving, uint64_t entering, uint64_t free_slot);
+enum sonde_error example_notes(const void *build_id_section);
 enum sonde_error example_trace(void (*work)(void));
 enum sonde_error example_stream(bool (*step)(void), sonde_sink sink, void *context);
 

@@ -34,6 +34,35 @@ const struct sonde_platform *tb_platform(void) {
     return &platform;
 }
 
+static bool is_chosen;
+static enum sonde_format chosen;
+
+void tb_choose_format(enum sonde_format format) {
+    is_chosen = true;
+    chosen = format;
+}
+
+static enum sonde_format format_named(const char *name) {
+    if (strcmp(name, "1") == 0) {
+        return SONDE_FORMAT_1;
+    }
+    if (strcmp(name, "2") == 0) {
+        return SONDE_FORMAT_2;
+    }
+    if (strcmp(name, "uncompressed") == 0) {
+        return SONDE_FORMAT_2_UNCOMPRESSED;
+    }
+    tb_refuse("FORMAT is 1, 2 or uncompressed.");
+}
+
+void tb_init(struct sonde *sonde) {
+    CHECK_OK(sonde_init(sonde, tb_platform()));
+    if (is_chosen || tb_option("FORMAT") != NULL) {
+        CHECK_OK(
+            sonde_choose_format(sonde, is_chosen ? chosen : format_named(tb_option("FORMAT"))));
+    }
+}
+
 uint64_t tb_region_address(void) {
     // Just below a power of two, so that pointers carry far as they cross the region.
     return ((uint64_t)3 << (tb_params()->axi_addr_width - 2)) - (uint64_t)2 * BLOCK_BYTES;
@@ -51,14 +80,19 @@ void tb_open(struct sonde *sonde, struct sonde_layout *layout) {
     if (!tb_memory_is_mapped(layout->address, layout->bytes)) {
         tb_memory_map(layout->address, layout->bytes);
     }
-    CHECK_OK(sonde_init(sonde, tb_platform()));
+    tb_init(sonde);
     CHECK_OK(sonde_window_set(sonde, layout->address, layout->bytes));
     CHECK_OK(sonde_region_create(sonde, layout));
+    tb_permit(sonde, layout);
+}
 
+void tb_permit(const struct sonde *sonde, const struct sonde_layout *layout) {
     const struct sonde_region *region = &sonde->region;
     permit(layout->address, layout->bytes, TB_NO_ACCESS);
     permit(region->fifo_address, region->address + region->bytes - region->fifo_address, TB_READS);
     permit(region->trace_address, (uint64_t)region->trace_blocks * BLOCK_BYTES, TB_WRITES);
+    uint64_t final_report = region->final_report ? 32 + 32 * tb_params()->trace_sources : 0;
+    permit(region->trace_address - final_report, final_report, TB_WRITES);
     for (uint32_t i = 0; i < layout->area_count; i++) {
         const struct sonde_area *area = &layout->areas[i];
         permit(area->address, (uint64_t)area->slots * area->stride, TB_READS | TB_WRITES);

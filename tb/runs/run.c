@@ -1,4 +1,6 @@
 #include "run.h"
+#include "sonde_notes.h"
+#include "sonde_regs.h"
 
 #include <stdio.h>
 
@@ -7,6 +9,7 @@ enum {
     BLOCK_BYTES = 4096,
     BLOCK_DATA_BYTES = 4080,
     SPARE_BYTES = 1 << 16, // for the header and the FIFOs
+    NAMES_BYTES = 1 << 16,
     TIMEBASE_HZ = 100000000,
 };
 
@@ -19,12 +22,18 @@ static uint64_t blocks_for(struct run_plan plan) {
     return bytes / BLOCK_DATA_BYTES + 2 + 7; // the driver may leave out 7
 }
 
+static enum sonde_mode mode_of(unsigned counter) {
+    return SONDE_MODE_SUM + counter % SONDE_MODE_FALL;
+}
+
+static unsigned line_of(unsigned counter) {
+    return counter % tb_params()->events_per_counter;
+}
+
 static void start_counters(struct run *run) {
     const struct sonde_model_params *p = tb_params();
     for (unsigned counter = 0; counter < p->counters; counter++) {
-        enum sonde_mode mode = SONDE_MODE_SUM + counter % SONDE_MODE_FALL;
-        CHECK_OK(
-            sonde_counter_configure(&run->sonde, counter, counter % p->events_per_counter, mode));
+        CHECK_OK(sonde_counter_configure(&run->sonde, counter, line_of(counter), mode_of(counter)));
     }
     CHECK_OK(sonde_counters_start(&run->sonde));
     CHECK_OK(sonde_fifo_open(&run->fifo, &run->sonde, p->injection_fifos - 1));
@@ -47,10 +56,27 @@ static bool has_trace(const struct run *run) {
     return run->sonde.region.trace_blocks > 0;
 }
 
+// Counters are named for what they count. Of a workload's events, nothing is known but numbers.
+static void note_names(struct run *run) {
+#define MODE_NAME(name, value, text) [value] = (text),
+    static const char *const modes[] = {SONDE_FOR_EACH_COUNTER_MODE(MODE_NAME)};
+    static char text[NAMES_BYTES];
+    const struct sonde_model_params *p = tb_params();
+    char *end = text + sprintf(text, "kind,class,number,name\n");
+    for (unsigned c = 0; c < p->counters && has_dma(run); c++) {
+        end += sprintf(end, "counter,,%u,line %u %s\n", c, c * p->events_per_counter + line_of(c),
+                       modes[mode_of(c)]);
+    }
+    for (unsigned source = 0; source < p->trace_sources && tb_option("EVENTS") == NULL; source++) {
+        end += sprintf(end, "source,,%u,generator %u\n", source, source);
+    }
+    CHECK_OK(sonde_note_names(&run->sonde, text, (size_t)(end - text)));
+}
+
 void run_begin(struct run *run, struct run_plan plan) {
     const struct sonde_model_params *p = tb_params();
     struct sonde_layout layout = {.timebase_hz = TIMEBASE_HZ, .areas = run->areas};
-    uint64_t bytes = SPARE_BYTES;
+    uint64_t bytes = SPARE_BYTES + NAMES_BYTES;
     if (p->counters > 0 && plan.copies > 0) {
         run->areas[RUN_COPIES] = (struct sonde_area){
             .use = SONDE_FOR_COPIES, .slots = plan.copies, .counters = p->counters};
@@ -65,6 +91,9 @@ void run_begin(struct run *run, struct run_plan plan) {
     }
     layout.bytes = (bytes / BLOCK_BYTES + layout.trace_blocks) * BLOCK_BYTES;
     tb_open(&run->sonde, &layout);
+    if (run->sonde.region.format != 1) {
+        note_names(run);
+    }
     if (has_dma(run)) {
         start_counters(run);
     }

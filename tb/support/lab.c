@@ -31,7 +31,7 @@ void lab_probe(void) {
     if (lab.window == 0) {
         place_memory();
     }
-    CHECK_OK(sonde_init(&lab.sonde, tb_platform()));
+    tb_init(&lab.sonde);
 }
 
 void lab_begin_with(unsigned fifo_slots) {

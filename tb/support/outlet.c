@@ -8,7 +8,7 @@ bool outlet_take(void *context, const void *data, size_t bytes) {
         outlet->failures++;
         return false;
     }
-    outlet->data = tb_resize(outlet->data, outlet->size + bytes);
+    outlet->data = tb_resize(outlet->data, outlet->size + bytes + 1); // never 0
     memcpy(outlet->data + outlet->size, data, bytes);
     outlet->size += bytes;
     return true;

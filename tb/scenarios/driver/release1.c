@@ -53,18 +53,22 @@ static void work(void) {
 }
 
 // The bits of an answer that the firmware relied on.
-static uint32_t bits_that_matter(uint32_t offset) {
+static uint32_t bits_that_matter(uint32_t offset, bool is_first) {
+    if (!is_first && (offset == SONDE_WINDOW_CONTROL || offset == SONDE_TRACE_MODE)) {
+        return 0; // it copes with what an earlier run left there
+    }
     if (offset == SONDE_VERSION) {
         return SONDE_VERSION_MAJOR_MASK;
     }
     return offset == SONDE_TIME_LO || offset == SONDE_RUN_ID ? 0 : UINT32_MAX;
 }
 
-static void run_old_firmware(void) {
+static void run_old_firmware(bool is_first) {
     for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++) {
         switch (step->action) {
         case DO_READ:
-            CHECK_MSG(((tb_read(step->offset) ^ step->value) & bits_that_matter(step->offset)) == 0,
+            CHECK_MSG(((tb_read(step->offset) ^ step->value) &
+                       bits_that_matter(step->offset, is_first)) == 0,
                       "register %#x no longer reads %#x", step->offset, step->value);
             break;
         case DO_WRITE:
@@ -114,9 +118,9 @@ static void check_records(struct sonde_capture *capture) {
     sonde_decode_records_close(records);
 }
 
-static void check_old_firmware(void) {
+static void check_old_firmware(bool is_first) {
     *tb_memory_profile() = tb_memory_fixed(2);
-    run_old_firmware();
+    run_old_firmware(is_first);
     struct sonde_capture *capture = decode_whole(lab_words(REGION, REGION_BYTES), REGION_BYTES);
     const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
     CHECK_EQ(sonde_capture_header(capture)->format_version, 1);
@@ -134,5 +138,24 @@ static bool is_small(const struct sonde_model_params *p) {
 TB_SCENARIO(firmware_of_release_1_leaves_the_same_capture, .verilator = TB_SMALL,
             .applies = is_small) {
     tb_memory_map(REGION, REGION_BYTES);
-    check_old_firmware();
+    check_old_firmware(true);
+}
+
+// The newer run leaves its format, its mode and its data, in the same memory.
+TB_SCENARIO(firmware_of_release_1_runs_after_a_run_in_format_2, .verilator = TB_SMALL,
+            .applies = is_small) {
+    struct sonde sonde;
+    struct sonde_filter filter;
+    tb_choose_format(SONDE_FORMAT_2);
+    tb_open(&sonde,
+            &(struct sonde_layout){.address = REGION, .bytes = REGION_BYTES, .trace_blocks = 2});
+    sonde_filter_all(&sonde, &filter);
+    filter.dropping = filter.sources;
+    CHECK_OK(sonde_trace_set_filter(&sonde, &filter));
+    CHECK_OK(sonde_trace_start(&sonde));
+    tb_drive_traffic(&(struct tb_traffic){.per_mille = 100, .max_length = 2, .events = 2000});
+    tb_wait_events();
+    CHECK_OK(sonde_halt(&sonde));
+    tb_memory_permit(REGION, REGION_BYTES, TB_READS | TB_WRITES);
+    check_old_firmware(false);
 }

@@ -104,7 +104,7 @@ TRACE_SCENARIO(flush_whose_report_fails_still_ends_and_the_next_accounts_for_it,
 
 TRACE_SCENARIO(trace_writes_nothing_through_the_empty_window_of_a_reset, .verilator = TB_EVERY,
                .icarus = TB_SMALL) {
-    CHECK_OK(sonde_init(&rig, tb_platform()));
+    tb_init(&rig);
     tb_write(SONDE_TRACE_BLOCKS, 1);
     rig_command(RIG_FLUSH);
     TB_AWAIT(!rig_flushing(), RIG_PATIENCE);
