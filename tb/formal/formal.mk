@@ -14,6 +14,9 @@ FORMAL_top := top 'scleanup; scorr; pdr' 'bmc3 -F 20' sonde_ram
 FORMAL_addresses := addresses 'scorr -F 3 -C 10000; pdr' 'bmc3 -F 20' sonde_bus_answer sonde_bus_seal
 FORMAL_write_data := $(FORMAL_DATA)
 FORMAL_wide_write_data := $(FORMAL_DATA) AXI_DATA_WIDTH=128 SPLIT_RECORDS=1
+FORMAL_checksums := checksums 'induction 1 1' 'bmc3 -g -F 12'
+FORMAL_wide_checksums := $(FORMAL_checksums) WIDTH=64
+FORMAL_changes := changes 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_records := $(FORMAL_RECORDS)
 FORMAL_wide_records := $(FORMAL_RECORDS) AXI_DATA_WIDTH=128
 FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
@@ -25,8 +28,8 @@ FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)
 FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
 
-QUICK_PROOFS := control_port addresses write_data buffers ring timer wide_timer
-ALL_PROOFS := $(QUICK_PROOFS) top wide_write_data $(foreach p,records snapshots events,$p wide_$p)
+QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer
+ALL_PROOFS := $(QUICK_PROOFS) top wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 
 $(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))
