@@ -404,7 +404,8 @@ enum sonde_error sonde_trace_set_filter(const struct sonde *sonde,
 enum sonde_error sonde_trace_set_age(const struct sonde *sonde, uint32_t cycles);
 enum sonde_error sonde_trace_set_watermark(const struct sonde *sonde, uint32_t blocks);
 // Only while stopped. The recorder stops `post_bytes` (rounded up to 16) or `post_cycles` after
-// the trigger; either may be SONDE_NO_LIMIT.
+// the trigger; either may be SONDE_NO_LIMIT. Unless both are, in format 2 the start lowers
+// `post_bytes` to what leaves the events before the trigger in the ring.
 enum sonde_error sonde_trace_set_triggers(const struct sonde *sonde, uint32_t triggers,
                                           uint32_t post_bytes, uint32_t post_cycles);
 enum sonde_error sonde_trace_irq_enable(const struct sonde *sonde, uint32_t flags);

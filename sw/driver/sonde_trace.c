@@ -108,9 +108,40 @@ static enum sonde_error command(const struct sonde *sonde, uint32_t bit) {
     return SONDE_OK;
 }
 
+// The most that may follow a trigger, if the events before it are to stay in the ring. The rest is
+// for what the queues and buffers hold at the trigger and at the stop (docs/trace.md).
+static uint64_t room_after_trigger(const struct sonde *sonde) {
+    const uint16_t *p = sonde->parameter;
+    uint64_t buffers =
+        sonde_io_multiply(p[SONDE_PARAM_TRACE_BUFFERS], p[SONDE_PARAM_TRACE_BUFFER_BYTES]);
+    uint32_t depth = p[SONDE_PARAM_TRACE_QUEUE_DEPTH];
+    uint32_t events = (uint32_t)sonde_io_multiply(p[SONDE_PARAM_TRACE_SOURCES], (3 * depth) + 16);
+    uint64_t rest = PAGE_BYTES + (buffers << 1) +
+                    sonde_io_multiply(4U * (p[SONDE_PARAM_TRACE_PAYLOAD_WORDS] + 5U), events);
+    uint64_t ring = blocks_to_bytes(sonde->region.trace_blocks);
+    return ring > rest + (ring >> 3) ? ring - rest : ring >> 3;
+}
+
+// A recorder with neither limit was told never to stop.
+static void keep_trigger_in_ring(const struct sonde *sonde) {
+    uint32_t mode = sonde_io_read(sonde, SONDE_TRACE_MODE);
+    bool has_byte_limit = (mode & SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK) == 0;
+    bool has_cycle_limit = (mode & SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK) == 0;
+    uint64_t room = room_after_trigger(sonde);
+    if (has_byte_limit ? sonde_io_read(sonde, SONDE_TRACE_POST_BYTES) > room
+                       : has_cycle_limit && room <= UINT32_MAX) {
+        sonde_io_write(sonde, SONDE_TRACE_POST_BYTES,
+                       (uint32_t)room & SONDE_TRACE_POST_BYTES_VALUE_MASK);
+        sonde_io_write(sonde, SONDE_TRACE_MODE, mode & ~SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK);
+    }
+}
+
 enum sonde_error sonde_trace_start(const struct sonde *sonde) {
     if (has_trace(sonde) && trace_is_busy(sonde)) {
         return SONDE_ERROR_BUSY;
+    }
+    if (sonde->region.trace_blocks != 0 && sonde->region.recorder && sonde->region.format != 1) {
+        keep_trigger_in_ring(sonde);
     }
     return command(sonde, SONDE_TRACE_COMMAND_START_MASK);
 }

@@ -54,7 +54,8 @@ static void work(void) {
 
 // The bits of an answer that the firmware relied on.
 static uint32_t bits_that_matter(uint32_t offset, bool is_first) {
-    if (!is_first && (offset == SONDE_WINDOW_CONTROL || offset == SONDE_TRACE_MODE)) {
+    if (!is_first && (offset == SONDE_WINDOW_CONTROL || offset == SONDE_TRACE_MODE ||
+                      offset == SONDE_TRACE_FLAGS)) {
         return 0; // it copes with what an earlier run left there
     }
     if (offset == SONDE_VERSION) {
