@@ -97,7 +97,8 @@ module sonde_call_trace #(
   localparam [3:0] CAUSE = SONDE_CALLS_CAUSE[3:0];
   localparam [3:0] FAULT_ADDRESS = SONDE_CALLS_FAULT_ADDRESS[3:0];
   localparam [3:0] MISSED = SONDE_CALLS_MISSED[3:0];
-  localparam [9:0] WANTED = EVENTS[9:0];
+  localparam [9:0] OF_CAUSE = 10'd1 << CAUSE | 10'd1 << FAULT_ADDRESS;
+  localparam [9:0] WANTED = HAS_CAUSE == 1 ? EVENTS[9:0] : EVENTS[9:0] & ~OF_CAUSE;
 
   // ---- The instruction to describe. Without its target, it is held until the next one shows that.
 
@@ -198,43 +199,47 @@ module sonde_call_trace #(
   wire new_triggers = HAS_CAUSE == 1 ? has_cause && !QUIET[code] :
       valid && trap && !QUIET[likely_code];
 
-  localparam integer FACT_BITS = 1 + 3 * 32 + 6 + XLEN;
-  wire [FACT_BITS-1:0] new_facts = {
-    new_triggers, pc, trap ? insn : next_pc, resume_pc_q, code, address
-  };
+  // What the events will say: the two words of the instruction's own, and those of the others
+  localparam integer FACT_BITS = 2 + 64 + 32 + 6 + XLEN;
+  wire [63:0] own_words = trap ? {insn, pc} : {pc, next_pc};
+  wire [FACT_BITS-1:0] new_facts = {new_triggers, trap, own_words, resume_pc_q, code, address};
 
   // ---- The group that goes out, and the one that waits. No ids means no group.
 
   reg [IDS-1:0] ids_q, waiting_ids_q;
   reg [FACT_BITS-1:0] facts_q, waiting_facts_q;
+  // Masking again lets synthesis drop what only unwanted events need.
+  wire [IDS-1:0] ids = ids_q & WANTED[IDS-1:0];
 
-  wire group_triggers;
-  wire [31:0] group_pc, group_target_or_insn, group_resume_pc;
+  wire group_triggers, group_trapped;
+  wire [63:0] group_words;
+  wire [31:0] group_resume_pc;
   wire [5:0] group_code;
   wire [XLEN-1:0] group_address;
-  assign {group_triggers, group_pc, group_target_or_insn, group_resume_pc, group_code,
-          group_address} = facts_q;
+  assign {group_triggers, group_trapped, group_words, group_resume_pc, group_code, group_address} =
+      facts_q;
+  wire [31:0] group_pc = group_trapped ? group_words[31:0] : group_words[63:32];
 
   // A group's events go in the order of these lines.
   reg [3:0] id;
   always @* begin
-    if (ids_q[INTERRUPT]) id = INTERRUPT;
-    else if (ids_q[EXCEPTION]) id = EXCEPTION;
-    else if (ids_q[RETURN]) id = RETURN;
-    else if (ids_q[CALL]) id = CALL;
-    else if (ids_q[JUMP]) id = JUMP;
-    else if (ids_q[TRAP_RETURN]) id = TRAP_RETURN;
-    else if (ids_q[TRAP]) id = TRAP;
-    else if (ids_q[CAUSE]) id = CAUSE;
-    else if (ids_q[FAULT_ADDRESS]) id = FAULT_ADDRESS;
+    if (ids[INTERRUPT]) id = INTERRUPT;
+    else if (ids[EXCEPTION]) id = EXCEPTION;
+    else if (ids[RETURN]) id = RETURN;
+    else if (ids[CALL]) id = CALL;
+    else if (ids[JUMP]) id = JUMP;
+    else if (ids[TRAP_RETURN]) id = TRAP_RETURN;
+    else if (ids[TRAP]) id = TRAP;
+    else if (ids[CAUSE]) id = CAUSE;
+    else if (ids[FAULT_ADDRESS]) id = FAULT_ADDRESS;
     else id = MISSED;
   end
 
   // The core cannot wait, so an event is on offer for one cycle only.
-  wire offers_event = ids_q != 0;
-  wire [IDS-1:0] later_ids = ids_q & ~({{IDS - 1{1'b0}}, 1'b1} << id);
+  wire offers_event = ids != 0;
+  wire [IDS-1:0] later_ids = ids & ~({{IDS - 1{1'b0}}, 1'b1} << id);
   wire group_ends = later_ids == 0;
-  wire one_waits = waiting_ids_q != 0;
+  wire one_waits = (waiting_ids_q & WANTED[IDS-1:0]) != 0;
   wire no_room = one_waits && !group_ends;
   wire misses = (offers_event && !trace_ready) || (no_room && new_ids != 0);
   wire triggers_without_group = new_triggers && (no_room || new_ids == 0);
@@ -251,7 +256,7 @@ module sonde_call_trace #(
     end
 
     // MISSED is on offer in every free cycle, until it is taken.
-    if (misses) missed_q <= WANTED[MISSED];
+    if (misses) missed_q <= 1'b1;
     else if (!offers_event && trace_ready) missed_q <= 1'b0;
 
     trigger_q <= (offers_event && group_ends && group_triggers) || triggers_without_group;
@@ -274,20 +279,22 @@ module sonde_call_trace #(
   reg [3:0] length;
   reg [255:0] words;
   always @* begin
-    length = BOTH_WORDS;
-    words = 0;
-    case (id)
-      INTERRUPT, EXCEPTION: words[63:0] = {group_resume_pc, group_pc};
-      TRAP: words[63:0] = {group_target_or_insn, group_pc};
-      CAUSE: {length, words[5:0]} = {4'd1, group_code};
-      FAULT_ADDRESS: {length, words[XLEN-1:0]} = {XLEN == 32 ? 4'd1 : BOTH_WORDS, group_address};
-      MISSED: length = 4'd0;
-      default: words[63:0] = {group_pc, group_target_or_insn};
-    endcase
+    {length, words} = {BOTH_WORDS, 256'd0};
+    if (ids[INTERRUPT] || ids[EXCEPTION]) begin
+      words[63:0] = {group_resume_pc, group_pc};
+    end else if (WANTED[CAUSE] && id == CAUSE) begin
+      {length, words[5:0]} = {4'd1, group_code};
+    end else if (WANTED[FAULT_ADDRESS] && id == FAULT_ADDRESS) begin
+      {length, words[XLEN-1:0]} = {XLEN == 32 ? 4'd1 : BOTH_WORDS, group_address};
+    end else if (WANTED[MISSED] && id == MISSED) begin
+      length = 4'd0;
+    end else begin
+      words[63:0] = group_words;
+    end
   end
 
   assign trigger = trigger_q;
-  assign trace_valid = offers_event || missed_q;
+  assign trace_valid = offers_event || (WANTED[MISSED] && missed_q);
   assign trace_channel = CHANNEL[7:0];
   assign trace_class = CLASS[3:0];
   assign trace_id = {4'd0, id};

@@ -70,21 +70,8 @@ extra_cycles() {
     echo $(($(fact "$1" core0_cycles) - $(fact "$1-unsampled" core0_cycles)))
 }
 
-function_at() {
-    riscv64-unknown-elf-addr2line -f -e "$dir/crash.elf" "$1" | sed -n 1p
-}
-
-# The probe's last events, with their addresses looked up in the program.
-last_calls() {
-    local cycle id first second
-    "$build/bin/sonde" events --csv "$1.bin" | tail -n "$2" |
-        while IFS=', ' read -r cycle _ _ _ id first second; do
-            case $((id)) in
-            0) echo "$cycle $(function_at "$second") calls $(function_at "$first")" ;;
-            1) echo "$cycle $(function_at "$second") returns to $(function_at "$first")" ;;
-            *) echo "$cycle $(function_at "$first") traps" ;;
-            esac
-        done
+sonde() {
+    "$build/bin/sonde" "$1" --names "$names" "${@:2}"
 }
 
 run_crash() {
@@ -126,8 +113,7 @@ NEXT
 
 crash() {
     run_crash "$dir/crash"
-    echo -e "The last of them, from the raw dump $dir/crash.bin:\n"
-    last_calls "$dir/crash" 9 | sed 's/^/  /'
+    sonde events "$dir/crash.bin" | tail -n 9
 }
 
 bench() {
@@ -159,6 +145,25 @@ monitor_bytes_equal_the_memorys() { check_bytes "$tested"; }
 interrupts_inside_long_events_corrupt_none() { "$dir/summary" "$tested.bin" interrupts; }
 sampling_costs_core0_no_cycle() { expect "extra cycles" "$(extra_cycles "$tested")" 0; }
 
+# against_truth CHECK RUN PROGRAM CORE
+against_truth() {
+    python3 "$(dirname "$0")/test_truth.py" "$1" "$build/bin/sonde" "$2" "$dir/$3.elf" "$4"
+}
+
+call_trace_tells_every_change_of_function() { against_truth calls "$tested" workload 0; }
+samples_by_cycles_match_the_simulators_record() { against_truth cycles "$tested" workload 0; }
+
+samples_by_loads_match_the_simulators_record() {
+    record loads "$tested-loads" && against_truth loads "$tested-loads" workload 0
+}
+
+scheduler_runs_its_tasks_and_loses_nothing() {
+    record tasks "$tested-tasks" && "$dir/summary" "$tested-tasks.bin" losses
+}
+
+call_trace_follows_the_scheduler() { against_truth calls "$tested-tasks" tasks 1; }
+messages_survive_preemption() { against_truth preempted "$tested-tasks" tasks 1; }
+
 # A beat has 8 bytes. The memory also waits for Sonde within a burst, so a beat may cost two cycles.
 core0_on_the_same_port_loses_cycles_to_the_bursts() {
     local run=$tested-shared lost beats
@@ -179,10 +184,16 @@ multiplying_phase_has_the_lowest_ipc() {
         sed 1d | sort -n -k 4 | awk 'NR == 1 { print $1 }')" matrix
 }
 
-crash_dump_shows_the_last_calls() {
-    run_crash "$tested-crash" &&
-        expect "last calls" "$(last_calls "$tested-crash" 5 | cut -d ' ' -f 2- | paste -s -d ,)" \
-            "main calls receive,receive returns to main,main calls parse,parse calls read_field,read_field traps"
+# The load is 5 bytes into `message`, and code 4 is a misaligned load.
+crash_dump_ends_with_the_trap_its_cause_and_its_address() {
+    local symbols message last
+    run_crash "$tested-crash"
+    symbols=$(riscv64-unknown-elf-nm "$dir/crash.elf")
+    message=$(awk '$3 == "message" { print $1 }' <<<"$symbols")
+    last=$(awk '$2 == 0 { pc = $3 } END { print pc }' "$tested-crash.truth")
+    expect "last events" "$("$build/bin/sonde" events --csv "$tested-crash.bin" | tail -n 3 |
+        cut -d , -f 5,6 | cut -d ' ' -f 1 | paste -s)" \
+        "$(printf '2,%s\t7,%08x\t8,%08x' "$last" 4 $((0x$message + 5)))"
 }
 
 injection_is_15_times_cheaper_than_a_loop() {
@@ -197,8 +208,11 @@ tests() {
     for name in soc_runs_in_lockstep_and_firmware_checks_pass capture_loses_no_event_or_sample \
         samples_equal_rdinstret_and_rdcycle monitor_bytes_equal_the_memorys \
         interrupts_inside_long_events_corrupt_none sampling_costs_core0_no_cycle \
+        call_trace_tells_every_change_of_function samples_by_cycles_match_the_simulators_record \
+        samples_by_loads_match_the_simulators_record scheduler_runs_its_tasks_and_loses_nothing \
+        call_trace_follows_the_scheduler messages_survive_preemption \
         core0_on_the_same_port_loses_cycles_to_the_bursts \
-        multiplying_phase_has_the_lowest_ipc crash_dump_shows_the_last_calls \
+        multiplying_phase_has_the_lowest_ipc crash_dump_ends_with_the_trap_its_cause_and_its_address \
         lockstep_in_the_soc_finds_a_planted_fault injection_is_15_times_cheaper_than_a_loop; do
         check "$name/demo" "$name"
     done

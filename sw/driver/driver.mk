@@ -5,3 +5,4 @@
 test-driver:
 	$(call need,gcc clang riscv64-unknown-elf-gcc)
 	@sw/driver/tests/check.sh $(BUILD)/driver
+	@sw/driver/tests/log.sh $(BUILD)/driver

@@ -80,7 +80,8 @@ sonde_log_send_(volatile uint32_t *port, uint32_t channel, uint32_t event_class,
 
 // An argument's type, with small integers promoted and arrays turned into pointers.
 #define SONDE_LOG_TYPE_(x) __typeof__(1 ? (x) : 0)
-#define SONDE_LOG_IS_REAL_(x) (__builtin_classify_type(1 ? (x) : 0) == __builtin_classify_type(0.0))
+#define SONDE_LOG_IS_REAL_(x)                                                                      \
+    (__builtin_classify_type((SONDE_LOG_TYPE_(x))0) == __builtin_classify_type(0.0))
 #define SONDE_LOG_PLUS_WORDS_(x) +(SONDE_LOG_IS_REAL_(x) || sizeof(SONDE_LOG_TYPE_(x)) > 4 ? 2 : 1)
 
 // No cast suits integers, pointers and reals alike, so a union takes the argument's bits.
