@@ -54,6 +54,8 @@ struct label loss_name(const struct job *job, const struct sonde_gap *loss) {
 struct label loss_label(const struct job *job, const struct sonde_gap *loss) {
     if (loss->kind == SONDE_GAP_STOPPED)
         return label("the trace was stopped");
+    if (loss->kind == SONDE_GAP_OUT_OF_RANGE)
+        return label("some events were out of range");
     if (loss->kind == SONDE_GAP_UNREPORTED)
         return label("losses are unknown");
     return label("%s event%s %s", grouped(loss->events.value).text,

@@ -208,6 +208,16 @@ static void list_drops(struct sonde_losses *l, const struct sonde_capture_report
     }
 }
 
+// Nothing tells when these came, or of which category they were meant to be.
+static void list_out_of_range(struct sonde_losses *l, const struct sonde_capture_report *report) {
+    if (report->all.out_of_range <= l->report.all.out_of_range)
+        return;
+    for (unsigned s = 0; s < SOURCES; s++)
+        if (report->source[s].out_of_range > l->report.source[s].out_of_range)
+            add_gap(l, SONDE_GAP_OUT_OF_RANGE, s, SONDE_GAP_ANY, l->report.time, report->time);
+    add_loss(l, SONDE_GAP_OUT_OF_RANGE, SONDE_GAP_ANY, l->report.time, report->time, 0);
+}
+
 // With no report, any source may have offered events while the trace stood still.
 static void list_stop(struct sonde_losses *l, const struct sonde_capture_report *report) {
     uint64_t last = just_before(l, l->stop.resumed);
@@ -257,6 +267,7 @@ static void list_trigger(struct sonde_losses *l, const struct sonde_capture_repo
 
 static void add_report(struct sonde_losses *l, const struct sonde_capture_report *report) {
     list_drops(l, report);
+    list_out_of_range(l, report);
     follow_stops(l, report);
     list_trigger(l, report);
     l->report = *report;

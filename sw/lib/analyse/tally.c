@@ -1,5 +1,5 @@
 // The tally of sonde_decode.h: the counts of sonde_counts.h, with a flag in place of their trust.
-#include "counts_internal.h"
+#include "counts_state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +28,7 @@ void sonde_decode_tally_close(struct sonde_decode_tally *tally) {
 
 const struct sonde_decode_count *sonde_decode_tally_add(struct sonde_decode_tally *tally,
                                                         const struct sonde_decode_record *record) {
-    sonde_counts_add(tally->counts, record); // needs no memory, once the capture is looked through
+    sonde_counts_add(tally->counts, record); // without memory, a task's slice stays unknown
     const struct sonde_counts_interval *interval = sonde_counts_intervals(tally->counts);
     const struct sonde_counts_total *total = sonde_counts_totals(tally->counts);
     memset(tally->interval + tally->first, 0, tally->count * sizeof *tally->interval);
@@ -39,7 +39,7 @@ const struct sonde_decode_count *sonde_decode_tally_add(struct sonde_decode_tall
             tally->interval[c] =
                 (struct sonde_decode_count){true, interval[c].count, interval[c].cycles};
         tally->total[c] = (struct sonde_decode_count){
-            true, sondelib_counts_preset(tally->counts, c) + total[c].count, total[c].cycles};
+            true, tally->counts->counter[c].preset + total[c].count, total[c].cycles};
     }
     return tally->interval;
 }

@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+// A task's slice is known if it resumes from one of this many latest copies.
+#define SONDE_COUNTS_MAX_SAVED 4096
+
 // Each FIFO has two series of records: its copies and its samples.
 #define SONDE_COUNTS_SERIES (2 * SONDE_CAPTURE_MAX_FIFOS)
 
@@ -29,6 +32,9 @@ struct sonde_counts_total {
     uint64_t count;
     uint64_t first, last; // the times of those records
     uint64_t cycles;      // how much of the time between them `count` covers
+    uint64_t doubts;      // steps so far that were not exact
+    bool waits;           // the last record is left out until a later one, as its order is not known
+    bool restarted;       // its setting changed, and `count` holds only what came after
 };
 
 // Of counts that cover the same time. A partial ratio holds for that time alone, and is no bound.
@@ -46,7 +52,7 @@ struct sonde_counts;
 // A record that is missing from one series can spoil counts of another before its own series shows
 // the hole. So the first of these looks through the capture's records beforehand. The second takes
 // them as they come: an interval may then be called exact that a later record puts in doubt, which
-// the totals show from then on. With one series, both give the same.
+// the totals show from then on. With one series, or in format 2, both give the same.
 struct sonde_counts *sonde_counts_of_capture(struct sonde_capture *capture,
                                              const struct sonde_names *names);
 struct sonde_counts *sonde_counts_open(const struct sonde_capture_header *header,

@@ -19,6 +19,7 @@ enum sonde_gap_kind {
     SONDE_GAP_OVERWRITTEN, // its start is missing; each category is unbroken from its first event
     SONDE_GAP_STOPPED,     // the trace stood still between a stop and a start, and filtered events
     SONDE_GAP_UNREPORTED,  // no flush ends the trace, so no report tells of its last drops
+    SONDE_GAP_OUT_OF_RANGE, // a source offered such events, which is also how a port gives one up
     SONDE_GAP_KINDS
 };
 
@@ -45,7 +46,7 @@ static inline bool sonde_gap_touches(const struct sonde_gap *gap, unsigned sourc
            (gap->category == SONDE_GAP_ANY || gap->category == category);
 }
 
-// "dropped", "lost", "overwritten", "stopped" or "unreported".
+// "dropped", "lost", "overwritten", "stopped", "unreported" or "out of range".
 const char *sonde_gap_name(enum sonde_gap_kind kind);
 
 struct sonde_trigger {
