@@ -23,7 +23,7 @@ TEST_SUITES += driver
 TEST_SUITES += library
 
 # The command: sw/cli
-TEST_SUITES += command captures
+TEST_SUITES += command views captures
 
 # Generated files and the package: mk/registers.mk, tb/package
 TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist

@@ -17,6 +17,7 @@ enum option_id {
     OPTION_ID,
     OPTION_FROM,
     OPTION_TO,
+    OPTION_TASKS,
     OPTION_CTF,
     OPTION_PERFETTO,
     OPTION_OUTPUT,
@@ -46,6 +47,7 @@ void run_info(const struct job *job);
 void run_events(const struct job *job);
 void run_spans(const struct job *job);
 void run_counters(const struct job *job);
+void run_shares(const struct job *job);
 void run_ctf(const struct job *job);
 void run_perfetto(const struct job *job);
 void run_report(const struct job *job);

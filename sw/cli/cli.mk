@@ -36,6 +36,11 @@ $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 
 # ---------------------------------------------------------------- tests and measurements
 
+$(BUILD)/cli/scripted_capture: sw/cli/tests/scripted_capture.c sw/lib/tests/writer.c \
+    $(wildcard sw/lib/tests/*.h sw/lib/include/*.h)
+	@mkdir -p $(@D)
+	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include -iquote sw/lib/tests $(filter %.c,$^) $(SONDE_LDFLAGS) -o $@
+
 CLI_TEST_TOOLS := $(SONDE) $(BUILD)/libsonde/make_capture
 CLI_TEST_ENV = SONDE=$(SONDE) MAKE_CAPTURE=$(BUILD)/libsonde/make_capture SCRATCH=$(BUILD)/cli/$@
 
@@ -43,6 +48,11 @@ CLI_TEST_ENV = SONDE=$(SONDE) MAKE_CAPTURE=$(BUILD)/libsonde/make_capture SCRATC
 test-command: $(CLI_TEST_TOOLS)
 	$(call need,babeltrace2 python3 script)
 	@$(CLI_TEST_ENV) sw/cli/tests/command.sh
+
+.PHONY: test-views
+test-views: $(CLI_TEST_TOOLS) $(BUILD)/cli/scripted_capture
+	$(call need,babeltrace2 python3)
+	@$(CLI_TEST_ENV) sw/cli/tests/views.sh $(BUILD)/cli/scripted_capture
 
 test-captures: $(CLI_TEST_TOOLS) $(BUILD)/demo/capture.bin $(CONFIGS:%=$(BUILD)/sim/verilator-%/run)
 	$(call need,babeltrace2 python3 yosys)

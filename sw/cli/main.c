@@ -23,6 +23,10 @@ enum notes {
     (TAKES(CONFIG) | TAKES(PARAM) | TAKES(BUFFERS) | TAKES(BUFFER_BYTES) | TAKES(LATENCY) |        \
      TAKES(DROP))
 
+static void run_counters_or_shares(const struct job *job) {
+    (job->option[OPTION_TASKS] ? run_shares : run_counters)(job);
+}
+
 static void run_export(const struct job *job) {
     (job->option[OPTION_CTF] ? run_ctf : run_perfetto)(job);
 }
@@ -31,7 +35,7 @@ static const struct command commands[] = {
     {"info", run_info, TAKES(NAMES), NOTE_ALL_FINDINGS, NULL},
     {"events", run_events, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
     {"spans", run_spans, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
-    {"counters", run_counters, TAKES(NAMES) | TABLES, NOTE_SAMPLES, NULL},
+    {"counters", run_counters_or_shares, TAKES(NAMES) | TAKES(TASKS) | TABLES, NOTE_SAMPLES, NULL},
     {"export", run_export, TAKES(NAMES) | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
      NOTE_EVENTS | NOTE_SAMPLES, NULL},
     {"report", run_report, TAKES(NAMES) | TAKES(OUTPUT) | TAKES(FORCE), 0, NULL},

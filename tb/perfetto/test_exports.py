@@ -62,7 +62,7 @@ def sonde(*arguments):
 
 def scripted(lines):
     capture = FOLDER / "capture.bin"
-    run(FOLDER / "scripted_capture", capture, stdin="".join(f"{line}\n" for line in lines))
+    run(BUILD / "cli/scripted_capture", capture, stdin="".join(f"{line}\n" for line in lines))
     return capture
 
 
@@ -141,6 +141,40 @@ def test_span_that_never_ends_is_not_left_open_and_spoils_no_other():
     capture = scripted([begin(100, FRAME), begin(300, DECODE), end(400, DECODE), event(900, 3, 0)])
     frames = f"select ts / {NS_A_CYCLE} from slice where name glob 'frame*'"
     expect(ask(capture, frames, spans("decode")), [[(100,)], [(300, 400)]])
+
+
+def test_span_whose_end_was_dropped_stops_at_the_gap_and_holds_no_other():
+    script = [begin(915, FRAME), "d 1039 0 4", "p 1086 1", begin(1915, DECODE), end(2015, DECODE)]
+    (found,) = ask(
+        scripted(script),
+        f"select name, ts / {NS_A_CYCLE}, dur / {NS_A_CYCLE}, depth from slice order by ts",
+    )
+    expect(
+        found,
+        [
+            ("frame (no end)", 915, 124, 0),
+            ("4 events dropped by source 0", 1039, 48, 0),
+            ("decode", 1915, 100, 0),
+        ],
+    )
+
+
+def test_frames_do_not_nest_under_a_span_that_never_ends():
+    script = [begin(100, FRAME), begin(200, DECODE), end(400, FRAME)]
+    script += [begin(1100, FRAME), end(1400, FRAME)]
+    (found,) = ask(scripted(script), "select dur, depth from slice where name = 'frame'")
+    expect(found, [(300 * NS_A_CYCLE, 0)] * 2)
+
+
+def test_payload_words_hide_neither_the_events_own_arguments_nor_each_other():
+    names = FOLDER / "clash.csv"
+    names.write_text("kind,class,number,name,definition,payload\nid,3,7,tick,,id cycle a.b a_b\n")
+    (found,) = ask(
+        scripted([event(100, 3, 7) + " 11 12 13 14"]),
+        "select int_value from slice join args using (arg_set_id) where key glob 'debug.*'",
+        names=names,
+    )
+    expect(sorted(found), [(7,), (11,), (12,), (13,), (14,), (100,)])
 
 
 def test_counters_are_plotted_per_cycle_over_their_interval():

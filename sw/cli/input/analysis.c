@@ -37,6 +37,31 @@ struct sonde_counts *for_each_record(const struct job *job,
     return counts;
 }
 
+bool has_tasks(const struct job *job) {
+    bool any = false;
+    for (uint8_t c = 0; c < SONDE_CAPTURE_MAX_CLASSES; c++)
+        any |= sonde_names_has_family(job->names, c, SONDE_NAMES_TASKS);
+    return any;
+}
+
+struct sonde_shares *shares_of(const struct job *job) {
+    const struct sonde_losses_found *found = losses_of(job);
+    struct sonde_counts *counts = sonde_counts_of_capture(job->capture, job->names);
+    require(job, counts);
+    struct sonde_shares *shares = checked(sonde_shares_open(job->header, job->names));
+    struct sonde_feed *feed = checked(sonde_feed_open(
+        job->capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_RECORD, found->gap, found->gaps));
+    for (const struct sonde_feed_item *item; (item = sonde_feed_next(feed));) {
+        if (item->kind == SONDE_FEED_RECORD)
+            require(job, sonde_counts_add(counts, item->record));
+        require(job, sonde_shares_add(shares, item, counts));
+    }
+    require(job, sonde_shares_finish(shares));
+    sonde_feed_close(feed);
+    sonde_counts_close(counts);
+    return shares;
+}
+
 struct span_filter {
     const struct selection *selection;
     struct sonde_spans_sink sink;

@@ -3,8 +3,10 @@
 #define SONDE_ANALYSIS_H
 
 #include "filter.h"
-#include "sonde_counts.h"
+#include "sonde_shares.h"
 #include "sonde_spans.h"
+
+bool has_tasks(const struct job *job);
 
 // Found on the first call.
 const struct sonde_losses_found *losses_of(const struct job *job);
@@ -21,7 +23,8 @@ struct sonde_counts *for_each_record(const struct job *job,
 void for_each_span(const struct selection *selection, struct sonde_spans_sink sink,
                    void (*take_event)(void *context, const struct sonde_decode_event *event));
 
-// The caller closes the result.
+// The caller closes these results.
+struct sonde_shares *shares_of(const struct job *job);
 struct sonde_durations *durations_of(const struct selection *selection);
 
 #endif

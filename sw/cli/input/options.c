@@ -35,6 +35,8 @@ static const char help_text[] =
     "                       only these; a LIST is such as 0,2-5,NAME\n"
     "  --from TIME, --to TIME\n"
     "                       only from or up to this cycle, or a time such as 1.5ms\n"
+    "counters:\n"
+    "  --tasks              each task's share\n"
     "export, report:\n"
     "  -o, --output FILE    where the report goes; - is standard output\n"
     "  -f, --force          replace an earlier result\n"
@@ -64,7 +66,8 @@ static const struct {
                       [OPTION_ID] = {"id", LIST},
                       [OPTION_FROM] = {"from", VALUE},
                       [OPTION_TO] = {"to", VALUE},
-                      [OPTION_CTF] = {"ctf", VALUE},
+                      [OPTION_TASKS] = {"tasks", FLAG},
+[OPTION_CTF] = {"ctf", VALUE},
                       [OPTION_PERFETTO] = {"perfetto", VALUE},
                       [OPTION_OUTPUT] = {"output", VALUE},
                       [OPTION_FORCE] = {"force", FLAG},

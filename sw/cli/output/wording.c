@@ -34,6 +34,10 @@ struct label task_name(const struct job *job, uint32_t task) {
     return task < 0x10000 ? label("%" PRIu32, task) : label("0x%" PRIx32, task);
 }
 
+struct label share_name(const struct job *job, const struct sonde_share *share) {
+    return share->has_task ? label("task %s", task_name(job, share->task).text) : label("no task");
+}
+
 struct label durations_note(const struct sonde_durations_row *row) {
     if (row->count.trust == SONDE_EXACT)
         return (struct label){""};
@@ -71,11 +75,17 @@ struct label counter_label(const struct job *job, unsigned counter) {
     return label("%s (line %u, %s)", name.text, setting->line, modes[setting->mode]);
 }
 
+bool counter_is_in_use(const struct job *job, unsigned counter, uint64_t count) {
+    return count || job->header->counter[counter].mode ||
+           sonde_names_get(job->names, SONDE_NAMES_COUNTER, counter);
+}
+
 void list_fates(const struct job *job, struct fate fates[FATES]) {
     struct sonde_fates all = sonde_losses_fates(job->summary);
+    bool gives_way = job->header->recorder && job->header->format_version >= 2;
     const struct fate list[FATES] = {
         {"decoded", "in this capture", all.decoded},
-        {"dropped", "the source's queue was full", all.dropped},
+        {"dropped", gives_way ? "a queue was full, or they gave way to newer ones" : "the source's queue was full", all.dropped},
         {"filtered", "the source, channel or class was off", all.filtered},
         {"out of range", "beyond the parameters", all.out_of_range},
         {"overwritten",

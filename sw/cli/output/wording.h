@@ -3,7 +3,7 @@
 #define SONDE_WORDING_H
 
 #include "cli.h"
-#include "sonde_counts.h"
+#include "sonde_shares.h"
 #include "sonde_spans.h"
 
 // The number, or `unknown`.
@@ -16,6 +16,7 @@ struct label span_name(const struct job *job, const struct sonde_span *span);
 struct label marked_span_name(const struct job *job, const struct sonde_span *span,
                               enum sonde_span_status status);
 struct label task_name(const struct job *job, uint32_t task);
+struct label share_name(const struct job *job, const struct sonde_share *share);
 // "partial: 1 no_end, 2 gap", or "" if the row is exact.
 struct label durations_note(const struct sonde_durations_row *row);
 
@@ -23,6 +24,8 @@ struct label loss_name(const struct job *job, const struct sonde_gap *loss);  //
 struct label loss_label(const struct job *job, const struct sonde_gap *loss); // with its count
 // With its line and mode, unless it has a name.
 struct label counter_label(const struct job *job, unsigned counter);
+// Counters that are off, unnamed and zero would only fill the screen.
+bool counter_is_in_use(const struct job *job, unsigned counter, uint64_t count);
 
 // What became of the offered events, in the order in which it is shown.
 struct fate {

@@ -109,6 +109,7 @@ void run_report(const struct job *job) {
     report_spans(&page);
     report_rates(&page);
     report_counters(&page);
+    report_shares(&page);
     report_fill(&page);
     report_losses(&page);
     put_text(page.out, "</body></html>\n");

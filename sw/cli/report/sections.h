@@ -7,6 +7,7 @@
 void report_spans(const struct page *page);
 void report_rates(const struct page *page);
 void report_counters(const struct page *page);
+void report_shares(const struct page *page);
 void report_fill(const struct page *page);
 void report_losses(const struct page *page);
 

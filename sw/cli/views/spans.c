@@ -128,9 +128,7 @@ void run_spans(const struct job *job) {
         warn("%s: note: no event is known to begin or end a span; give --names, with a class "
              "defined as spans, or ids as begin and end",
              job->input);
-    struct listing listing = {job, output_stdout(), false};
-    for (uint8_t c = 0; c < SONDE_CAPTURE_MAX_CLASSES; c++)
-        listing.tasks |= sonde_names_has_family(job->names, c, SONDE_NAMES_TASKS);
+    struct listing listing = {job, output_stdout(), has_tasks(job)};
     if (job->option[OPTION_CSV]) {
         put_format(listing.out, "source,channel,class,name,begin,end,status%s\n",
                    listing.tasks ? ",task" : "");

@@ -1,12 +1,11 @@
 // A core's tagged copies cut its counters' totals into slices, and its switches give each an owner.
 #include "counts_state.h"
 #include "running_tasks.h"
+#include "sonde_events.h"
 #include "sonde_shares.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { FIRST_CORE_TAG = 0xFF00 };
 
 // The totals at a tagged copy.
 struct cut {
@@ -157,7 +156,7 @@ static bool settle(struct sonde_shares *shares, unsigned number) {
 
 static bool add_copy(struct sonde_shares *shares, const struct sonde_decode_record *record,
                      const struct sonde_counts *counts) {
-    unsigned number = record->tag - FIRST_CORE_TAG;
+    unsigned number = record->tag - SONDE_TASKS_COPY_TAG;
     struct cut *cut = &shares->core[number].waiting;
     if (!settle(shares, number) ||
         (!cut->total && !(cut->total = calloc(shares->counters, sizeof *cut->total))))
@@ -196,7 +195,7 @@ bool sonde_shares_add(struct sonde_shares *shares, const struct sonde_feed_item 
                       const struct sonde_counts *counts) {
     if (item->kind == SONDE_FEED_GAP)
         return add_gap(shares, item->gap);
-    if (item->kind == SONDE_FEED_RECORD && !item->record->sample && item->record->tag >= FIRST_CORE_TAG)
+    if (item->kind == SONDE_FEED_RECORD && !item->record->sample && item->record->tag >= SONDE_TASKS_COPY_TAG)
         return add_copy(shares, item->record, counts);
     if (item->kind == SONDE_FEED_EVENT &&
         is_task_event(shares->names, item->event, SONDE_NAMES_TASK_SWITCH))

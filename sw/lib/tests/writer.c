@@ -136,6 +136,7 @@ void writer_report(struct writer *w, uint32_t causes) {
         word[4 + 8 * s] = (uint32_t)w->totals[s].offered;
         word[6 + 8 * s] = (uint32_t)w->totals[s].dropped;
         word[8 + 8 * s] = (uint32_t)w->totals[s].filtered;
+        word[10 + 8 * s] = (uint32_t)w->totals[s].out_of_range;
     }
     word[WORDS - 3] = causes >> 8 ? (uint32_t)w->time - 1 : 0;
     word[WORDS - 1] = causes;
