@@ -269,6 +269,12 @@ test_losses_are_unknown_without_a_report_and_partial_without_a_flush() {
     grep -qF '>7</b><span>events dropped or lost (partial)<' report.html
 }
 
+test_a_dump_of_a_running_recorder_has_whole_spans_between_its_ends() {
+    { printf '%s\n' n 'w 3' && for n in {1..3000}; do span $((100 * n)) $((100 * n + 30)) $frame; done; } | view_all
+    (($(grep -c ',whole,' spans.csv) > 900))
+    grep -q ',gap,' <(tail -n 1 spans.csv)
+}
+
 test_overwritten_events_cover_the_time_up_to_the_busy_categorys_first() {
     { printf '%s\n' 'w 2' 'e 955 0 1 0 7' && events 965 50965; } | view_all
     local whole_from count

@@ -87,10 +87,13 @@ static void print_configuration(struct output *out, const struct sonde_capture_p
 static void print_triggers(struct output *out, const struct sonde_losses_found *found) {
     if (found->all_triggers.value > found->triggers)
         row(out, "earlier triggers", grouped(found->all_triggers.value - found->triggers));
-    for (size_t i = 0; i < found->triggers; i++)
+    for (size_t i = 0; i < found->triggers; i++) {
+        const struct sonde_trigger *trigger = &found->trigger[i];
         row(out, "trigger",
-            label("%s, in cycle %s", trigger_causes(found->trigger[i].causes).text,
-                  grouped(found->trigger[i].time).text));
+            label("%s, in cycle %s", trigger_causes(trigger->causes).text, grouped(trigger->time).text));
+        if (trigger->unbroken_from)
+            row(out, "unbroken before it", label("from cycle %s", grouped(trigger->unbroken_from).text));
+    }
 }
 
 static void print_packets(struct output *out, const struct job *job) {

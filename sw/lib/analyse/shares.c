@@ -1,7 +1,7 @@
 // A core's tagged copies cut its counters' totals into slices, and its switches give each an owner.
+#include "../../driver/sonde_events.h"
 #include "counts_state.h"
 #include "running_tasks.h"
-#include "sonde_events.h"
 #include "sonde_shares.h"
 
 #include <stdlib.h>

@@ -52,6 +52,9 @@ const char *sonde_gap_name(enum sonde_gap_kind kind);
 struct sonde_trigger {
     uint64_t time;
     uint32_t causes; // SONDE_CAPTURE_TRIGGER_*
+    // 0, or a time within a loss from which a recorder of format 2 has dropped nothing up to the
+    // trigger. Only sonde_losses_read finds it, and leaves it out of the narrow gaps.
+    uint64_t unbroken_from;
 };
 
 // What became of the offered events.
