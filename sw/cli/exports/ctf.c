@@ -23,11 +23,11 @@ enum {
 };
 
 static const char *const files[] = {
-    "dropped_0",  "dropped_1",  "dropped_2",   "dropped_3",  "dropped_4",
-    "dropped_5",  "dropped_6",  "dropped_7",   "dropped_8",  "dropped_9",
-    "dropped_10", "dropped_11", "dropped_12",  "dropped_13", "dropped_14",
-    "dropped_15", "lost",       "overwritten", "stopped",    "unreported", "out_of_range",
-    "events",     "counters",   "triggers",    "metadata",   NULL};
+    "dropped_0",  "dropped_1",  "dropped_2",    "dropped_3",  "dropped_4",  "dropped_5",
+    "dropped_6",  "dropped_7",  "dropped_8",    "dropped_9",  "dropped_10", "dropped_11",
+    "dropped_12", "dropped_13", "dropped_14",   "dropped_15", "lost",       "overwritten",
+    "stopped",    "unreported", "out_of_range", "events",     "counters",   "triggers",
+    "metadata",   NULL};
 _Static_assert(sizeof files / sizeof *files == STREAMS + 2, "a file for each stream");
 
 static const char layout[] =

@@ -49,8 +49,9 @@ struct sonde_shares *shares_of(const struct job *job) {
     struct sonde_counts *counts = sonde_counts_of_capture(job->capture, job->names);
     require(job, counts);
     struct sonde_shares *shares = checked(sonde_shares_open(job->header, job->names));
-    struct sonde_feed *feed = checked(sonde_feed_open(
-        job->capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_RECORD, found->gap, found->gaps));
+    struct sonde_feed *feed =
+        checked(sonde_feed_open(job->capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_RECORD,
+                                found->gap, found->gaps));
     for (const struct sonde_feed_item *item; (item = sonde_feed_next(feed));) {
         if (item->kind == SONDE_FEED_RECORD)
             require(job, sonde_counts_add(counts, item->record));

@@ -57,26 +57,17 @@ static const char help_text[] =
 static const struct {
     const char *name;
     enum { FLAG, VALUE, LIST } takes;
-} options[OPTIONS] = {[OPTION_NAMES] = {"names", VALUE},
-                      [OPTION_CSV] = {"csv", FLAG},
-                      [OPTION_JSON] = {"json", FLAG},
-                      [OPTION_SOURCE] = {"source", LIST},
-                      [OPTION_CHANNEL] = {"channel", LIST},
-                      [OPTION_CLASS] = {"class", LIST},
-                      [OPTION_ID] = {"id", LIST},
-                      [OPTION_FROM] = {"from", VALUE},
-                      [OPTION_TO] = {"to", VALUE},
-                      [OPTION_TASKS] = {"tasks", FLAG},
-[OPTION_CTF] = {"ctf", VALUE},
-                      [OPTION_PERFETTO] = {"perfetto", VALUE},
-                      [OPTION_OUTPUT] = {"output", VALUE},
-                      [OPTION_FORCE] = {"force", FLAG},
-                      [OPTION_CONFIG] = {"config", VALUE},
-                      [OPTION_PARAM] = {"param", LIST},
-                      [OPTION_BUFFERS] = {"buffers", LIST},
-                      [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST},
-                      [OPTION_LATENCY] = {"latency", LIST},
-                      [OPTION_DROP] = {"drop", FLAG}};
+} options[OPTIONS] = {
+    [OPTION_NAMES] = {"names", VALUE},    [OPTION_CSV] = {"csv", FLAG},
+    [OPTION_JSON] = {"json", FLAG},       [OPTION_SOURCE] = {"source", LIST},
+    [OPTION_CHANNEL] = {"channel", LIST}, [OPTION_CLASS] = {"class", LIST},
+    [OPTION_ID] = {"id", LIST},           [OPTION_FROM] = {"from", VALUE},
+    [OPTION_TO] = {"to", VALUE},          [OPTION_TASKS] = {"tasks", FLAG},
+    [OPTION_CTF] = {"ctf", VALUE},        [OPTION_PERFETTO] = {"perfetto", VALUE},
+    [OPTION_OUTPUT] = {"output", VALUE},  [OPTION_FORCE] = {"force", FLAG},
+    [OPTION_CONFIG] = {"config", VALUE},  [OPTION_PARAM] = {"param", LIST},
+    [OPTION_BUFFERS] = {"buffers", LIST}, [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST},
+    [OPTION_LATENCY] = {"latency", LIST}, [OPTION_DROP] = {"drop", FLAG}};
 
 #define TRY_HELP "; see sonde --help"
 

@@ -85,7 +85,10 @@ void list_fates(const struct job *job, struct fate fates[FATES]) {
     bool gives_way = job->header->recorder && job->header->format_version >= 2;
     const struct fate list[FATES] = {
         {"decoded", "in this capture", all.decoded},
-        {"dropped", gives_way ? "a queue was full, or they gave way to newer ones" : "the source's queue was full", all.dropped},
+        {"dropped",
+         gives_way ? "a queue was full, or they gave way to newer ones"
+                   : "the source's queue was full",
+         all.dropped},
         {"filtered", "the source, channel or class was off", all.filtered},
         {"out of range", "beyond the parameters", all.out_of_range},
         {"overwritten",

@@ -22,7 +22,8 @@ static unsigned choose_columns(const struct sonde_shares *shares, unsigned colum
 static void put_table(const struct page *page, const struct sonde_shares *shares) {
     struct output *out = page->out;
     unsigned column[MAX_COLUMNS], columns = choose_columns(shares, column);
-    put_text(out, "<table><tr><th>core<th>task<th class=\"n\">slices<th class=\"n\">time in cycles");
+    put_text(out,
+             "<table><tr><th>core<th>task<th class=\"n\">slices<th class=\"n\">time in cycles");
     for (unsigned k = 0; k < columns; k++) {
         put_text(out, "<th class=\"n\">");
         put_html(out, name_of(page->job, SONDE_NAMES_COUNTER, column[k]).text);
@@ -45,7 +46,8 @@ void report_shares(const struct page *page) {
         return;
     struct sonde_shares *shares = shares_of(page->job);
     if (sonde_shares_get(shares, 0)) {
-        section_begin(page, "Tasks", "their shares of the counters; sonde counters --tasks has all");
+        section_begin(page, "Tasks",
+                      "their shares of the counters; sonde counters --tasks has all");
         put_table(page, shares);
         section_end(page, false);
     }

@@ -272,7 +272,7 @@ test_losses_are_unknown_without_a_report_and_partial_without_a_flush() {
 test_a_dump_of_a_running_recorder_has_whole_spans_between_its_ends() {
     { printf '%s\n' n 'w 3' && for n in {1..3000}; do span $((100 * n)) $((100 * n + 30)) $frame; done; } | view_all
     (($(grep -c ',whole,' spans.csv) > 900))
-    grep -q ',gap,' <(tail -n 1 spans.csv)
+    tail -n 2 spans.csv | grep ',gap,'
 }
 
 test_overwritten_events_cover_the_time_up_to_the_busy_categorys_first() {

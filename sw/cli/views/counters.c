@@ -122,15 +122,19 @@ static void put_json_record(void *context, const struct sonde_decode_record *rec
 }
 
 // What a total leaves out, and where it ends if that is before the others do.
-static struct label total_note(const struct sonde_counts_total *total, bool reconfigured, uint64_t latest) {
+static struct label total_note(const struct sonde_counts_total *total, bool reconfigured,
+                               uint64_t latest) {
     struct label share = {""}, end = {""};
     if (total->trust == SONDE_PARTIAL && total->cycles < total->last - total->first)
         share =
             label("  (%.2f%%)", 100 * (double)total->cycles / (double)(total->last - total->first));
     if (total->last < latest)
         end = label("  up to cycle %s", grouped(total->last).text);
-    const char *setting = total->restarted ? ": only since its setting changed" : reconfigured ? ": its setting changed" : "";
-    return label("%s%s%s%s", share.text, total->trust == SONDE_PARTIAL ? "  partial" : "", setting, end.text);
+    const char *setting = total->restarted ? ": only since its setting changed"
+                          : reconfigured   ? ": its setting changed"
+                                           : "";
+    return label("%s%s%s%s", share.text, total->trust == SONDE_PARTIAL ? "  partial" : "", setting,
+                 end.text);
 }
 
 // Each ratio stands beside its numerator, as in `perf stat`.
@@ -138,7 +142,8 @@ static void put_total(const struct listing *listing, const struct sonde_counts *
                       size_t width, uint64_t latest) {
     struct output *out = listing->out;
     const struct sonde_counts_total *total = &sonde_counts_totals(counts)[c];
-    struct label name = counter_label(listing->job, c), note = total_note(total, listing->job->header->reconfigured[c], latest);
+    struct label name = counter_label(listing->job, c),
+                 note = total_note(total, listing->job->header->reconfigured[c], latest);
     put_format(out, "%20s      %s", grouped(total->count).text, name.text);
     size_t pad = width - text_width(name.text);
     bool first = true;

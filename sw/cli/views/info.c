@@ -9,33 +9,6 @@ static void row(struct output *out, const char *name, struct label value) {
     put_format(out, "  %-22s%s\n", name, value.text);
 }
 
-static struct label hex_bytes(const struct sonde_capture_note *note) {
-    struct label text = {""};
-    for (size_t i = 0; i < note->bytes && 2 * i + 2 < sizeof text.text; i++)
-        text = label("%s%02x", text.text, note->data[i]);
-    return text;
-}
-
-static void print_adapter(struct output *out, const struct sonde_capture_note *note) {
-    put_format(out, "  %-21s", label("adapter %u", note->index).text);
-    for (const uint8_t *at = note->data; at + 4 <= note->data + note->bytes; at += 4)
-        put_format(out, " %02x%02x%02x%02x", at[3], at[2], at[1], at[0]);
-    put_text(out, "\n");
-}
-
-static void print_notes(struct output *out, const struct job *job) {
-    const struct sonde_capture_note *note;
-    for (size_t i = 0; (note = sonde_capture_note_at(job->capture, i)); i++) {
-        if (note->kind == SONDE_CAPTURE_NOTE_NAMES)
-            row(out, "names", label("%s bytes of its own%s", grouped(note->bytes).text,
-                      job->option[OPTION_NAMES] ? ", overridden by --names" : ""));
-        else if (note->kind == SONDE_CAPTURE_NOTE_BUILD_ID)
-            row(out, note->index == SONDE_CAPTURE_ANY_CORE ? "build id" : label("build id of core %u", note->index).text, hex_bytes(note));
-        else if (note->kind == SONDE_CAPTURE_NOTE_ADAPTER)
-            print_adapter(out, note);
-    }
-}
-
 static void print_capture(struct output *out, const struct job *job) {
     const struct sonde_capture_header *h = job->header;
     struct sonde_period span = sonde_losses_period(job->summary);
@@ -51,7 +24,6 @@ static void print_capture(struct output *out, const struct job *job) {
     row(out, "time span",
         label("%s, from cycle %s to %s", duration(job, span.last - span.first).text,
               grouped(span.first).text, grouped(span.last).text));
-    print_notes(out, job);
 }
 
 static void print_configuration(struct output *out, const struct sonde_capture_parameters *p) {
@@ -90,9 +62,11 @@ static void print_triggers(struct output *out, const struct sonde_losses_found *
     for (size_t i = 0; i < found->triggers; i++) {
         const struct sonde_trigger *trigger = &found->trigger[i];
         row(out, "trigger",
-            label("%s, in cycle %s", trigger_causes(trigger->causes).text, grouped(trigger->time).text));
+            label("%s, in cycle %s", trigger_causes(trigger->causes).text,
+                  grouped(trigger->time).text));
         if (trigger->unbroken_from)
-            row(out, "unbroken before it", label("from cycle %s", grouped(trigger->unbroken_from).text));
+            row(out, "unbroken before it",
+                label("from cycle %s", grouped(trigger->unbroken_from).text));
     }
 }
 

@@ -55,7 +55,8 @@ static void put_json_entry(struct output *out, const struct job *job, const stru
 static void put_text_entry(struct output *out, const struct job *job, const struct entry *entry) {
     struct label value = entry->ratio ? label("# %.3f", entry->value)
                                       : grouped(entry->share->count[entry->counter].value);
-    if (entry->ratio || counter_is_in_use(job, entry->counter, entry->share->count[entry->counter].value))
+    if (entry->ratio ||
+        counter_is_in_use(job, entry->counter, entry->share->count[entry->counter].value))
         put_format(out, "%20s      %s%s\n", value.text,
                    entry->ratio ? entry->ratio->name : counter_label(job, entry->counter).text,
                    partial_mark(entry->trust));

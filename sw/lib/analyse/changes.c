@@ -20,13 +20,15 @@ void sondelib_note_changes(struct sonde_counts *counts, const struct sonde_decod
                            bool skips) {
     struct changes *changes = &counts->changes;
     // ORDER wraps, so a first sample's own number has to agree with it.
-    bool gap = record->order != changes->next_order || (counts->place == 1 && skips && record->sample);
+    bool gap =
+        record->order != changes->next_order || (counts->place == 1 && skips && record->sample);
     if (gap)
         changes->gap = counts->place;
     if (gap && (record->era != changes->next_era || record->era == LAST_ERA))
         changes->blind = counts->place;
     changes->next_order = (uint16_t)(record->order + 1);
-    changes->next_era = (unsigned)min64(record->era + (record->cleared || record->changed), LAST_ERA);
+    changes->next_era =
+        (unsigned)min64(record->era + (record->cleared || record->changed), LAST_ERA);
 
     bool only_clears = !record->replaced && !record->reconfigured;
     bool is_set_up = counts->place == 1 && !gap && only_clears;
@@ -78,7 +80,8 @@ static void add_slice(struct sonde_counts *counts, const struct sonde_decode_rec
     uint64_t cycles = record->time - anchor->time;
     if (!can_count(counts, count, cycles))
         return;
-    uint64_t cleared_before = counter->cleared - (record->cleared ? record->values[c - record->first] : 0);
+    uint64_t cleared_before =
+        counter->cleared - (record->cleared ? record->values[c - record->first] : 0);
     bool exact = anchor->place && anchor->zero && !record->discarded &&
                  anchor->cleared == cleared_before && counts->changes.blind <= anchor->place &&
                  anchor->first_change > counts->changes.last_copy;
@@ -120,7 +123,7 @@ bool sondelib_add_copy(struct sonde_counts *counts, const struct sonde_decode_re
         counter->anchor = (struct anchor){.place = counts->place,
                                           .time = record->time,
                                           .cleared = counter->cleared,
-.breaks = counter->breaks,
+                                          .breaks = counter->breaks,
                                           .zero = record->cleared || !record->values[i],
                                           .total = counts->total[c]};
     }

@@ -19,7 +19,8 @@ struct sonde_counts *sonde_counts_open(const struct sonde_capture_header *header
     counts->has_notes = header->format_version >= 2;
     counts->changes.chunked = header->chunked;
     for (unsigned c = 0; c < COUNTERS; c++)
-        counts->total[c].doubts = counts->counter[c].in_table_as_reconfigured = header->reconfigured[c];
+        counts->total[c].doubts = counts->counter[c].in_table_as_reconfigured =
+            header->reconfigured[c];
     counts->doubts.external_time = p->external_time;
     if (!p->external_time && p->inc_width <= 8)
         counts->most_per_cycle = (1U << p->inc_width) - 1;
@@ -92,8 +93,8 @@ static void meet_doubts(struct sonde_counts *counts, uint64_t time) {
 // Format 1 has only the flags and numbers of each series.
 static enum sonde_trust trust_by_flags(const struct series *series, const struct counter *counter,
                                        struct reading last) {
-    bool doubted = counter->doubted[DOUBT_LOST_CLEAR] > last.time ||
-                   counter->doubted[DOUBT_ORDER] > last.time;
+    bool doubted =
+        counter->doubted[DOUBT_LOST_CLEAR] > last.time || counter->doubted[DOUBT_ORDER] > last.time;
     // Whatever cleared it before, a first value is all counted.
     if (series->loaded > last.place || (doubted && last.place))
         return SONDE_UNKNOWN;
@@ -106,10 +107,12 @@ static struct sonde_counts_interval step(const struct sonde_counts *counts,
                                          const struct series *series, unsigned c,
                                          struct reading last, struct reading now) {
     uint64_t count = now.lifted - last.lifted, cycles = now.time - last.time;
-    enum sonde_trust trust = counts->has_notes ? sondelib_trust_by_notes(counts, series, c, last.place)
-                                               : trust_by_flags(series, &counts->counter[c], last);
+    enum sonde_trust trust = counts->has_notes
+                                 ? sondelib_trust_by_notes(counts, series, c, last.place)
+                                 : trust_by_flags(series, &counts->counter[c], last);
     // What no counter can count was a load or a clear whose record is not in the capture.
-    if (trust == SONDE_UNKNOWN || last.unordered || now.unordered || !can_count(counts, count, cycles))
+    if (trust == SONDE_UNKNOWN || last.unordered || now.unordered ||
+        !can_count(counts, count, cycles))
         return (struct sonde_counts_interval){.cycles = cycles};
     return (struct sonde_counts_interval){trust, count, cycles};
 }
@@ -152,8 +155,9 @@ static struct series *note_record(struct sonde_counts *counts,
     // A series' first record also tells of the loads that set the counters up before the run.
     if (record->loaded && (series->begun || !counts->began_loaded))
         series->loaded = counts->place;
-    bool skips = counts->foreseen || counts->has_notes ? sondelib_doubts_skips(&counts->doubts, record)
-                                                       : sondelib_doubts_add(&counts->doubts, record);
+    bool skips = counts->foreseen || counts->has_notes
+                     ? sondelib_doubts_skips(&counts->doubts, record)
+                     : sondelib_doubts_add(&counts->doubts, record);
     series->skipped = skips ? counts->place : series->skipped;
     series->begun = true;
     if (counts->has_notes)
@@ -172,7 +176,8 @@ bool sonde_counts_add(struct sonde_counts *counts, const struct sonde_decode_rec
         unsigned c = record->first + i;
         struct counter *counter = &counts->counter[c];
         bool unordered = !record->cleared && counter->doubted[DOUBT_TIED_CLEAR] > record->time;
-        struct reading now = {counter->cleared + record->values[i], record->time, counts->place, unordered};
+        struct reading now = {counter->cleared + record->values[i], record->time, counts->place,
+                              unordered};
         counter->since = series->reading[c].place;
         if (counter->since)
             counts->interval[c] = step(counts, series, c, series->reading[c], now);

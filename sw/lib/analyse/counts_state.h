@@ -103,7 +103,8 @@ bool sondelib_add_copy(struct sonde_counts *counts, const struct sonde_decode_re
 // ratios.c
 void sondelib_add_to_ratios(struct sonde_counts *counts, uint64_t time);
 // Fills in the value, or makes it unknown.
-struct sonde_counts_ratio sondelib_divided(const struct sonde_names_ratio *ratio, struct sonde_counts_ratio result);
+struct sonde_counts_ratio sondelib_divided(const struct sonde_names_ratio *ratio,
+                                           struct sonde_counts_ratio result);
 void sondelib_restart_ratios(struct sonde_counts *counts, unsigned c);
 
 #endif

@@ -48,7 +48,7 @@ void sondelib_gap_sort(gap_list *list) {
 }
 
 const char *sonde_gap_name(enum sonde_gap_kind kind) {
-    static const char *const names[SONDE_GAP_KINDS] = {"dropped", "lost", "overwritten", "stopped",
-                                                       "unreported", "out of range"};
+    static const char *const names[SONDE_GAP_KINDS] = {"dropped", "lost",       "overwritten",
+                                                       "stopped", "unreported", "out of range"};
     return kind < SONDE_GAP_KINDS ? names[kind] : NULL;
 }

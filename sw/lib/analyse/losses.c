@@ -191,7 +191,8 @@ static bool add_packets(struct sonde_losses *l, struct sonde_capture *capture) {
 }
 
 static bool find_unbroken(struct sonde_losses *l, struct sonde_capture *capture) {
-    if (!l->gives_way || !l->triggers.count || !l->report.all.dropped || l->holes > l->start_missing)
+    if (!l->gives_way || !l->triggers.count || !l->report.all.dropped ||
+        l->holes > l->start_missing)
         return true;
     bool done = sondelib_cut_unbroken(capture, l->triggers.items, l->triggers.count, &l->gaps);
     l->found.gap = l->gaps.items;

@@ -27,7 +27,7 @@ struct horizon {
 struct sonde_losses {
     unsigned buffers;
     bool external_time, out_of_memory;
-    bool gives_way;        // old events do, so a drop may be older than the report before its own
+    bool gives_way;       // old events do, so a drop may be older than the report before its own
     bool may_end_outside; // with a final report, which does not tell of its first drop
     gap_list losses, gaps;
     VECTOR(struct sonde_trigger) triggers;
@@ -69,13 +69,13 @@ struct sonde_losses {
 };
 
 static inline void add_gap(struct sonde_losses *l, enum sonde_gap_kind kind, unsigned source,
-                    unsigned category, uint64_t first, uint64_t last) {
+                           unsigned category, uint64_t first, uint64_t last) {
     l->out_of_memory |= !sondelib_gap_add(
         &l->gaps, (struct sonde_gap){kind, (uint16_t)source, (uint16_t)category, first, last, {0}});
 }
 
 static inline void add_loss(struct sonde_losses *l, enum sonde_gap_kind kind, unsigned source,
-                     uint64_t first, uint64_t last, uint64_t events) {
+                            uint64_t first, uint64_t last, uint64_t events) {
     struct sonde_figure count = {events, events ? SONDE_EXACT : SONDE_UNKNOWN};
     l->out_of_memory |= !sondelib_gap_add(
         &l->losses, (struct sonde_gap){kind, (uint16_t)source, SONDE_GAP_ANY, first, last, count});

@@ -39,7 +39,7 @@ void sondelib_restart_ratios(struct sonde_counts *counts, unsigned c) {
 }
 
 struct sonde_counts_ratio sondelib_divided(const struct sonde_names_ratio *ratio,
-                                         struct sonde_counts_ratio result) {
+                                           struct sonde_counts_ratio result) {
     if (result.denominator)
         result.value = ratio->scale * (double)result.numerator / (double)result.denominator;
     else
@@ -54,11 +54,13 @@ struct sonde_counts_ratio sonde_counts_interval_ratio(const struct sonde_counts 
         return (struct sonde_counts_ratio){0};
     const struct sonde_counts_interval *a = &counts->interval[ratio->numerator];
     const struct sonde_counts_interval *b = &counts->interval[ratio->denominator];
-    bool same_time = counts->counter[ratio->numerator].since == counts->counter[ratio->denominator].since;
+    bool same_time =
+        counts->counter[ratio->numerator].since == counts->counter[ratio->denominator].since;
     enum sonde_trust trust = sonde_trust_least(a->trust, b->trust);
     if (trust == SONDE_UNKNOWN || !same_time)
         return (struct sonde_counts_ratio){.cycles = min64(a->cycles, b->cycles)};
-    return sondelib_divided(ratio, (struct sonde_counts_ratio){trust, 0, a->count, b->count, b->cycles});
+    return sondelib_divided(ratio,
+                            (struct sonde_counts_ratio){trust, 0, a->count, b->count, b->cycles});
 }
 
 struct sonde_counts_ratio sonde_counts_total_ratio(const struct sonde_counts *counts,
@@ -73,6 +75,7 @@ struct sonde_counts_ratio sonde_counts_total_ratio(const struct sonde_counts *co
                           counts->counter[ratio->denominator].reading.place;
     sum.trust = of_both_totals ? sonde_trust_least(a->trust, b->trust) : SONDE_PARTIAL;
     if (sum.trust == SONDE_EXACT) // a sample within a task's slice breaks the sum, but no total
-        sum = (struct sonde_counts_ratio){SONDE_EXACT, 0, a->count, b->count, min64(a->cycles, b->cycles)};
+        sum = (struct sonde_counts_ratio){SONDE_EXACT, 0, a->count, b->count,
+                                          min64(a->cycles, b->cycles)};
     return sondelib_divided(ratio, sum);
 }

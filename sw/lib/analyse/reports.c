@@ -8,7 +8,8 @@ void sondelib_advance_untold(struct sonde_losses *l) {
     uint64_t recent = excess(l->newest, REPORT_DELAY);
     bool hole = l->holes != l->holes_at_report;
     uint64_t pause = hole || l->report.causes & SONDE_CAPTURE_CAUSE_DROP ? REPORT_PAUSE : 0;
-    bool ready = (!hole && !l->report.causes) || (l->report_written && l->report_written + pause < recent);
+    bool ready =
+        (!hole && !l->report.causes) || (l->report_written && l->report_written + pause < recent);
     if (!ready || l->external_time)
         return;
     l->tail_from = max64(l->tail_from, recent);
@@ -20,9 +21,11 @@ static void list_drops(struct sonde_losses *l, const struct sonde_capture_report
     bool tells_first = report->causes & SONDE_CAPTURE_CAUSE_DROP;
     // A report that is missing may have told of earlier drops.
     bool may_be_earlier = l->holes != l->holes_at_report || !tells_first;
-    bool may_be_final = l->may_end_outside && report->causes & SONDE_CAPTURE_CAUSE_STOP && !tells_first;
+    bool may_be_final =
+        l->may_end_outside && report->causes & SONDE_CAPTURE_CAUSE_STOP && !tells_first;
     uint64_t since = tells_first ? min64(l->untold_from, report->first_drop_time) : l->untold_from;
-    uint64_t until = l->holes != l->holes_at_report && !may_be_final ? horizon_or(l, report->time) : report->time;
+    uint64_t until = l->holes != l->holes_at_report && !may_be_final ? horizon_or(l, report->time)
+                                                                     : report->time;
     for (unsigned s = 0; s < SOURCES; s++) {
         uint64_t events = excess(report->source[s].dropped, l->report.source[s].dropped);
         if (!events)
@@ -79,7 +82,8 @@ static void follow_stops(struct sonde_losses *l, const struct sonde_capture_repo
 
 // Every report repeats the trigger until the next start.
 static void list_trigger(struct sonde_losses *l, const struct sonde_capture_report *report) {
-    struct sonde_trigger trigger = {.time = report->trigger_time, .causes = report->causes & TRIGGER_CAUSES};
+    struct sonde_trigger trigger = {.time = report->trigger_time,
+                                    .causes = report->causes & TRIGGER_CAUSES};
     bool repeated = (l->report.causes & TRIGGER_CAUSES) == trigger.causes &&
                     l->report.trigger_time == trigger.time;
     if (!trigger.causes || repeated)
@@ -100,7 +104,8 @@ void sondelib_add_report(struct sonde_losses *l, const struct sonde_capture_repo
     list_trigger(l, report);
     l->report = *report;
     l->holes_at_report = l->holes;
-    l->tail_from = l->untold_from = l->gives_way ? min64(report->time, l->newest_event) : report->time;
+    l->tail_from = l->untold_from =
+        l->gives_way ? min64(report->time, l->newest_event) : report->time;
     l->packets_since_report = l->report_written = 0;
     if (report->causes & FLUSH_CAUSES)
         l->flushed = report->time;

@@ -111,8 +111,9 @@ static struct sonde_figure count_between(const struct cut *from, const struct cu
 static bool add_slice(struct sonde_shares *shares, unsigned number) {
     struct core *core = &shares->core[number];
     bool owned = core->owner.known && core->switches == 1 && !core->switch_hidden;
-    struct row *row = row_of(
-        shares, (struct sonde_share){.core = number, .has_task = owned, .task = owned ? core->owner.word : 0});
+    struct row *row = row_of(shares, (struct sonde_share){.core = number,
+                                                          .has_task = owned,
+                                                          .task = owned ? core->owner.word : 0});
     if (!row)
         return false;
     core->partial |= !row->share.has_task;
@@ -195,7 +196,8 @@ bool sonde_shares_add(struct sonde_shares *shares, const struct sonde_feed_item 
                       const struct sonde_counts *counts) {
     if (item->kind == SONDE_FEED_GAP)
         return add_gap(shares, item->gap);
-    if (item->kind == SONDE_FEED_RECORD && !item->record->sample && item->record->tag >= SONDE_TASKS_COPY_TAG)
+    if (item->kind == SONDE_FEED_RECORD && !item->record->sample &&
+        item->record->tag >= SONDE_TASKS_COPY_TAG)
         return add_copy(shares, item->record, counts);
     if (item->kind == SONDE_FEED_EVENT &&
         is_task_event(shares->names, item->event, SONDE_NAMES_TASK_SWITCH))

@@ -14,7 +14,8 @@ static bool cut_gaps(gap_list *gaps, struct sonde_trigger *trigger, struct momen
         // Another source may have dropped an event in the very cycle of the first.
         uint64_t first = from.time + (external_time || gap->source != from.source);
         uint64_t end = external_time ? trigger->time : trigger->time + 2;
-        if (gap->kind != SONDE_GAP_DROPPED || first >= end || gap->last < first || gap->first >= end)
+        if (gap->kind != SONDE_GAP_DROPPED || first >= end || gap->last < first ||
+            gap->first >= end)
             continue;
         trigger->unbroken_from = from.time;
         after.first = end;

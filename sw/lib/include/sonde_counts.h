@@ -33,8 +33,8 @@ struct sonde_counts_total {
     uint64_t first, last; // the times of those records
     uint64_t cycles;      // how much of the time between them `count` covers
     uint64_t doubts;      // steps so far that were not exact
-    bool waits;           // the last record is left out until a later one, as its order is not known
-    bool restarted;       // its setting changed, and `count` holds only what came after
+    bool waits;     // the last record is left out until a later one, as its order is not known
+    bool restarted; // its setting changed, and `count` holds only what came after
 };
 
 // Of counts that cover the same time. A partial ratio holds for that time alone, and is no bound.

@@ -26,7 +26,8 @@ struct sonde_shares;
 // `names` must outlive the result. NULL or false when memory runs out.
 struct sonde_shares *sonde_shares_open(const struct sonde_capture_header *header,
                                        const struct sonde_names *names);
-// Add the events, records and narrow gaps of a feed. `counts` must have had each record just before.
+// Add the events, records and narrow gaps of a feed. `counts` must have had each record just
+// before.
 bool sonde_shares_add(struct sonde_shares *shares, const struct sonde_feed_item *item,
                       const struct sonde_counts *counts);
 bool sonde_shares_finish(struct sonde_shares *shares);

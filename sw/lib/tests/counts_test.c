@@ -13,7 +13,8 @@ static struct sonde_decode_record next; // the numbers that the hardware would g
 static uint32_t sequence[2];
 
 static void open_counts(void) {
-    static const char table[] = "kind,number,name,definition\ncounter,0,a\ncounter,1,b\nratio,,r,b / a\n";
+    static const char table[] =
+        "kind,number,name,definition\ncounter,0,a\ncounter,1,b\nratio,,r,b / a\n";
     sonde_counts_close(counts);
     sonde_names_free(names);
     CHECK((names = sonde_names_parse("names", table, strlen(table), NULL)));

@@ -35,7 +35,8 @@ static struct sonde_spans *open_spans(void) {
 
 static void add(struct sonde_spans *spans, uint64_t time, unsigned id) {
     struct sonde_decode_event event = {.time = time, .id = (uint8_t)id};
-    CHECK(sonde_spans_add(spans, &(struct sonde_feed_item){.kind = SONDE_FEED_EVENT, .time = time, .event = &event}));
+    CHECK(sonde_spans_add(
+        spans, &(struct sonde_feed_item){.kind = SONDE_FEED_EVENT, .time = time, .event = &event}));
 }
 
 TEST(spans_of_one_track_nest_however_they_overlap) {
@@ -85,7 +86,8 @@ TEST(percentiles_are_those_of_the_sorted_durations) {
         unsigned repeats = 0;
         do {
             for (size_t i = 0; i < count; i++)
-                CHECK(sonde_durations_add(durations, &(struct sonde_span){.id = BEGIN, .end = length[i]}));
+                CHECK(sonde_durations_add(durations,
+                                          &(struct sonde_span){.id = BEGIN, .end = length[i]}));
         } while (sonde_durations_again(durations, NULL, 0, always) && ++repeats);
         qsort(length, count, sizeof *length, rising);
         const struct sonde_durations_row *row = sonde_durations_row(durations, 0);
@@ -97,8 +99,8 @@ TEST(percentiles_are_those_of_the_sorted_durations) {
     }
 }
 
-// Two sources each begin and end one span in turn, in categories of very different rates. An event's
-// word is the time of its span's begin.
+// Two sources each begin and end one span in turn, in categories of very different rates. An
+// event's word is the time of its span's begin.
 static void write_spans(struct writer *w, uint64_t *seed) {
     uint32_t began[2][8] = {0};
     for (uint32_t time = 1; time < 6000; time++) {
@@ -125,8 +127,8 @@ static void write_spans(struct writer *w, uint64_t *seed) {
 
 static void pair_all(struct sonde_capture *capture, const struct sonde_losses_found *losses) {
     struct sonde_spans *spans = open_spans();
-    struct sonde_feed *feed =
-        sonde_feed_open(capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_GAP_END, losses->gap, losses->gaps);
+    struct sonde_feed *feed = sonde_feed_open(
+        capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_GAP_END, losses->gap, losses->gaps);
     uint64_t time = 0, open_gaps = 0;
     for (const struct sonde_feed_item *item; (item = sonde_feed_next(feed)); time = item->time) {
         size_t before = founds;
@@ -148,7 +150,8 @@ TEST(a_whole_span_is_true_through_drops_wraps_and_damage) {
     for (; test_case < 60; test_case++) {
         uint64_t seed = test_case;
         writer_free(&w);
-        w = (struct writer){.run_id = 99, .beat = 8, .buffers = 3 + draw(&seed, 8), .buffer_bytes = 128};
+        w = (struct writer){
+            .run_id = 99, .beat = 8, .buffers = 3 + draw(&seed, 8), .buffer_bytes = 128};
         write_spans(&w, &seed);
         image.size = 0;
         writer_dump(&w, &image, test_case % 2 ? 9 : 0, 0);
@@ -181,7 +184,8 @@ TEST(very_many_losses_are_joined_and_keep_their_sum) {
         report->first_drop_time = 100 * n;
         report->time = 100 * n + 10;
         report->source[n % 2].dropped += 3;
-        CHECK(sonde_losses_add(losses, &(struct sonde_decode_packet){.position = 16, .report = report}));
+        CHECK(sonde_losses_add(losses,
+                               &(struct sonde_decode_packet){.position = 16, .report = report}));
     }
     CHECK(sonde_losses_finish(losses, &summary));
     const struct sonde_losses_found *list = sonde_losses_found(losses);
