@@ -33,7 +33,7 @@ struct sonde_stimulus_inputs {
     bool aresetn, trace_ready;
     bool s_axil_awvalid, s_axil_wvalid, s_axil_bready, s_axil_arvalid, s_axil_rready;
     uint8_t s_axil_wstrb;
-    uint32_t s_axil_awaddr, s_axil_wdata;
+    uint32_t s_axil_awaddr, s_axil_wdata, s_axil_araddr;
 };
 
 struct sonde_stimulus_outputs {
@@ -51,7 +51,9 @@ struct sonde_stimulus {
     struct sonde_source_outputs event;
     uint32_t stack[256]; // the oldest word first
     unsigned staged;
-    uint32_t uncounted; // events that were given up, and have had no stand-in yet
+    uint32_t given_up, stood_in; // events, and the stand-ins that Sonde has taken for them
+    uint32_t rdata;
+    bool read_allowed;
 };
 
 void sonde_stimulus_outputs(const struct sonde_stimulus *port, struct sonde_stimulus_outputs *out);

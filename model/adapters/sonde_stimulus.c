@@ -8,7 +8,7 @@ enum { LONGEST = 8, STAGE = 15, BROKEN = 15 };
 enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15 };
 
 static bool offers_stand_in(const struct sonde_stimulus *port) {
-    return port->uncounted > 0 && port->state != OFFER;
+    return port->stood_in != port->given_up && port->state != OFFER;
 }
 
 void sonde_stimulus_outputs(const struct sonde_stimulus *port, struct sonde_stimulus_outputs *out) {
@@ -19,7 +19,8 @@ void sonde_stimulus_outputs(const struct sonde_stimulus *port, struct sonde_stim
         .s_axil_bresp = port->refused ? SLVERR : OKAY,
         .s_axil_arready = !port->rvalid,
         .s_axil_rvalid = port->rvalid,
-        .s_axil_rresp = SLVERR,
+        .s_axil_rresp = port->read_allowed ? OKAY : SLVERR,
+        .s_axil_rdata = port->rdata,
         .source = port->event,
     };
     out->source.trace_valid = port->state == OFFER || offers_stand_in(port);
@@ -75,8 +76,7 @@ static unsigned offer_event(struct sonde_stimulus *port, bool taken) {
         return RESPOND;
     if (port->timeout == 0 || port->waited++ < port->timeout)
         return OFFER;
-    if (port->uncounted < UINT32_MAX)
-        port->uncounted++;
+    port->given_up++;
     return RESPOND;
 }
 
@@ -96,13 +96,17 @@ static unsigned advance(struct sonde_stimulus *port, const struct sonde_stimulus
 }
 
 void sonde_stimulus_step(struct sonde_stimulus *port, const struct sonde_stimulus_inputs *in) {
+    if (!port->rvalid && port->timeout > 0) {
+        port->read_allowed = in->s_axil_araddr < 8;
+        port->rdata = in->s_axil_araddr < 4 ? port->given_up : 0;
+    }
     port->rvalid = port->rvalid ? !in->s_axil_rready : in->s_axil_arvalid;
     if (offers_stand_in(port) && in->trace_ready)
-        port->uncounted--;
+        port->stood_in++;
     port->state = advance(port, in);
     if (!in->aresetn) {
         port->state = IDLE;
         port->rvalid = false;
-        port->staged = port->uncounted = 0;
+        port->staged = port->given_up = port->stood_in = 0;
     }
 }

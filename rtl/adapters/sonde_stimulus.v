@@ -164,25 +164,39 @@ module sonde_stimulus #(
 
   // ---- Giving up. A stalled store may hold the very bus that Sonde needs to make room. Sonde can
   // count only what it takes, so a broken event later stands in for each one that was given up.
+  // Software can read their number at address 0.
 
   generate
     if (TIMEOUT == 0) begin : g_patient
       assign gives_up = 1'b0;
       assign offers_stand_in = 1'b0;
+      assign s_axil_rdata = 32'd0;
+      assign s_axil_rresp = SLVERR;
     end else begin : g_timeout
       localparam integer WAIT_BITS = $clog2(TIMEOUT + 1);
       reg [WAIT_BITS-1:0] waited_q;
-      reg [31:0] uncounted_q;
+      reg [31:0] given_up_q, stood_in_q, rdata_q;
+      reg read_refused_q;
 
       assign gives_up = state_q == OFFER && !trace_ready && waited_q == TIMEOUT[WAIT_BITS-1:0];
-      assign offers_stand_in = uncounted_q != 0 && state_q != OFFER;
+      assign offers_stand_in = stood_in_q != given_up_q && state_q != OFFER;
 
       always @(posedge aclk) begin
         waited_q <= state_q == OFFER ? waited_q + 1'b1 : 0;
-        if (gives_up && !(&uncounted_q)) uncounted_q <= uncounted_q + 1'b1;
-        if (offers_stand_in && trace_ready) uncounted_q <= uncounted_q - 1'b1;
-        if (!aresetn) uncounted_q <= 0;
+        if (gives_up) given_up_q <= given_up_q + 1'b1;
+        if (offers_stand_in && trace_ready) stood_in_q <= stood_in_q + 1'b1;
+        if (!aresetn) {given_up_q, stood_in_q} <= 0;
       end
+
+      always @(posedge aclk) begin
+        if (!rvalid_q) begin
+          rdata_q <= s_axil_araddr[25:2] == 0 ? given_up_q : 32'd0;
+          read_refused_q <= s_axil_araddr[25:3] != 0;
+        end
+      end
+
+      assign s_axil_rdata = rdata_q;
+      assign s_axil_rresp = read_refused_q ? SLVERR : OKAY;
     end
   endgenerate
 
@@ -192,8 +206,6 @@ module sonde_stimulus #(
   assign s_axil_bresp = refused_q ? SLVERR : OKAY;
   assign s_axil_arready = !rvalid_q;
   assign s_axil_rvalid = rvalid_q;
-  assign s_axil_rdata = 32'd0;
-  assign s_axil_rresp = SLVERR;
 
   assign trace_valid = state_q == OFFER || offers_stand_in;
   assign trace_channel = channel_q;

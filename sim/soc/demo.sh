@@ -164,6 +164,8 @@ scheduler_runs_its_tasks_and_loses_nothing() {
 call_trace_follows_the_scheduler() { against_truth calls "$tested-tasks" tasks 1; }
 messages_survive_preemption() { against_truth preempted "$tested-tasks" tasks 1; }
 
+a_full_ring_hangs_no_core_and_every_event_is_counted() { simulate "$tested-flood" crash flood 0; }
+
 # A beat has 8 bytes. The memory also waits for Sonde within a burst, so a beat may cost two cycles.
 core0_on_the_same_port_loses_cycles_to_the_bursts() {
     local run=$tested-shared lost beats
@@ -211,6 +213,7 @@ tests() {
         call_trace_tells_every_change_of_function samples_by_cycles_match_the_simulators_record \
         samples_by_loads_match_the_simulators_record scheduler_runs_its_tasks_and_loses_nothing \
         call_trace_follows_the_scheduler messages_survive_preemption \
+        a_full_ring_hangs_no_core_and_every_event_is_counted \
         core0_on_the_same_port_loses_cycles_to_the_bursts \
         multiplying_phase_has_the_lowest_ipc crash_dump_ends_with_the_trap_its_cause_and_its_address \
         lockstep_in_the_soc_finds_a_planted_fault injection_is_15_times_cheaper_than_a_loop; do

@@ -8,11 +8,11 @@ RISCV := riscv64-unknown-elf-
 
 FIRMWARE := $(SOC)/firmware
 FIRMWARE_FLAGS := -march=rv32im -mabi=ilp32 -std=c99 -O2 -g $(WARNINGS) -ffreestanding -nostdlib \
-  -ffunction-sections -Isw/driver
+  -ffunction-sections -Isw/driver -I$(DEMO)
 FIRMWARE_HEADERS := $(wildcard $(FIRMWARE)/*.h sw/driver/*.h)
 firmware_objects = $(patsubst %,$(DEMO)/firmware/%.o,$1)
 CORE0_PROGRAMS := workload crash
-CORE1_PROGRAMS := observer recorder bench tasks
+CORE1_PROGRAMS := observer recorder bench tasks flood
 SOC_PROGRAMS := $(CORE0_PROGRAMS) $(CORE1_PROGRAMS)
 
 $(DEMO)/firmware/%.o: % $(FIRMWARE_HEADERS)
@@ -26,6 +26,14 @@ $(SOC_PROGRAMS:%=$(DEMO)/%.elf): $(DEMO)/%.elf: \
   $(call firmware_objects,$(FIRMWARE)/start.S $(FIRMWARE)/%.c) $(FIRMWARE)/link.ld
 	@$(RISCV)gcc $(FIRMWARE_FLAGS) -T $(FIRMWARE)/link.ld \
 	  -Wl,--gc-sections,--no-warn-rwx-segments,--build-id $(filter %.o,$^) -o $@
+
+# Core 1 embeds the names, and the build id of the program that it watches.
+$(call firmware_objects,$(FIRMWARE)/setup.c): $(SOC)/names.csv
+$(call firmware_objects,$(FIRMWARE)/observer.c): $(DEMO)/workload.build-id
+$(call firmware_objects,$(FIRMWARE)/recorder.c): $(DEMO)/crash.build-id
+
+$(DEMO)/%.build-id: $(DEMO)/%.elf
+	@$(RISCV)objcopy -O binary --only-section .note.gnu.build-id $< $@
 
 $(DEMO)/%.hex: $(DEMO)/%.elf
 	@$(RISCV)objcopy -O binary $< $@.bytes

@@ -48,8 +48,10 @@ module sonde_soc_top;
     if (!$value$plusargs("options=%d", options)) options = 0;
     if (!$value$plusargs("fault=%d", fault)) fault = -1;
     truth = 0;
-    if ($value$plusargs("truth=%s", path)) truth = $fopen(path, "w");
-    if ($test$plusargs("truth=") && truth == 0) $fatal(1, "+truth=FILE cannot be written");
+    if ($value$plusargs("truth=%s", path)) begin
+      truth = $fopen(path, "w");
+      if (truth == 0) $fatal(1, "+truth=FILE must name a file that can be written");
+    end
     dump = 0;
     if ($value$plusargs("dump=%s", path)) dump = $fopen(path, "wb");
     if (dump == 0) $fatal(1, "+dump=FILE must name a file that can be written");

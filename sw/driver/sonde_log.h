@@ -82,6 +82,7 @@ sonde_log_send_(volatile uint32_t *port, uint32_t channel, uint32_t event_class,
 #define SONDE_LOG_TYPE_(x) __typeof__(1 ? (x) : 0)
 #define SONDE_LOG_IS_REAL_(x)                                                                      \
     (__builtin_classify_type((SONDE_LOG_TYPE_(x))0) == __builtin_classify_type(0.0))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a term of a sum
 #define SONDE_LOG_PLUS_WORDS_(x) +(SONDE_LOG_IS_REAL_(x) || sizeof(SONDE_LOG_TYPE_(x)) > 4 ? 2 : 1)
 
 // No cast suits integers, pointers and reals alike, so a union takes the argument's bits.

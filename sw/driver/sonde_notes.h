@@ -29,6 +29,7 @@ enum sonde_error sonde_note_gnu_build_id(struct sonde *sonde, uint32_t core, con
 
 // At file scope, with GCC or Clang on an ELF target: defines `const char name[]` as the bytes of a
 // file, and `const uint32_t name_bytes`. The path is from where the compiler runs, or from a -I.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared
 #define SONDE_EMBED(name, path)                                                                    \
     __asm__(".pushsection .rodata." #name ", \"a\"\n"                                              \
             ".balign 4\n"                                                                          \
@@ -38,6 +39,7 @@ enum sonde_error sonde_note_gnu_build_id(struct sonde *sonde, uint32_t core, con
             "1: .popsection");                                                                     \
     extern const uint32_t name##_bytes;                                                            \
     extern const char name[]
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef __cplusplus
 }

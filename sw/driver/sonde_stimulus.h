@@ -38,6 +38,11 @@ static inline void sonde_stimulus_store(volatile uint32_t *word, uint32_t value)
 #endif
 }
 
+// The events that the port has given up since reset. Only a port with a TIMEOUT can be read.
+static inline uint32_t sonde_stimulus_given_up(const volatile uint32_t *port) {
+    return port[0];
+}
+
 static inline bool sonde_stimulus_fits(uint32_t channel, uint32_t event_class, uint32_t id,
                                        size_t count) {
     return channel <= 255 && event_class <= 15 && id <= 255 && count <= SONDE_STIMULUS_MAX_WORDS;

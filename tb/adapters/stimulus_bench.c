@@ -11,7 +11,6 @@ enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15 };
 static struct sonde_stimulus model;
 static struct {
     struct sonde_stimulus_inputs port;
-    uint32_t s_axil_araddr;
     uint8_t s_axil_awprot, s_axil_arprot;
 } pins;
 static struct sonde_stimulus_inputs *const in = &pins.port;
@@ -21,6 +20,7 @@ static struct sonde_source_outputs taken; // the latest event
 static unsigned events_taken, open_reads;
 static bool read_accepted, source_full;
 static unsigned out_of_range_taken;
+static uint32_t read_address, given_up; // the latest read's address, and the latest count read
 
 static void describe(void) {
     TB_INPUT(*in, aresetn, 1);
@@ -32,7 +32,7 @@ static void describe(void) {
     TB_INPUT(*in, s_axil_wstrb, 4);
     TB_INPUT(*in, s_axil_wvalid, 1);
     TB_INPUT(*in, s_axil_bready, 1);
-    TB_INPUT(pins, s_axil_araddr, 26);
+    TB_INPUT(*in, s_axil_araddr, 26);
     TB_INPUT(pins, s_axil_arprot, 3);
     TB_INPUT(*in, s_axil_arvalid, 1);
     TB_INPUT(*in, s_axil_rready, 1);
@@ -53,12 +53,20 @@ static void start(void) {
     model.timeout = tb_parameter("TIMEOUT");
 }
 
-// Reads go on beside every scenario. Each is refused, once, in the next cycle.
+// Reads go on beside every scenario. Each is answered once, in the next cycle. Only a port with a
+// timeout has anything to read.
 static void check_reads(void) {
     CHECK_EQ(out.s_axil_rvalid, open_reads);
-    if (out.s_axil_rvalid)
-        CHECK(out.s_axil_rresp == SLVERR && out.s_axil_rdata == 0);
+    if (out.s_axil_rvalid) {
+        CHECK_EQ(out.s_axil_rresp, model.timeout > 0 && read_address < 8 ? OKAY : SLVERR);
+        if (model.timeout > 0 && read_address < 4)
+            given_up = out.s_axil_rdata;
+        else
+            CHECK_EQ(out.s_axil_rdata, 0);
+    }
     read_accepted = in->s_axil_arvalid && out.s_axil_arready;
+    if (read_accepted)
+        read_address = in->s_axil_araddr;
     open_reads += read_accepted - (out.s_axil_rvalid && in->s_axil_rready);
     if (!in->aresetn)
         open_reads = 0;
@@ -81,7 +89,7 @@ static void drive(void) {
     in->s_axil_rready = tb_chance(1, 2);
     if (!in->s_axil_arvalid || read_accepted) {
         in->s_axil_arvalid = tb_chance(1, 4);
-        pins.s_axil_araddr = tb_below(1U << 26);
+        in->s_axil_araddr = tb_below(tb_chance(1, 2) ? 12 : 1U << 26);
     }
 }
 
@@ -269,6 +277,8 @@ SCENARIO(a_stalled_store_ends_only_with_a_timeout_and_is_counted) {
         store_expecting(2, i, 0);
         CHECK_RANGE(tb_now() - begin, model.timeout + 5, model.timeout + 30);
     }
+    tb_wait(1000);
+    CHECK_EQ(given_up, STORES);
     source_full = false;
     unsigned before = events_taken;
     for (unsigned i = 0; i < STORES; i++)

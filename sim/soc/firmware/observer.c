@@ -1,6 +1,8 @@
 // Core 1: has Sonde sample core 0, injects copies, and works on while they run.
 #include "setup.h"
 
+SONDE_EMBED(core0_build_id, "workload.build-id");
+
 enum { SAMPLE_FIFO, COPY_FIFO };
 enum { SAMPLE_SLOTS = 384, COPY_SLOTS = 128, SEARCHES_PER_COPY = 12 };
 enum { CYCLES_PER_PC_SAMPLE = 101, LOADS_PER_PC_SAMPLE = 5 };
@@ -70,6 +72,7 @@ int main(void) {
     static struct sonde_layout layout = {
         .fifo_slots = 4, .areas = areas, .area_count = 2, .trace_blocks = 34};
     set_up_sonde(&sonde, &layout, WATCHING_CORE0);
+    note_program(&sonde, 0, core0_build_id);
     TRY(sonde_trace_start(&sonde));
 
     TRY(sonde_fifo_open(&sample_fifo, &sonde, SAMPLE_FIFO));

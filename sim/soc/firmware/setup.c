@@ -1,5 +1,16 @@
 #include "setup.h"
 
+SONDE_EMBED(names, "sim/soc/names.csv");
+
+// A capture of format 1 has no notes.
+static void require_noted(enum sonde_error error) {
+    REQUIRE(error == SONDE_OK || error == SONDE_ERROR_ABSENT);
+}
+
+void note_program(struct sonde *sonde, uint32_t core, const void *build_id_section) {
+    require_noted(sonde_note_gnu_build_id(sonde, core, build_id_section));
+}
+
 void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sources) {
     // These cores have no caches and keep their accesses in order, so the driver needs no hooks.
     static const struct sonde_platform platform = {.registers = soc_sonde};
@@ -12,6 +23,8 @@ void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sou
     TRY(sonde_window_set(sonde, layout->address, layout->bytes));
     sonde_window_lock(sonde);
     TRY(sonde_region_create(sonde, layout));
+    require_noted(sonde_note_names(sonde, names, names_bytes));
+    note_program(sonde, 1, soc_build_id);
 
     for (uint32_t counter = 0; counter < USED_COUNTERS; counter++)
         TRY(sonde_counter_configure(sonde, counter, 0, SONDE_MODE_SUM));

@@ -3,6 +3,7 @@
 #define SETUP_H
 
 #include "soc.h"
+#include "sonde_notes.h"
 #include "sonde_pc_sampling.h"
 
 #define TRY(call) REQUIRE((call) == SONDE_OK)
@@ -17,6 +18,8 @@ enum {
 // layout lies; the caller says what it holds. The trace is ready to start, with a bit of `sources`
 // for each one that is on.
 void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sources);
+// Puts the build id of a core's program in the capture, so that the host can tell a wrong ELF.
+void note_program(struct sonde *sonde, uint32_t core, const void *build_id_section);
 void set_up_sampler(struct sonde_pc_sampling *sampling, uint32_t core);
 
 #endif

@@ -16,6 +16,7 @@ struct soc_core_registers {
 };
 extern volatile struct soc_core_registers soc_core;
 extern volatile uint32_t soc_stimulus[];
+extern const uint32_t soc_build_id[]; // this program's section .note.gnu.build-id
 
 // Only core 1 reaches these.
 extern uint32_t soc_shared[];

@@ -4,7 +4,7 @@
 #include "scheduler.h"
 #include "setup.h"
 
-#define TRACED __attribute__((noipa))
+#define TRACED __attribute__((noinline))
 
 enum { SWITCH_SLOTS = 256, ROUNDS = 12, READINGS = 60, PC_PERIOD = 101 };
 

@@ -153,5 +153,6 @@ int main(void) {
         sonde_span_end(soc_stimulus, 0, CLASS_PHASE, phase);
         mark();
     }
+    REQUIRE(sonde_stimulus_given_up(soc_stimulus) == 0);
     return 0;
 }
