@@ -9,6 +9,7 @@ enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DAMAGED };
 
 enum option_id {
     OPTION_NAMES,
+    OPTION_CAPTURE,
     OPTION_CSV,
     OPTION_JSON,
     OPTION_SOURCE,

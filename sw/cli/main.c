@@ -1,6 +1,7 @@
 // The `sonde` command.
 #define _POSIX_C_SOURCE 200809L
 #define _FILE_OFFSET_BITS 64
+#include "filter.h"
 #include "options.h"
 
 #include <errno.h>
@@ -43,6 +44,24 @@ static const struct command commands[] = {
     {0},
 };
 
+static unsigned capture_number(const struct job *job) {
+    const char *text = job->option[OPTION_CAPTURE];
+    uint64_t number = 1;
+    const char *end = text ? scan_number(text, &number) : "";
+    if (!end || *end || number < 1 || number > UINT32_MAX)
+        fail(EXIT_USAGE, "--capture: \"%s\" is no number from 1 up", text);
+    return (unsigned)number;
+}
+
+// Faulty names in a capture cannot be put right any more, so they only get a note.
+static void take_own_names(struct job *job) {
+    const struct sonde_capture_note *note =
+        sonde_capture_note(job->capture, SONDE_CAPTURE_NOTE_NAMES, 0);
+    struct sonde_decode_error error;
+    if (note && !(job->names = sonde_names_parse("names", note->data, note->bytes, &error)))
+        warn("%s: note: its own names are left out; give --names. %s", job->input, error.message);
+}
+
 static void open_inputs(struct job *job) {
     const char *path = job->operand;
     struct sonde_decode_error error;
@@ -59,13 +78,18 @@ static void open_inputs(struct job *job) {
         fail(EXIT_USAGE, "%s is a terminal, not a capture", job->input);
     progress_begin("checking");
     job->capture =
-        sonde_capture_open_fd(fd, &(struct sonde_capture_progress){NULL, progress_update}, &error);
+        sonde_capture_open_any(fd, capture_number(job), &(struct sonde_capture_progress){NULL, progress_update}, &error);
     if (!job->capture)
         fail(EXIT_ERROR, "%s: %s", job->input, error.message);
     if (!piped)
         close(fd);
     job->header = sonde_capture_header(job->capture);
     job->summary = sonde_capture_summary(job->capture);
+    if (!names)
+        take_own_names(job);
+    if (job->summary->captures > 1 && !job->option[OPTION_CAPTURE])
+        warn("%s: note: this is the first of %u captures in the file; --capture N gives another",
+             job->input, job->summary->captures);
 }
 
 static void tell_findings(const struct job *job, unsigned notes) {
@@ -73,7 +97,7 @@ static void tell_findings(const struct job *job, unsigned notes) {
     uint64_t most = notes & NOTE_ALL_FINDINGS ? SONDE_CAPTURE_MAX_FINDINGS : 10;
     for (uint64_t i = 0; i < s->findings && i < most; i++) {
         enum sonde_capture_finding_kind kind = s->finding[i].kind;
-        bool normal = kind == SONDE_CAPTURE_UNFLUSHED || kind == SONDE_CAPTURE_IN_FLIGHT;
+        bool normal = !sonde_capture_finding_is_damage(kind);
         if (kind != SONDE_CAPTURE_UNFLUSHED || notes != NOTE_SAMPLES)
             warn("%s: %s: %s", job->input, normal ? "note" : "warning",
                  finding_label(&s->finding[i]).text);

@@ -23,14 +23,15 @@ $(LIBSONDE): $(LIBSONDE_OBJECTS)
 # ---------------------------------------------------------------- tests
 
 LIB_TEST_HEADERS := $(wildcard sw/lib/tests/*.h) $(LIBSONDE_HEADERS)
+WRITER_SOURCES := $(filter-out %_test.c,$(wildcard sw/lib/tests/writer*.c))
 MAKE_CAPTURE := $(BUILD)/libsonde/make_capture
 
-$(MAKE_CAPTURE): sw/lib/tests/make_capture.c sw/lib/tests/writer.c $(LIB_TEST_HEADERS)
+$(MAKE_CAPTURE): sw/lib/tests/make_capture.c $(WRITER_SOURCES) $(LIB_TEST_HEADERS)
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c,$^) $(SONDE_LDFLAGS) -o $@
 
 $(BUILD)/libsonde/tests: $(wildcard sw/lib/tests/*_test.c) \
-    $(addprefix sw/lib/tests/,check.c properties.c writer.c) $(LIBSONDE) $(LIB_TEST_HEADERS)
+    $(addprefix sw/lib/tests/,check.c properties.c runs.c) $(WRITER_SOURCES) $(LIBSONDE) $(LIB_TEST_HEADERS)
 	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include $(filter %.c %.a,$^) $(SONDE_LDFLAGS) $(LIBSONDE_LIBS) -o $@
 
 .PHONY: test-library

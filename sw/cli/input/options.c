@@ -27,6 +27,8 @@ static const char help_text[] =
     "All but size:\n"
     "  --names FILE         names, spans and ratios, from a CSV file with the columns\n"
     "                       kind,class,number,name,definition,payload\n"
+    "                       in place of the capture's own\n"
+    "  --capture N          the Nth capture of a file that holds several\n"
     "events, spans, counters, size:\n"
     "  --csv, --json        print CSV, or one JSON object a line: each event, span\n"
     "                       or interval\n"
@@ -57,17 +59,27 @@ static const char help_text[] =
 static const struct {
     const char *name;
     enum { FLAG, VALUE, LIST } takes;
-} options[OPTIONS] = {
-    [OPTION_NAMES] = {"names", VALUE},    [OPTION_CSV] = {"csv", FLAG},
-    [OPTION_JSON] = {"json", FLAG},       [OPTION_SOURCE] = {"source", LIST},
-    [OPTION_CHANNEL] = {"channel", LIST}, [OPTION_CLASS] = {"class", LIST},
-    [OPTION_ID] = {"id", LIST},           [OPTION_FROM] = {"from", VALUE},
-    [OPTION_TO] = {"to", VALUE},          [OPTION_TASKS] = {"tasks", FLAG},
-    [OPTION_CTF] = {"ctf", VALUE},        [OPTION_PERFETTO] = {"perfetto", VALUE},
-    [OPTION_OUTPUT] = {"output", VALUE},  [OPTION_FORCE] = {"force", FLAG},
-    [OPTION_CONFIG] = {"config", VALUE},  [OPTION_PARAM] = {"param", LIST},
-    [OPTION_BUFFERS] = {"buffers", LIST}, [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST},
-    [OPTION_LATENCY] = {"latency", LIST}, [OPTION_DROP] = {"drop", FLAG}};
+} options[OPTIONS] = {[OPTION_CAPTURE] = {"capture", VALUE},
+                      [OPTION_NAMES] = {"names", VALUE},
+                      [OPTION_CSV] = {"csv", FLAG},
+                      [OPTION_JSON] = {"json", FLAG},
+                      [OPTION_SOURCE] = {"source", LIST},
+                      [OPTION_CHANNEL] = {"channel", LIST},
+                      [OPTION_CLASS] = {"class", LIST},
+                      [OPTION_ID] = {"id", LIST},
+                      [OPTION_FROM] = {"from", VALUE},
+                      [OPTION_TO] = {"to", VALUE},
+                      [OPTION_TASKS] = {"tasks", FLAG},
+                      [OPTION_CTF] = {"ctf", VALUE},
+                      [OPTION_PERFETTO] = {"perfetto", VALUE},
+                      [OPTION_OUTPUT] = {"output", VALUE},
+                      [OPTION_FORCE] = {"force", FLAG},
+                      [OPTION_CONFIG] = {"config", VALUE},
+                      [OPTION_PARAM] = {"param", LIST},
+                      [OPTION_BUFFERS] = {"buffers", LIST},
+                      [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST},
+                      [OPTION_LATENCY] = {"latency", LIST},
+                      [OPTION_DROP] = {"drop", FLAG}};
 
 #define TRY_HELP "; see sonde --help"
 
@@ -115,8 +127,9 @@ static void read_options(int argc, char **argv, struct job *job) {
 
 static void check_options(const struct job *job, const struct command *command) {
     char *const *option = job->option;
+    uint64_t taken = command->options | (command->options & TAKES(NAMES) ? TAKES(CAPTURE) : 0);
     for (int i = 0; i < OPTIONS; i++)
-        if (option[i] && !(command->options >> i & 1))
+        if (option[i] && !(taken >> i & 1))
             fail(EXIT_USAGE, "%s has no option --%s" TRY_HELP, command->name, options[i].name);
     if (option[OPTION_CSV] && option[OPTION_JSON])
         fail(EXIT_USAGE, "choose one of --csv and --json");

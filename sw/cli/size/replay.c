@@ -8,6 +8,10 @@
 
 enum { BLOCK = 4096, BURSTS = 128, MAX_BURST_BYTES = 4096, RESET_CYCLES = 2 };
 
+// Generous bounds, in cycles: the packer's work for an event beside its payload, the way from there
+// to the bus, and how long the report of a drop may wait.
+enum { EVENT_CYCLES = 16, SETTLE_CYCLES = 64, DROP_REPORT_CYCLES = 4096 };
+
 struct burst {
     uint64_t address, due;
     uint16_t id;
@@ -20,7 +24,7 @@ struct machine {
     struct sonde_model *model;
     struct sonde_inputs in;
     struct sonde_outputs out; // of the cycle that ended last
-    uint64_t now;
+    uint64_t now, steps;
 
     uint8_t *memory;
     size_t memory_bytes;
@@ -31,7 +35,15 @@ struct machine {
     uint64_t start;                // the cycle of the first event
     size_t waiting;                // events not yet taken; 0 before the start too
     size_t row[SONDE_PIN_SOURCES]; // each source's next
+
+    uint64_t time_lag;    // of the timebase behind `now`
+    uint64_t busy_until;  // by then the packer is done with all events offered
+    uint64_t since_pause; // events offered since the last gap that was skipped
 };
+
+static uint64_t later(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
 
 static void land_burst(struct machine *m, uint64_t number) {
     struct burst *burst = &m->burst[number % BURSTS];
@@ -76,6 +88,8 @@ static void offer_events(struct machine *m) {
         if (m->row[s] == workload->count || m->start + e->time - workload->events[0].time > m->now)
             continue;
         m->row[s]++;
+        m->since_pause++;
+        m->busy_until = later(m->busy_until, m->now) + EVENT_CYCLES + e->words;
         m->in.trace_valid |= 1U << s;
         m->in.trace_channel[s] = e->channel;
         m->in.trace_class[s] = e->event_class;
@@ -89,7 +103,7 @@ static void offer_events(struct machine *m) {
 static void run_cycle(struct machine *m) {
     struct replay *replay = m->replay;
     offer_events(m);
-    m->in.time_in = m->now;
+    m->in.time_in = later(m->now, m->time_lag) - m->time_lag;
     sonde_model_outputs(m->model, &m->out);
     sonde_model_step(m->model, &m->in);
     if (m->in.aresetn)
@@ -97,10 +111,33 @@ static void run_cycle(struct machine *m) {
     m->waiting -= (unsigned)__builtin_popcount(m->in.trace_valid & m->out.trace_ready);
     m->in.trace_valid &= ~m->out.trace_ready;
     replay->stall_cycles += (unsigned)__builtin_popcount(m->in.trace_valid);
-    if (++m->now % 4096 == 0 && m->waiting) {
+    if (m->in.trace_valid || m->answered < later(m->addressed, m->filled) || m->out.m_axi_wvalid)
+        m->busy_until = later(m->busy_until, m->now);
+    m->now++;
+    if (++m->steps % 4096 == 0 && m->waiting) {
         double done = 1 - (double)m->waiting / (double)replay->workload->count;
         progress_update(NULL, replay->progress_from + replay->progress_share * done);
     }
+}
+
+// Once all has settled, only the time and the sweep of the totals move. So the timebase, which is
+// made external for this, jumps by whole sweeps to shortly before the next event.
+static void skip_gap(struct machine *m) {
+    const struct sonde_model_params *p = &m->replay->params;
+    const struct sonde_workload *workload = m->replay->workload;
+    uint64_t sweep = 8 * (uint64_t)p->trace_sources;
+    uint64_t settled = m->busy_until + SETTLE_CYCLES + 3 * sweep;
+    if (p->trace_compress)
+        settled += 2 * (uint64_t)p->trace_buffer_bytes;
+    if (m->replay->drop && m->since_pause >= p->trace_queue_depth)
+        settled += 2 * (uint64_t)DROP_REPORT_CYCLES;
+    if (m->now < settled || !m->waiting)
+        return;
+    const struct sonde_decode_event *next = &workload->events[workload->count - m->waiting];
+    uint64_t due = m->start + next->time - workload->events[0].time;
+    if (due > m->now + SETTLE_CYCLES)
+        m->now += (due - m->now - SETTLE_CYCLES) / sweep * sweep;
+    m->since_pause = 0;
 }
 
 static uint32_t read_register(void *context, uint32_t offset) {
@@ -135,8 +172,9 @@ static void must(enum sonde_error error) {
 static uint32_t ring_blocks(const struct replay *replay) {
     const struct sonde_workload *w = replay->workload;
     uint64_t cycles = w->events[w->count - 1].time - w->events[0].time + w->count;
-    uint64_t reports = 4 + (replay->drop ? cycles / 4096 : 0);
-    uint64_t bytes = w->count * (32 + 4 * (uint64_t)replay->params.trace_payload_words) +
+    uint64_t drop_reports = cycles / DROP_REPORT_CYCLES < w->count ? cycles / DROP_REPORT_CYCLES : w->count;
+    uint64_t reports = 4 + (replay->drop ? drop_reports : 0);
+    uint64_t bytes = w->count * (32 + 5 * (uint64_t)replay->params.trace_payload_words) +
                      reports * (32 + 32 * replay->params.trace_sources);
     return (uint32_t)(bytes / 4080 + 2 + 7); // the driver may leave out 7
 }
@@ -152,6 +190,7 @@ static void start_trace(struct machine *m, struct sonde *sonde) {
     struct sonde_filter filter;
     must(sonde_init(sonde, &platform));
     must(sonde_window_set(sonde, layout.address, layout.bytes));
+    must(sonde_choose_format(sonde, SONDE_FORMAT_BEST));
     must(sonde_region_create(sonde, &layout));
     sonde_filter_all(sonde, &filter);
     filter.dropping = m->replay->drop ? filter.sources : 0;
@@ -180,7 +219,10 @@ static void read_results(const struct machine *m) {
 void run_replay(struct replay *replay) {
     struct machine *m = allocate(1, sizeof *m);
     m->replay = replay;
-    m->model = checked(sonde_model_create(&replay->params));
+    struct sonde_model_params params = replay->params;
+    m->time_lag = params.external_time ? 0 : RESET_CYCLES;
+    params.external_time = 1;
+    m->model = checked(sonde_model_create(&params));
     m->in.s_axil_bready = m->in.s_axil_rready = m->in.m_axi_awready = m->in.m_axi_wready = true;
     m->in.s_axil_wstrb = 0xF;
     while (m->now < RESET_CYCLES)
@@ -191,8 +233,10 @@ void run_replay(struct replay *replay) {
     start_trace(m, &sonde);
     m->start = m->now;
     m->waiting = replay->workload->count;
-    while (m->waiting)
+    while (m->waiting) {
         run_cycle(m);
+        skip_gap(m);
+    }
     must(sonde_trace_stop(&sonde));
     must(sonde_trace_wait(&sonde));
     read_results(m);

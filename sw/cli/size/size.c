@@ -7,7 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_VALUES = 32, MAX_LATENCY = 100000, MAX_CYCLES = 1000000000 };
+enum { MAX_VALUES = 32, MAX_LATENCY = 100000 };
+#define MAX_CYCLES (UINT64_C(1) << 55) // half the range of the timebase
 
 // The build defines these from rtl/configs.mk, as {"name", "PARAMETER=value,..."}.
 static const struct { const char *name, *settings; } configs[] = {SONDE_CONFIGS};

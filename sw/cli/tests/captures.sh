@@ -75,6 +75,10 @@ test_size_gives_the_figures_of_the_rtl() {
         done
     done
     size_equals_rtl default 16 256 "$server" 64
+    # Gaps that the command skips, some across a multiple of 65,536, after bursts that overload.
+    awk -F, -v OFS=, 'NR > 1 { $1 += int(NR / 400) * 21011 + int(NR / 70) * 601 } NR < 3000' overload.csv >gaps.csv
+    size_equals_rtl small 4 128 "$PWD/gaps.csv" 700
+    size_equals_rtl small 4 128 "$PWD/gaps.csv" 64 --drop
     grep -q '^[1-9][0-9]*,0,[1-9]' rtl.csv
     grep -q '^0,[1-9]' rtl.csv
 }

@@ -43,8 +43,8 @@ test_other_files_get_one_line_and_code_1() {
     refuses 1 'control character' info --names c c
     head -c 100 c >short
     refuses 1 'inside the header' events short
-    printf '\2' | dd of=c bs=1 seek=8 conv=notrunc
-    refuses 1 'format 2, which is newer' events c
+    printf '\3' | dd of=c bs=1 seek=8 conv=notrunc
+    refuses 1 'format 3, which is newer' events c
 }
 
 test_events_come_back_from_a_file_a_pipe_and_a_longer_dump() {
@@ -176,8 +176,6 @@ test_size_sweeps_pools_and_refuses_what_the_rtl_would() {
     refuses 2 'no parameter BUFFERS' size --param BUFFERS=4 "$workload"
     refuses 2 'not one of small, default, large' size --config tiny "$workload"
     refuses 1 'workload.csv:4: source 1 is out of range' size --param TRACE_SOURCES=1 "$workload"
-    printf 'cycle,source,channel,class,id\n0,0,0,0,0\n2000000000,0,0,0,0\n' >long.csv
-    refuses 1 'more than the limit' size long.csv
 }
 
 test_results_replace_nothing_unasked() {

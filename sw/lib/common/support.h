@@ -5,6 +5,7 @@
 #include "sonde_capture.h"
 
 #include <errno.h>
+#include <string.h>
 
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \
@@ -37,6 +38,10 @@ static inline uint64_t max64(uint64_t a, uint64_t b) {
 // For qsort.
 static inline int compare64(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
+}
+
+static inline bool all_zero(const uint8_t *bytes, size_t count) {
+    return !count || (bytes[0] == 0 && memcmp(bytes, bytes + 1, count - 1) == 0);
 }
 
 // a - b, or 0.

@@ -1,35 +1,92 @@
 // The check that opens a capture, and what it found.
+#include "../read/storage.h"
 #include "capture_internal.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+// A trace that is whole and ends with a flush is taken as it lies. Any other is mended, and checked
+// anew if that has changed something.
+static void check_trace(struct sonde_capture *capture) {
+    const struct sonde_capture_header *header = &capture->header;
+    struct sonde_capture_summary before = capture->summary;
+    struct trace_span span = capture->trace;
+    if (!header->chunked)
+        sondelib_find_ring(capture);
+    sondelib_scan_trace(capture);
+    if (capture->summary.flushed && !capture->summary.findings && !capture->final_report_counts &&
+        (header->chunked || capture->size == header->region_bytes))
+        return;
+
+    struct sonde_capture_summary as_it_lies = capture->summary;
+    struct trace_span span_as_it_lies = capture->trace;
+    capture->summary = before;
+    capture->trace = span;
+    if (sondelib_mend(capture, as_it_lies.flushed)) {
+        sondelib_scan_trace(capture);
+    } else {
+        capture->summary = as_it_lies;
+        capture->trace = span_as_it_lies;
+    }
+}
+
+static void check_dump_length(struct sonde_capture *capture) {
+    uint64_t lost_before = capture->shift < 0 ? (uint64_t)-capture->shift : 0;
+    uint64_t missing = excess(capture->header.region_bytes, capture->size + lost_before);
+    if (missing)
+        sondelib_finding(capture, SONDE_CAPTURE_TRUNCATED, capture->size, missing);
+}
 
 struct sonde_capture *sondelib_check(struct sonde_capture *capture,
                                      struct sonde_decode_error *error) {
     bool usable = sondelib_read_header(capture, error);
     if (usable) {
-        if (capture->header.chunked)
-            sondelib_scan_chunks(capture);
-        else
-            sondelib_locate_ring(capture);
-        sondelib_scan_trace(capture);
+        (capture->header.chunked ? sondelib_scan_chunks : sondelib_scan_notes)(capture);
+        check_trace(capture);
+        if (!capture->header.chunked)
+            check_dump_length(capture);
         sondelib_scan_records(capture);
     }
     if (capture->error)
-        usable = sondelib_fail(error, "%s", strerror(capture->error));
+        usable = sondelib_fail(error, "%s", sonde_capture_failure(capture));
     if (usable)
         return capture;
     sonde_capture_close(capture);
     return NULL;
 }
 
+void sonde_capture_close(struct sonde_capture *capture) {
+    if (!capture)
+        return;
+    sondelib_storage_close(capture->storage);
+    for (size_t i = 0; i < capture->notes; i++)
+        free((void *)capture->note[i].data);
+    free(capture->pieces.items);
+    free(capture->checkpoints.items);
+    free(capture->stragglers.items);
+    free(capture->runs.items);
+    free(capture);
+}
+
 void sondelib_finding(struct sonde_capture *capture, enum sonde_capture_finding_kind kind,
                       uint64_t offset, uint64_t bytes) {
     struct sonde_capture_summary *summary = &capture->summary;
     if (summary->findings < SONDE_CAPTURE_MAX_FINDINGS)
-        summary->finding[summary->findings] = (struct sonde_capture_finding){kind, offset, bytes};
+        summary->finding[summary->findings] =
+            (struct sonde_capture_finding){kind, capture->base + offset, bytes};
     summary->findings++;
     summary->damaged |= sonde_capture_finding_is_damage(kind);
+}
+
+void sondelib_finding_once(struct sonde_capture *capture, enum sonde_capture_finding_kind kind,
+                           uint64_t offset, uint64_t bytes) {
+    struct sonde_capture_summary *summary = &capture->summary;
+    for (size_t i = 0; i < min64(summary->findings, SONDE_CAPTURE_MAX_FINDINGS); i++) {
+        if (summary->finding[i].kind == kind) {
+            summary->finding[i].bytes += bytes;
+            return;
+        }
+    }
+    sondelib_finding(capture, kind, offset, bytes);
 }
 
 void sondelib_progress(struct sonde_capture *capture, uint64_t done, uint64_t total) {
@@ -54,13 +111,15 @@ const struct sonde_capture_summary *sonde_capture_summary(const struct sonde_cap
 }
 
 const char *sonde_capture_failure(const struct sonde_capture *capture) {
-    return capture->error ? strerror(capture->error) : NULL;
+    return capture->error ? sondelib_storage_error(capture->error) : NULL;
 }
 
 const char *sonde_capture_reason_name(enum sonde_capture_reason reason) {
-    static const char *const names[SONDE_CAPTURE_REASONS] = {
-        NULL, "full", "evicted", "error", "aged", "flushed", NULL, "report"};
-    return (unsigned)reason < SONDE_CAPTURE_REASONS && names[reason] ? names[reason] : "unknown";
+#define REASON_NAME(constant, value, name) [value] = (name),
+    static const char *const names[SONDE_CAPTURE_REASONS] = {SONDE_FOR_EACH_REASON(REASON_NAME)};
+#undef REASON_NAME
+    bool known = reason && (unsigned)reason < SONDE_CAPTURE_REASONS && names[reason];
+    return known ? names[reason] : "unknown";
 }
 
 bool sonde_capture_finding_is_damage(enum sonde_capture_finding_kind kind) {

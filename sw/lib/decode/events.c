@@ -72,17 +72,17 @@ static void push(struct sonde_decode_events *events, min_heap *heap, struct heap
 // since they were checked, so nothing here relies on them.
 static void take_packet(struct sonde_decode_events *events, const struct raw_packet *raw,
                         struct look_ahead *ahead) {
-    struct entries entries = entries_of(raw->data, raw->words);
+    struct entries entries = entries_of(raw);
     if (packet_reason(raw->data) == SONDE_CAPTURE_REPORT || !entries_find_event(&entries))
         return;
     uint64_t key = event_key(events->capture, &entries);
     if (ahead && is_straggler(ahead, key))
         return;
-    size_t bytes = 4 * (size_t)raw->words;
+    size_t bytes = 4 * (size_t)raw->plain_words;
     struct open_packet *packet = malloc(sizeof *packet + bytes + sizeof events->event.payload);
     if (packet) {
-        memcpy(packet->data, raw->data, bytes);
-        packet->entries = (struct entries){packet->data + (entries.at - raw->data),
+        memcpy(packet->data, raw->plain, bytes);
+        packet->entries = (struct entries){packet->data + (entries.at - raw->plain),
                                            packet->data + bytes, entries.time};
     }
     push(events, &events->waiting, (struct heap_item){key, raw->position, packet});
@@ -131,7 +131,8 @@ static bool refill(struct sonde_decode_events *events) {
             break;
         case STRAGGLER:
             events->stragglers_fetched++;
-            if (sondelib_read_packet(&events->straggler_stream, limit.tie, &events->straggler))
+            if (sondelib_read_packet(&events->straggler_stream, limit.tie, &events->straggler) &&
+ sondelib_unpack(capture, &events->straggler))
                 take_packet(events, &events->straggler, NULL);
             break;
         case WAITING:
@@ -154,9 +155,9 @@ static inline void take_event(struct sonde_decode_events *events) {
     struct sonde_decode_event *event = &events->event;
     event->time = entries->time;
     event->source = (uint8_t)entries_source(entries);
-    event->channel = packet->data[2];
-    event->event_class = packet->data[3] & 0xF;
-    event->id = entries->at[2];
+    event->channel = (uint8_t)BITS(load32(packet->data), SONDE_PACKET_CHANNEL);
+    event->event_class = BITS(load32(packet->data), SONDE_PACKET_CLASS);
+    event->id = (uint8_t)BITS(load32(entries->at), SONDE_ENTRY_ID);
     event->words = (uint8_t)entries_payload_words(entries);
     // A copy of fixed length costs less than a loop whose length is hard to predict.
     uint8_t payload[sizeof event->payload];

@@ -3,11 +3,17 @@
 
 #include <string.h>
 
+// What is left of it from `position` on.
+static struct extent extent_from(struct extent extent, uint64_t position) {
+    uint64_t skip = excess(position, extent.position);
+    return (struct extent){extent.position + skip, extent.bytes - skip, extent.offset + skip};
+}
+
 static bool ring_extent(const struct sonde_capture *capture, uint64_t position,
                         struct extent *extent) {
     const struct sonde_capture_header *header = &capture->header;
     uint64_t blocks = header->ring_blocks, ring_bytes = blocks * BLOCK_BYTES;
-    uint64_t present = min64(ring_bytes, excess(capture->reader.size, header->ring_offset));
+    uint64_t present = min64(ring_bytes, excess(capture->size, header->ring_offset));
     if (!present)
         return false;
     uint64_t shift = capture->anchor_index + blocks - capture->anchor_block % blocks;
@@ -46,20 +52,45 @@ static bool chunk_extent(struct trace_stream *stream, uint64_t position, struct 
         uint64_t reached = stream->cursor.position;
         if (!sondelib_next_chunk(capture, &stream->window, &stream->cursor, &chunk))
             return false;
-        if (chunk.kind == CHUNK_TRACE && chunk.bytes) {
+        if (chunk.kind == SONDE_CHUNK_KIND_TRACE && chunk.bytes) {
             stream->extent = (struct extent){chunk.position, chunk.bytes, chunk.offset};
             stream->extent_serves_from = reached;
         }
     }
-    uint64_t skip = excess(position, stream->extent.position);
-    *extent = (struct extent){stream->extent.position + skip, stream->extent.bytes - skip,
-                              stream->extent.offset + skip};
+    *extent = extent_from(stream->extent, position);
     return true;
 }
 
+static bool piece_extent(const struct sonde_capture *capture, uint64_t position,
+                         struct extent *extent) {
+    const struct extent *pieces = capture->pieces.items;
+    size_t low = 0, high = capture->pieces.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (pieces[middle].position + pieces[middle].bytes <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low < capture->pieces.count)
+        *extent = extent_from(pieces[low], position);
+    return low < capture->pieces.count;
+}
+
+// Pieces take the place of a whole ring, but only of those chunks that need it.
 bool sondelib_stream_extent(struct trace_stream *stream, uint64_t position, struct extent *extent) {
-    return stream->capture->header.chunked ? chunk_extent(stream, position, extent)
-                                           : ring_extent(stream->capture, position, extent);
+    const struct sonde_capture *capture = stream->capture;
+    if (!capture->header.chunked)
+        return (capture->pieces.count ? piece_extent : ring_extent)(capture, position, extent);
+    struct extent piece;
+    if (!piece_extent(capture, position, &piece))
+        return chunk_extent(stream, position, extent);
+    if (piece.position == position || !chunk_extent(stream, position, extent) ||
+        piece.position <= extent->position)
+        *extent = piece;
+    else
+        extent->bytes = min64(extent->bytes, piece.position - extent->position);
+    return true;
 }
 
 static bool read_extent(struct trace_stream *stream, uint64_t offset, uint8_t *to, size_t bytes) {

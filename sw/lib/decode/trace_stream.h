@@ -4,11 +4,6 @@
 
 #include "capture_internal.h"
 
-// Stream bytes that lie side by side in the file.
-struct extent {
-    uint64_t position, bytes, offset;
-};
-
 struct trace_stream {
     struct sonde_capture *capture;
     size_t read_ahead; // bytes to fetch beyond those asked for

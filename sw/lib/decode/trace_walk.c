@@ -28,7 +28,7 @@ uint64_t sondelib_walk_offset(struct sonde_decode_packets *walk, uint64_t positi
     struct extent extent;
     if (sondelib_stream_extent(&walk->stream, position, &extent) && extent.position == position)
         return extent.offset;
-    return walk->stream.capture->reader.size;
+    return walk->stream.capture->size;
 }
 
 static void explain(struct sonde_decode_packets *walk, enum sonde_capture_finding_kind kind,
@@ -39,7 +39,8 @@ static void explain(struct sonde_decode_packets *walk, enum sonde_capture_findin
         return;
     if (position >= trace->settled_until || position + bytes <= trace->settled_from)
         kind = SONDE_CAPTURE_IN_FLIGHT;
-    sondelib_finding(capture, kind, sondelib_walk_offset(walk, position), bytes);
+    bool is_kept = capture->summary.findings < SONDE_CAPTURE_MAX_FINDINGS;
+    sondelib_finding(capture, kind, is_kept ? sondelib_walk_offset(walk, position) : 0, bytes);
 }
 
 // The stream has proved to go on at `position`, so what was invalid before it is not its end.
@@ -56,9 +57,10 @@ static void explain_up_to(struct sonde_decode_packets *walk, uint64_t position) 
 static void reconcile(struct sonde_decode_packets *walk, uint64_t events, uint64_t position) {
     if (position < walk->stream.capture->trace.intact_from)
         return;
-    if (!walk->anchored)
-        walk->overwritten = excess(events, walk->decoded);
+    if (!walk->anchored || walk->passed_lap_gap)
+        walk->overwritten = max64(walk->overwritten, excess(events, walk->decoded + walk->lost));
     walk->anchored = true;
+    walk->passed_lap_gap = false;
     uint64_t known = walk->overwritten + walk->decoded;
     if (events < known)
         explain(walk, SONDE_CAPTURE_INCONSISTENT, position, 0);
@@ -83,6 +85,7 @@ static void skip_nothingness(struct sonde_decode_packets *walk) {
     uint64_t zeros =
         min64(sondelib_next_data(capture, extent.offset) - extent.offset, extent.bytes);
     walk->hole_is_absent |= extent.position > walk->position;
+    walk->passed_lap_gap |= extent.position > walk->position && capture->summary.lapped;
     walk->position = (extent.position + zeros - zeros % BLOCK_BYTES + 3) / 4 * 4;
 }
 
@@ -110,7 +113,7 @@ static void enter_block(struct sonde_decode_packets *walk) {
 
 static void step_over_bad_bytes(struct sonde_decode_packets *walk) {
     struct trace_stream *stream = &walk->stream;
-    unsigned beat = stream->capture->header.parameters.axi_data_width / 8;
+    unsigned beat = beat_bytes(stream->capture);
     lose_step(walk);
     if (stream_peek(stream, walk->position, 4)) {
         walk->position += beat - walk->position % beat;
@@ -139,25 +142,75 @@ static void accept_packet(struct sonde_decode_packets *walk) {
     walk->hole_is_absent = false;
 }
 
-static const struct sonde_decode_packet *next_packet(struct sonde_decode_packets *walk) {
+enum verdict { NO_PACKET, CORRUPT, WHOLE };
+
+static enum verdict judge_packet(struct sonde_decode_packets *walk) {
     struct sonde_capture *capture = walk->stream.capture;
-    uint64_t last_end = walk->position;
-    while (walk->position < capture->trace.end && !capture->error) {
-        if (walk->position / BLOCK_BYTES != walk->block) {
-            enter_block(walk);
-        } else if (sondelib_read_packet(&walk->stream, walk->position, &walk->raw) &&
-                   (walk->mode == WALK_TRUST ||
-                    sondelib_check_packet(capture, &walk->raw, &walk->packet, &walk->report))) {
-            accept_packet(walk);
-            return &walk->packet;
-        } else {
-            step_over_bad_bytes(walk);
-        }
+    struct raw_packet *raw = &walk->raw;
+    if (!effort_allows(&walk->effort, walk->position, walk->in_step) ||
+        !sondelib_read_packet(&walk->stream, walk->position, raw))
+        return NO_PACKET;
+    if (walk->mode == WALK_TRUST)
+        return sondelib_unpack(capture, raw) ? WHOLE : NO_PACKET;
+    if (sondelib_packet_is_sealed(capture, raw)) {
+        if (sondelib_describe_packet(capture, raw, &walk->packet, &walk->report))
+            return WHOLE;
+        if (is_format_2(capture))
+            return CORRUPT;
     }
-    explain_up_to(walk, max64(last_end, walk->last_sync));
-    return NULL;
+    walk->effort.debt += raw->bytes;
+    return NO_PACKET;
+}
+
+// Its checksum vouches for its length, and it cannot be in flight.
+static void step_over_corrupt_packet(struct sonde_decode_packets *walk) {
+    explain_up_to(walk, walk->position);
+    if (walk->mode == WALK_EXPLAIN)
+        sondelib_finding(walk->stream.capture, SONDE_CAPTURE_BAD_CONTENT,
+                         sondelib_walk_offset(walk, walk->position), walk->raw.bytes);
+    walk->position = walk->raw.end;
+    walk->in_step = true;
+}
+
+bool sondelib_walk_to_final_report(struct sonde_decode_packets *walk) {
+    struct sonde_capture *capture = walk->stream.capture;
+    struct raw_packet *raw = &walk->raw;
+    raw->position = after_any_sync(max64(walk->packet_end, capture->trace.intact_from));
+    raw->end = walk->packet_end;
+    raw->data = capture->final_report;
+    raw->bytes = report_bytes(capture);
+    raw->words = (raw->bytes - CHECKSUM_BYTES) / 4;
+    return sondelib_describe_packet(capture, raw, &walk->packet, &walk->report);
+}
+
+static const struct sonde_decode_packet *give_final_report(struct sonde_decode_packets *walk) {
+    if (!walk->stream.capture->final_report_counts || walk->final_report_given ||
+        walk->mode == WALK_TRUST || !sondelib_walk_to_final_report(walk))
+        return NULL;
+    walk->final_report_given = true;
+    walk->position = walk->raw.position;
+    uint64_t lost = walk->lost;
+    accept_packet(walk);
+    walk->packet.after_gap = walk->lost > lost;
+    return &walk->packet;
 }
 
 const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_packets *packets) {
-    return next_packet(packets);
+    struct sonde_decode_packets *walk = packets;
+    struct sonde_capture *capture = walk->stream.capture;
+    uint64_t last_end = walk->position;
+    while (walk->position < capture->trace.end && !capture->error && !walk->final_report_given) {
+        if (walk->position / BLOCK_BYTES != walk->block) {
+            enter_block(walk);
+            continue;
+        }
+        enum verdict verdict = judge_packet(walk);
+        if (verdict == WHOLE) {
+            accept_packet(walk);
+            return &walk->packet;
+        }
+        (verdict == CORRUPT ? step_over_corrupt_packet : step_over_bad_bytes)(walk);
+    }
+    explain_up_to(walk, max64(last_end, walk->last_sync));
+    return capture->error ? NULL : give_final_report(walk);
 }

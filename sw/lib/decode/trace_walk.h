@@ -7,7 +7,7 @@
 enum walk_mode {
     WALK_CHECK,   // checks every packet
     WALK_EXPLAIN, // and notes the findings in the capture's summary
-    WALK_TRUST    // fills only `raw`, for a stream that is known to be gapless
+    WALK_TRUST    // fills only `raw`, unpacked, for a stream that is known to be gapless
 };
 
 #define NO_POSITION UINT64_MAX
@@ -23,7 +23,10 @@ struct sonde_decode_packets {
     bool hole_is_absent; // the file lacks part of it, which has a finding of its own
     bool in_step;        // `position` is known to be the start of a packet
     bool anchored;       // `overwritten` is known
+    bool passed_lap_gap; // since the totals were last compared, in a dump that was lapped
+    bool final_report_given;
     uint64_t decoded, overwritten, lost;
+    struct effort effort;
 
     struct sonde_decode_packet packet;
     struct sonde_capture_report report;
@@ -33,6 +36,8 @@ struct sonde_decode_packets {
 
 struct sonde_decode_packets *sondelib_walk_open(struct sonde_capture *capture, enum walk_mode mode,
                                                 uint64_t start);
+// Describes the capture's final report in `packet`, without counting it.
+bool sondelib_walk_to_final_report(struct sonde_decode_packets *walk);
 // The place in the file of a stream position, or the end of the file.
 uint64_t sondelib_walk_offset(struct sonde_decode_packets *walk, uint64_t position);
 

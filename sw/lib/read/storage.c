@@ -1,187 +1,158 @@
-// Where a capture's bytes come from: memory, a file, a pipe or the caller's reader.
 #define _GNU_SOURCE // SEEK_DATA
 #define _FILE_OFFSET_BITS 64
-#include "../decode/capture_internal.h"
+#include "storage.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool sondelib_read(struct sonde_capture *capture, uint64_t offset, void *to, size_t bytes) {
-    if (capture->error || bytes > excess(capture->reader.size, offset))
-        return false;
-    capture->error = capture->reader.read(capture->reader.context, offset, to, bytes);
-    return !capture->error;
-}
-
-const uint8_t *sondelib_window(struct sonde_capture *capture, struct window *window,
-                               uint64_t offset, size_t bytes) {
-    if (offset < window->offset || bytes > excess(window->bytes, offset - window->offset)) {
-        size_t available = min64(sizeof window->data, excess(capture->reader.size, offset));
-        if (bytes > available || !sondelib_read(capture, offset, window->data, available))
-            return NULL;
-        window->offset = offset;
-        window->bytes = available;
-    }
-    return window->data + (offset - window->offset);
-}
-
-uint64_t sondelib_next_data(struct sonde_capture *capture, uint64_t offset) {
-    const struct sonde_capture_reader *reader = &capture->reader;
-    return reader->next_data ? max64(offset, reader->next_data(reader->context, offset)) : offset;
-}
+enum { SMALLEST_PAGE = 4096, MOST_PAGES = 1 << 22 };
 
 static int read_memory(void *context, uint64_t offset, void *to, size_t bytes) {
-    const struct sonde_capture *capture = context;
-    memcpy(to, capture->memory + offset, bytes);
+    const struct storage *storage = context;
+    memcpy(to, storage->memory + offset, bytes);
+    return 0;
+}
+
+static uint64_t stir(uint64_t state, const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return state << 29 | state >> 35;
+}
+
+// Never 0. It runs in four lanes to keep pace with the reading, which zlib's CRC would not.
+static uint32_t digest(const uint8_t *bytes, size_t count) {
+    uint64_t lane[4] = {1, 2, 3, 4};
+    uint8_t rest[sizeof lane] = {0};
+    size_t whole = count - count % sizeof lane;
+    for (size_t at = 0; at < whole; at += sizeof lane) {
+        lane[0] = stir(lane[0], bytes + at);
+        lane[1] = stir(lane[1], bytes + at + 8);
+        lane[2] = stir(lane[2], bytes + at + 16);
+        lane[3] = stir(lane[3], bytes + at + 24);
+    }
+    memcpy(rest, bytes + whole, count - whole);
+    uint64_t all = 0;
+    for (size_t i = 0; i < 4; i++)
+        all = stir(stir(all, (const uint8_t *)&lane[i]), rest + 8 * i);
+    return (uint32_t)max64((uint32_t)(all ^ all >> 32), 1);
+}
+
+// A file's time of change cannot serve here: it is coarse, stores through a mapping miss it, and it
+// also moves when a log merely grows.
+static int read_pages(struct storage *storage, uint64_t offset, uint8_t *to, size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        ssize_t got = pread(storage->fd, to + done, bytes - done, (off_t)(offset + done));
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            return got == 0 ? STORAGE_CHANGED : errno;
+    }
+    uint32_t *known = &storage->digests[offset / storage->page_bytes];
+    for (size_t at = 0; at < bytes; at += storage->page_bytes, known++) {
+        uint32_t found = digest(to + at, min64(storage->page_bytes, bytes - at));
+        if (*known && *known != found)
+            return STORAGE_CHANGED;
+        *known = found;
+    }
+    return 0;
+}
+
+static int read_within_page(struct storage *storage, uint64_t offset, uint8_t *to, size_t bytes) {
+    uint64_t page = offset - offset % storage->page_bytes;
+    if (page != storage->cached_page) {
+        storage->cached_page = UINT64_MAX;
+        int error = read_pages(storage, page, storage->cache,
+                               min64(storage->page_bytes, storage->reader.size - page));
+        if (error)
+            return error;
+        storage->cached_page = page;
+    }
+    memcpy(to, storage->cache + (offset - page), bytes);
     return 0;
 }
 
 static int read_file(void *context, uint64_t offset, void *to, size_t bytes) {
-    const struct sonde_capture *capture = context;
-    for (size_t done = 0; done < bytes;) {
-        ssize_t got = pread(capture->fd, (char *)to + done, bytes - done, (off_t)(offset + done));
-        if (got > 0)
-            done += (size_t)got;
-        else if (got == 0 || errno != EINTR)
-            return got == 0 ? EIO : errno;
+    struct storage *storage = context;
+    int error = 0;
+    for (size_t done = 0, part; done < bytes && !error; done += part) {
+        size_t left = bytes - done, inside = (offset + done) % storage->page_bytes;
+        bool whole_pages = inside == 0 && left > storage->page_bytes;
+        part = whole_pages ? left - left % storage->page_bytes
+                           : min64(left, storage->page_bytes - inside);
+        error = (whole_pages ? read_pages : read_within_page)(storage, offset + done,
+                                                              (uint8_t *)to + done, part);
     }
-    return 0;
+    return error;
 }
 
 static uint64_t next_file_data(void *context, uint64_t offset) {
 #ifdef SEEK_DATA
-    const struct sonde_capture *capture = context;
-    off_t found = lseek(capture->fd, (off_t)offset, SEEK_DATA);
+    const struct storage *storage = context;
+    off_t found = lseek(storage->fd, (off_t)offset, SEEK_DATA);
     if (found >= 0)
         return (uint64_t)found;
-    if (errno == ENXIO)
-        return capture->reader.size;
+    // A file that has shrunk must not pass for one that ends in a hole.
+    if (errno == ENXIO && lseek(storage->fd, 0, SEEK_END) >= (off_t)storage->reader.size)
+        return storage->reader.size;
 #endif
     (void)context;
     return offset;
 }
 
-static bool write_all(int fd, const char *bytes, size_t count) {
-    while (count) {
-        ssize_t put = write(fd, bytes, count);
-        if (put < 0 && errno != EINTR)
-            return false;
-        if (put > 0) {
-            bytes += put;
-            count -= (size_t)put;
-        }
+struct storage *sondelib_storage_of_reader(const struct sonde_capture_reader *reader) {
+    struct storage *storage = malloc(sizeof *storage);
+    if (storage)
+        *storage = (struct storage){.reader = *reader, .fd = -1, .cached_page = UINT64_MAX};
+    return storage;
+}
+
+struct storage *sondelib_storage_of_memory(const void *bytes, size_t size) {
+    struct storage *storage =
+        sondelib_storage_of_reader(&(struct sonde_capture_reader){NULL, size, read_memory, NULL});
+    if (storage) {
+        storage->reader.context = storage;
+        storage->memory = bytes;
     }
-    return true;
+    return storage;
 }
 
-// Copies a stream to an unnamed file. It gives up after the first bytes if they are no capture's,
-// so that an endless stream of something else cannot fill the disk.
-static int spool(int from, struct sonde_decode_error *error) {
-    const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder)
-        folder = "/tmp";
-    char buffer[65536];
-    snprintf(buffer, sizeof buffer, "%s/sonde-XXXXXX", folder);
-    int to = mkstemp(buffer);
-    if (to >= 0)
-        unlink(buffer);
-    for (bool first = true; to >= 0;) {
-        ssize_t got = read(from, buffer, sizeof buffer);
-        if (got < 0 && errno == EINTR)
-            continue;
-        if (got < 0) {
-            sondelib_fail(error, "%s", strerror(errno));
-            close(to);
-            return -1;
-        }
-        if (!write_all(to, buffer, (size_t)got))
-            break;
-        if (got == 0 || (first && memcmp(buffer, CAPTURE_MAGIC, min64((size_t)got, 8)) != 0))
-            return to;
-        first = false;
-    }
-    sondelib_fail(error, "cannot keep a copy in %s (set TMPDIR): %s", folder, strerror(errno));
-    if (to >= 0)
-        close(to);
-    return -1;
-}
-
-static struct sonde_capture *create(const struct sonde_capture_progress *progress,
-                                    struct sonde_decode_error *error) {
-    struct sonde_capture *capture = calloc(1, sizeof *capture);
-    if (!capture) {
-        sondelib_fail(error, "%s", strerror(ENOMEM));
-        return NULL;
-    }
-    capture->fd = -1;
-    if (progress)
-        capture->progress = *progress;
-    return capture;
-}
-
-struct sonde_capture *sonde_capture_open_reader(const struct sonde_capture_reader *reader,
-                                                const struct sonde_capture_progress *progress,
-                                                struct sonde_decode_error *error) {
-    struct sonde_capture *capture = create(progress, error);
-    if (!capture)
-        return NULL;
-    capture->reader = *reader;
-    return sondelib_check(capture, error);
-}
-
-struct sonde_capture *sonde_capture_open_memory(const void *bytes, size_t size,
-                                                struct sonde_decode_error *error) {
-    struct sonde_capture *capture = create(NULL, error);
-    if (!capture)
-        return NULL;
-    capture->memory = bytes;
-    capture->reader = (struct sonde_capture_reader){capture, size, read_memory, NULL};
-    return sondelib_check(capture, error);
-}
-
-struct sonde_capture *sonde_capture_open_fd(int fd, const struct sonde_capture_progress *progress,
-                                            struct sonde_decode_error *error) {
-    struct sonde_capture *capture = create(progress, error);
-    if (!capture)
-        return NULL;
+struct storage *sondelib_storage_of_file(int fd) {
     struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
-        capture->fd = spool(fd, error);
-    else if ((capture->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
-        sondelib_fail(error, "%s", strerror(errno));
-    if (capture->fd < 0) {
-        free(capture);
+    struct storage *storage = NULL;
+    if (fstat(fd, &status) == 0)
+        storage = sondelib_storage_of_reader(&(struct sonde_capture_reader){
+            NULL, (uint64_t)status.st_size, read_file, next_file_data});
+    if (!storage) {
+        close(fd);
         return NULL;
     }
-    if (fstat(capture->fd, &status) != 0)
-        capture->error = errno;
-    capture->reader = (struct sonde_capture_reader){
-        capture, capture->error ? 0 : (uint64_t)status.st_size, read_file, next_file_data};
-    return sondelib_check(capture, error);
+    storage->reader.context = storage;
+    storage->fd = fd;
+    storage->page_bytes = SMALLEST_PAGE;
+    while (storage->reader.size / storage->page_bytes > MOST_PAGES)
+        storage->page_bytes *= 2;
+    storage->digests = calloc(storage->reader.size / storage->page_bytes + 1, sizeof(uint32_t));
+    storage->cache = malloc(storage->page_bytes);
+    if (storage->digests && storage->cache)
+        return storage;
+    sondelib_storage_close(storage);
+    errno = ENOMEM;
+    return NULL;
 }
 
-struct sonde_capture *sonde_capture_open_file(const char *path, struct sonde_decode_error *error) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        sondelib_fail(error, "%s", strerror(errno));
-        return NULL;
-    }
-    struct sonde_capture *capture = sonde_capture_open_fd(fd, NULL, error);
-    close(fd);
-    return capture;
-}
-
-void sonde_capture_close(struct sonde_capture *capture) {
-    if (!capture)
+void sondelib_storage_close(struct storage *storage) {
+    if (!storage)
         return;
-    if (capture->fd >= 0)
-        close(capture->fd);
-    free(capture->checkpoints.items);
-    free(capture->stragglers.items);
-    free(capture->runs.items);
-    free(capture);
+    if (storage->fd >= 0)
+        close(storage->fd);
+    free(storage->digests);
+    free(storage->cache);
+    free(storage);
+}
+
+const char *sondelib_storage_error(int error) {
+    return error == STORAGE_CHANGED ? "the file changed while it was being read" : strerror(error);
 }

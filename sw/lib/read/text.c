@@ -2,6 +2,7 @@
 #define _FILE_OFFSET_BITS 64
 #include "text.h"
 
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,72 +44,74 @@ bool sondelib_read_text_file(const char *path, size_t limit, char **bytes, size_
                    : too_large(path, limit, error);
 }
 
-enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
-
-struct decoder {
-    const uint8_t *at, *end;
-    enum encoding encoding;
-};
-
-static uint32_t utf16_unit(struct decoder *d) {
-    if (d->end - d->at < 2) {
-        d->at = d->end;
-        return 0xFFFD;
-    }
-    const uint8_t *p = d->at;
-    d->at += 2;
-    return d->encoding == UTF16_BIG ? p[0] << 8 | p[1] : p[1] << 8 | p[0];
-}
-
-static uint32_t utf16_character(struct decoder *d) {
-    uint32_t unit = utf16_unit(d);
-    if (unit < 0xD800 || unit > 0xDFFF)
-        return unit;
-    struct decoder ahead = *d;
-    uint32_t low = utf16_unit(&ahead);
-    if (unit > 0xDBFF || low < 0xDC00 || low > 0xDFFF)
-        return 0xFFFD;
-    *d = ahead;
-    return 0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF);
-}
-
-// A byte that begins no valid UTF-8 sequence is taken as Windows-1252.
-static uint32_t utf8_character(struct decoder *d) {
-    static const uint16_t windows[32] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-    static const uint32_t smallest[4] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = *d->at++;
-    if (lead < 0x80)
-        return lead;
-    int more = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-    uint32_t c = lead & 0x3FU >> more;
-    bool valid = more && lead < 0xF8 && d->end - d->at >= more;
-    for (int i = 0; valid && i < more; i++) {
-        valid = (d->at[i] & 0xC0) == 0x80;
-        c = c << 6 | (d->at[i] & 0x3F);
-    }
-    if (!valid || c < smallest[more] || c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
-        return lead < 0xA0 ? windows[lead - 0x80] : lead;
-    d->at += more;
-    return c;
-}
-
-static char *put_utf8(char *out, uint32_t c) {
-    int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
-    *out++ = (char)(more ? 0xFF80U >> more | c >> 6 * more : c);
-    while (more--)
-        *out++ = (char)(0x80 | (c >> 6 * more & 0x3F));
-    return out;
-}
-
-static enum encoding guess_encoding(const uint8_t *p, size_t size) {
+static const char *encoding_of(const uint8_t *p, size_t size) {
     if (size >= 2 && ((p[0] == 0xFF && p[1] == 0xFE) || (p[0] && !p[1])))
-        return UTF16_LITTLE;
+        return "UTF-16LE";
     if (size >= 2 && ((p[0] == 0xFE && p[1] == 0xFF) || (!p[0] && p[1])))
-        return UTF16_BIG;
-    return UTF8;
+        return "UTF-16BE";
+    return "UTF-8";
+}
+
+// `text` has room for three bytes for each one. A byte that is no UTF-8 is taken as Windows-1252.
+// Returns the end of the text, or NULL with errno set.
+static char *to_utf8(const uint8_t *bytes, size_t size, char *text) {
+    const char *encoding = encoding_of(bytes, size);
+    iconv_t from = iconv_open("UTF-8", encoding), windows = iconv_open("UTF-8", "WINDOWS-1252");
+    bool opened = (intptr_t)from != -1 && (intptr_t)windows != -1;
+    size_t unit = strcmp(encoding, "UTF-8") == 0 ? 1 : 2, room = 3 * size;
+    char *in = (char *)bytes;
+    while (opened && size && iconv(from, &in, &size, &text, &room) == (size_t)-1) {
+        size_t bad = min64(unit, size);
+        size -= bad;
+        if (unit == 2 || iconv(windows, &in, &bad, &text, &room) == (size_t)-1) {
+            text = stpcpy(text, "\uFFFD");
+            in += bad;
+        }
+    }
+    if ((intptr_t)from != -1)
+        iconv_close(from);
+    if ((intptr_t)windows != -1)
+        iconv_close(windows);
+    return opened ? text : NULL;
+}
+
+// What editors and spreadsheets put in unasked.
+static const struct {
+    const char *found, *meant;
+} tidy[] = {{"\r\n", "\n"},   {"\r", "\n"},   {"\u00A0", " "},
+            {"\u202F", " "}, {"\uFEFF", ""}, {"\u200B", ""}};
+
+// The control character at `at`, or -1. glibc lets codes beyond Unicode through, which count too.
+static int control_at(const uint8_t *at) {
+    if ((*at < ' ' && *at != '\t' && *at != '\n') || *at == 0x7F || *at > 0xF4 ||
+        (*at == 0xF4 && at[1] >= 0x90))
+        return *at;
+    return *at == 0xC2 && at[1] < 0xA0 ? at[1] : -1;
+}
+
+static bool tidy_text(const char *name, char *text, char *end, struct sonde_decode_error *error) {
+    enum { END_MARK_OF_DOS = 0x1A, RULES = sizeof tidy / sizeof *tidy };
+    end -= end > text && end[-1] == END_MARK_OF_DOS;
+    *end = '\0';
+    char *out = text;
+    size_t line = 1;
+    for (const char *at = text; at < end;) {
+        size_t rule = *at >= ' ' && *at <= '~' ? RULES : 0;
+        while (rule < RULES && strncmp(at, tidy[rule].found, strlen(tidy[rule].found)) != 0)
+            rule++;
+        int control = control_at((const uint8_t *)at);
+        if (rule == RULES && control >= 0)
+            return sondelib_fail(error,
+                                 "%s:%zu: control character 0x%02x: this is not a CSV text file",
+                                 name, line, control);
+        const char *meant = rule < RULES ? tidy[rule].meant : at;
+        at += rule < RULES ? strlen(tidy[rule].found) : 1;
+        line += *meant == '\n';
+        if (*meant)
+            *out++ = *meant;
+    }
+    *out = '\0';
+    return true;
 }
 
 char *sondelib_normalize_text(const char *name, const uint8_t *bytes, size_t size, size_t limit,
@@ -117,33 +120,13 @@ char *sondelib_normalize_text(const char *name, const uint8_t *bytes, size_t siz
         too_large(name, limit, error);
         return NULL;
     }
-    char *text = malloc(3 * size + 1), *out = text;
-    if (!text) {
-        sondelib_fail(error, "%s: %s", name, strerror(ENOMEM));
-        return NULL;
-    }
-    struct decoder d = {bytes, size ? bytes + size : bytes, guess_encoding(bytes, size)};
-    size_t line = 1;
-    for (uint32_t c, previous = 0; d.at != d.end; previous = c) {
-        c = d.encoding == UTF8 ? utf8_character(&d) : utf16_character(&d);
-        if (c == '\r' || (c == '\n' && previous != '\r')) {
-            *out++ = '\n';
-            line++;
-        } else if (c == 0xA0 || c == 0x202F) {
-            *out++ = ' ';
-        } else if (c == '\n' || c == 0xFEFF || c == 0x200B || (c == 0x1A && d.at == d.end)) {
-            continue; // a byte-order mark, a zero-width space, or the end mark of DOS
-        } else if ((c < ' ' && c != '\t') || (c >= 0x7F && c < 0xA0)) {
-            sondelib_fail(error, "%s:%zu: control character 0x%02x: this is not a CSV text file",
-                          name, line, (unsigned)c);
-            free(text);
-            return NULL;
-        } else {
-            out = put_utf8(out, c);
-        }
-    }
-    *out = '\0';
-    return text;
+    char *text = malloc(3 * size + 1), *end = text ? to_utf8(bytes, size, text) : NULL;
+    if (!end)
+        sondelib_fail(error, "%s: %s", name, strerror(errno));
+    if (end && tidy_text(name, text, end, error))
+        return text;
+    free(text);
+    return NULL;
 }
 
 static int lower(char c) {

@@ -4,11 +4,12 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct {
     const char *name;
     void (*run)(void);
-} tests[100];
+} tests[300];
 static size_t count, running;
 static jmp_buf escape;
 uint64_t test_case;
@@ -41,9 +42,12 @@ const struct sonde_capture_finding *find_finding(const struct sonde_capture *cap
     return NULL;
 }
 
-int main(void) {
+// An argument runs only the tests with that in their name.
+int main(int argc, char **argv) {
     static int status;
     for (running = 0; running < count; running++) {
+        if (argc > 1 && !strstr(tests[running].name, argv[1]))
+            continue;
         test_case = 0;
         if (setjmp(escape) == 0) {
             tests[running].run();

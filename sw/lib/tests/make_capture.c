@@ -7,14 +7,15 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: make_capture KIND EVENTS CAPTURE [EVENTS.csv]\n"
+    "usage: make_capture KIND[-2|-compressed] EVENTS CAPTURE [EVENTS.csv]\n"
     "  mixed    0 to 4 words in 16 categories\n"
     "  tiny     no payload in 4,096 categories, so one event a packet, and one buffer that stays "
     "open\n"
     "  chunks   as tiny, in chunks of at most 64 bytes\n"
     "  lossy    as mixed, with 1,000 drops, a trigger, and counter samples\n"
     "  filtered EVENTS events that were all filtered\n"
-    "  records  EVENTS counter samples, and no trace\n";
+    "  records  EVENTS counter samples, and no trace\n"
+    "With -2 or -compressed it is of format 2, and names counter 0 and source 0.\n";
 
 static struct writer w = {.run_id = 0x5EED1E55, .beat = 8, .buffers = 16, .buffer_bytes = 256};
 
@@ -76,12 +77,21 @@ static bool write_events(const char *path) {
 int main(int argc, char **argv) {
     static struct bytes image;
     w.forgetful = argc == 4;
+    char *format = argc > 1 ? strchr(argv[1], '-') : NULL;
+    if (format) {
+        *format++ = '\0';
+        w.format_2 = true;
+        w.compress = strcmp(format, "compressed") == 0;
+    }
     if (argc < 4 || argc > 5 || !make_run(argv[1], strtoull(argv[2], NULL, 10))) {
         fputs(usage, stderr);
         return 2;
     }
+    static const char names[] = "kind,number,name\ncounter,0,own cycles\nsource,0,own core\n";
+    if (w.format_2)
+        writer_note(&w, SONDE_CAPTURE_NOTE_NAMES, 0, names, sizeof names - 1);
     if (strcmp(argv[1], "chunks") == 0)
-        writer_chunks(&w, &image, 1, 64);
+        (w.format_2 ? writer_drain : writer_chunks)(&w, &image, 1, 64);
     else
         writer_dump(&w, &image, 0, 0);
     FILE *file = fopen(argv[3], "wb");

@@ -1,98 +1,13 @@
 // Decoding the trace: order, rings, chunks, damage and the count of what is missing.
 #define _POSIX_C_SOURCE 200809L
 #define _FILE_OFFSET_BITS 64
-#include "check.h"
+#include "runs.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static struct writer w;
-static struct bytes image;
-static uint64_t seed;
-
-// Starts a run with a random bus width and pool. `image` keeps the run before it.
-static void begin_run(void) {
-    seed = seed * 31 + test_case + 1;
-    writer_free(&w);
-    w = (struct writer){.run_id = draw(&seed, UINT32_MAX), .beat = 4U << test_case % 3};
-    w.buffers = 2 + draw(&seed, 31);
-    w.buffer_bytes = 64U << draw(&seed, 6);
-}
-
-static void traffic(size_t events) {
-    struct traffic t = {.seed = seed, .most_words = 8, .long_gaps = true};
-    t.categories = 1U << draw(&seed, 13);
-    writer_traffic(&w, &t, events);
-}
-
-static void whole_run(size_t events) {
-    begin_run();
-    traffic(events);
-    writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
-}
-
-static int in_order(const void *left, const void *right) {
-    const struct written_event *const *pa = left, *const *pb = right, *a = *pa, *b = *pb;
-    if (a->event.time != b->event.time)
-        return a->event.time < b->event.time ? -1 : 1;
-    if (a->event.source != b->event.source)
-        return a->event.source - b->event.source;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return a < b ? -1 : 1;
-}
-
-// The capture must give exactly the events whose packets were written and not struck out.
-static const struct sonde_capture_summary *expect_events(struct sonde_capture *capture) {
-    static struct bytes list;
-    list.size = 0;
-    const struct written_event **wanted = (void *)bytes_extend(&list, w.events * sizeof(void *));
-    size_t count = 0;
-    for (size_t i = 0; i < w.events; i++)
-        if (written(&w)[i].end)
-            wanted[count++] = &written(&w)[i];
-    qsort(wanted, count, sizeof(void *), in_order);
-    struct sonde_decode_events *events = sonde_decode_events_open(capture);
-    for (size_t i = 0; i < count; i++) {
-        const struct sonde_decode_event *a = sonde_decode_events_next(events),
-                                        *b = &wanted[i]->event;
-        CHECK(a && a->time == b->time && a->source == b->source && a->channel == b->channel);
-        CHECK(a->event_class == b->event_class && a->id == b->id && a->words == b->words);
-        CHECK(memcmp(a->payload, b->payload, a->words * sizeof *a->payload) == 0);
-    }
-    CHECK(!sonde_decode_events_next(events) && !sonde_capture_failure(capture));
-    sonde_decode_events_close(events);
-    CHECK(sonde_capture_summary(capture)->events == count);
-    return sonde_capture_summary(capture);
-}
-
-static void expect_clean(struct sonde_capture *capture, uint64_t overwritten) {
-    CHECK(capture);
-    const struct sonde_capture_summary *s = expect_events(capture);
-    CHECK(s->flushed && !s->findings && !s->lost && s->overwritten == overwritten);
-    CHECK(s->report.all.offered == s->events + s->overwritten + s->report.all.dropped);
-    sonde_capture_close(capture);
-}
-
-// Strikes out the packets that have bytes in this part of the stream, and counts their events.
-static uint64_t strike(uint64_t from, uint64_t to) {
-    uint64_t struck = 0;
-    for (struct written_event *e = written(&w); e < written(&w) + w.events; e++) {
-        if (e->start < to && e->end > from) {
-            e->end = 0;
-            struck++;
-        }
-    }
-    return struck;
-}
-
-static uint64_t oldest_kept(uint32_t blocks) {
-    uint64_t used = (w.stream.size + 4095) / 4096;
-    return used > blocks ? (used - blocks) * 4096 : 0;
-}
 
 TEST(decoder_orders_events_across_categories_over_an_earlier_run) {
     for (; test_case < 30; test_case++) {
@@ -103,7 +18,7 @@ TEST(decoder_orders_events_across_categories_over_an_earlier_run) {
 }
 
 TEST(decoder_places_a_buffer_that_stayed_open_for_the_whole_run) {
-    for (; test_case < 6; test_case++) {
+    for (; test_case < 9; test_case++) {
         begin_run();
         w.buffer_bytes = 128;
         for (uint8_t i = 0; i < 4; i++) {
@@ -112,7 +27,7 @@ TEST(decoder_places_a_buffer_that_stayed_open_for_the_whole_run) {
         }
         writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
         CHECK(written(&w)[0].start > w.stream.size - 8192);
-        if (test_case < 3)
+        if (test_case % 2)
             writer_dump(&w, &image, 0, 0);
         else
             writer_chunks(&w, &image, seed, 64);
@@ -352,7 +267,7 @@ TEST(decoder_takes_no_mixture_of_two_laps_for_a_packet) {
                                                .words = draw(&seed, w.beat / 4)};
             writer_event(&w, &event);
         }
-        size_t blocks = 1 + test_case / 3 % 3, whole = w.stream.size;
+        size_t blocks = 1 + test_case / 9 % 3, whole = w.stream.size;
         w.stream.size = 4096 * blocks;
         writer_dump(&w, &image, (uint32_t)blocks, 0);
         for (size_t at = 0; at < 4096; at += w.beat)

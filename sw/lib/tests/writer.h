@@ -12,8 +12,8 @@ struct bytes {
 // Appends zeros, and returns them.
 uint8_t *bytes_extend(struct bytes *bytes, size_t count);
 void store(uint8_t *at, uint64_t value, unsigned count);
-// Stores the checksum of all words but the last in the last.
-void seal(uint8_t *at, size_t bytes, uint32_t seed);
+// Stores the checksum of all words but the last in the last, XORed with `with`.
+void seal(uint8_t *at, size_t bytes, uint32_t seed, uint32_t with);
 
 // A seeded generator. The result is below `count`.
 uint32_t draw(uint64_t *state, uint32_t count);
@@ -30,7 +30,7 @@ struct buffer {
     size_t event[512];
 };
 
-enum { WRITER_COUNTERS = 4, SLOT_BYTES = 64, RING_OFFSET = 4096 };
+enum { WRITER_COUNTERS = 4, SLOT_BYTES = 64, RING_OFFSET = 4096, REGION_ADDRESS = 0x40000000 };
 
 // Set the first group, and leave the rest zero.
 struct writer {
@@ -39,6 +39,7 @@ struct writer {
     bool external_time;
     bool forgetful;       // keeps no list of events
     uint64_t first_block; // the number of the first block of `stream`
+    bool format_2, compress;
 
     struct bytes stream;
     struct bytes list; // of struct written_event, in the order offered
@@ -48,6 +49,7 @@ struct writer {
     struct buffer pool[32];
     unsigned victim;
     struct bytes area[2]; // copies and samples, in slots
+    struct bytes notes, final_report;
 };
 
 static inline struct written_event *written(const struct writer *writer) {
@@ -59,6 +61,13 @@ void writer_drop(struct writer *writer, unsigned source, uint64_t events);
 // Any cause but DROP and TRIGGER unloads all buffers first.
 void writer_report(struct writer *writer, uint32_t causes);
 void writer_record(struct writer *writer, const struct sonde_decode_record *record);
+// Format 2. The final report is that of a stop, whose buffers never reach the stream.
+void writer_note(struct writer *writer, unsigned kind, unsigned index, const void *data, size_t bytes);
+void writer_final_report(struct writer *writer);
+// Any words as a packet. Returns where it starts.
+uint64_t writer_packet(struct writer *writer, const uint32_t *word, size_t words, unsigned events);
+// Codes the packet in `word` into `coded`, which is zero, and returns the words of that.
+size_t compress_packet(const uint32_t *word, size_t words, uint32_t *coded);
 void writer_free(struct writer *writer);
 
 // The region: the header, a ring of `blocks` at RING_OFFSET, and the areas. With 0, the ring holds
@@ -70,6 +79,8 @@ size_t writer_header(const struct writer *writer, uint8_t *at, bool chunked, uin
                      uint32_t blocks, uint32_t first_index);
 // Chunks of random lengths up to `most` bytes, with the records among them.
 void writer_chunks(const struct writer *writer, struct bytes *image, uint64_t seed, unsigned most);
+// As the driver drains format 2: no chunk crosses a block, and the preamble comes again and again.
+void writer_drain(const struct writer *writer, struct bytes *image, uint64_t seed, unsigned most);
 
 // Random events in time order, with ties, long gaps and payloads that imitate the framing.
 struct traffic {
