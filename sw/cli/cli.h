@@ -2,10 +2,11 @@
 #ifndef SONDE_CLI_H
 #define SONDE_CLI_H
 
+#include "sonde_firmware.h"
 #include "sonde_losses.h"
 #include "sonde_names.h"
 
-enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DAMAGED };
+enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DAMAGED, EXIT_EXCEEDED };
 
 enum option_id {
     OPTION_NAMES,
@@ -29,16 +30,38 @@ enum option_id {
     OPTION_BUFFER_BYTES,
     OPTION_LATENCY,
     OPTION_DROP,
+    OPTION_ELF,
+    OPTION_IGNORE_BUILD_ID,
+    OPTION_BY,
+    OPTION_LINES,
+    OPTION_CORES,
+    OPTION_CORE,
+    OPTION_TASK,
+    OPTION_FOLDED,
+    OPTION_PPROF,
+    OPTION_LAST,
+    OPTION_OLD_ELF,
+    OPTION_NEW_ELF,
+    OPTION_LIMIT,
     OPTIONS
+};
+
+// Of an option that may be repeated, and whose values may hold commas.
+struct repeated {
+    const char **value;
+    size_t count;
 };
 
 // One run of a command.
 struct job {
     // NULL if absent, "" for a flag. The values of a repeated list are joined with commas.
     char *option[OPTIONS];
+    struct repeated values[OPTIONS];
+    const char *second_operand;
     const char *operand; // as given
     const char *input;   // the operand, as messages call it
     struct sonde_names *names;
+    struct sonde_firmware *firmware;
     struct sonde_capture *capture;
     const struct sonde_capture_header *header;
     const struct sonde_capture_summary *summary;
@@ -53,6 +76,11 @@ void run_ctf(const struct job *job);
 void run_perfetto(const struct job *job);
 void run_report(const struct job *job);
 void run_size(const struct job *job);
+void run_profile(const struct job *job);
+void run_crash(const struct job *job);
+// `open_side` opens the inputs of a copy of the job, which close_inputs closes.
+enum exit_code run_diff(const struct job *job, void (*open_side)(struct job *job));
+void close_inputs(struct job *job);
 
 // messages.c. All of these go to standard error.
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
@@ -60,6 +88,7 @@ __attribute__((format(printf, 2, 3))) _Noreturn void fail(enum exit_code code, c
                                                           ...);
 // Ends the command if `memory` is NULL.
 void *checked(void *memory);
+void need_memory(bool had_enough);
 void *allocate(size_t count, size_t bytes);
 // Ends the command if the capture could not be read to its end.
 void check_reading(const struct job *job);
@@ -82,6 +111,10 @@ struct label category_name(const struct job *job, unsigned channel, unsigned eve
 struct label series_name(unsigned series);
 struct label trigger_causes(uint32_t causes); // "" before the trigger
 struct label finding_label(const struct sonde_capture_finding *finding);
+
+static inline uint64_t min_of(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
 
 static inline uint64_t max_of(uint64_t a, uint64_t b) {
     return a > b ? a : b;

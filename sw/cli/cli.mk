@@ -3,6 +3,7 @@
 #   main.c     the table of commands, and the run of one
 #   input/     the command line, and what it selects
 #   views/     text, CSV and JSON
+#   profile/   what needs an ELF: `sonde profile`, `crash` and `diff`, and names for the other views
 #   exports/   CTF and Perfetto
 #   report/    the HTML page
 #   size/      `sonde size`, which replays a workload on the model
@@ -10,7 +11,7 @@
 
 SONDE := $(BUILD)/bin/sonde
 # `sonde size` runs the driver on the model.
-CLI_FOLDERS := sw/cli $(addprefix sw/cli/,input output views exports report size)
+CLI_FOLDERS := sw/cli $(addprefix sw/cli/,input output views profile exports report size)
 CLI_SOURCES := $(filter-out model/adapters/%,\
   $(wildcard $(CLI_FOLDERS:%=%/*.c) sw/driver/*.c model/*.c model/*/*.c))
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/cli/%.o)

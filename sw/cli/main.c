@@ -3,6 +3,7 @@
 #define _FILE_OFFSET_BITS 64
 #include "filter.h"
 #include "options.h"
+#include "program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,12 +18,17 @@ enum notes {
     NOTE_ALL_FINDINGS = 4, // every damaged place, and not only the first ten
 };
 
+#define NAMING (TAKES(NAMES) | TAKES(ELF) | TAKES(IGNORE_BUILD_ID))
 #define TABLES (TAKES(CSV) | TAKES(JSON))
 #define FILTERS                                                                                    \
     (TAKES(SOURCE) | TAKES(CHANNEL) | TAKES(CLASS) | TAKES(ID) | TAKES(FROM) | TAKES(TO))
 #define SIZES                                                                                      \
     (TAKES(CONFIG) | TAKES(PARAM) | TAKES(BUFFERS) | TAKES(BUFFER_BYTES) | TAKES(LATENCY) |        \
      TAKES(DROP))
+#define PROFILES                                                                                   \
+    (TAKES(BY) | TAKES(LINES) | TAKES(CORES) | TAKES(CORE) | TAKES(TASKS) | TAKES(TASK) |          \
+     TAKES(FOLDED) | TAKES(PPROF) | TAKES(FORCE) | TAKES(FROM) | TAKES(TO))
+#define DIFFS (TAKES(BY) | TAKES(OLD_ELF) | TAKES(NEW_ELF) | TAKES(LIMIT))
 
 static void run_counters_or_shares(const struct job *job) {
     (job->option[OPTION_TASKS] ? run_shares : run_counters)(job);
@@ -33,13 +39,16 @@ static void run_export(const struct job *job) {
 }
 
 static const struct command commands[] = {
-    {"info", run_info, TAKES(NAMES), NOTE_ALL_FINDINGS, NULL},
-    {"events", run_events, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
-    {"spans", run_spans, TAKES(NAMES) | TABLES | FILTERS, NOTE_EVENTS, NULL},
-    {"counters", run_counters_or_shares, TAKES(NAMES) | TAKES(TASKS) | TABLES, NOTE_SAMPLES, NULL},
-    {"export", run_export, TAKES(NAMES) | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
+    {"info", run_info, NAMING, NOTE_ALL_FINDINGS, NULL},
+    {"events", run_events, NAMING | TABLES | FILTERS, NOTE_EVENTS, NULL},
+    {"spans", run_spans, NAMING | TABLES | FILTERS, NOTE_EVENTS, NULL},
+    {"counters", run_counters_or_shares, NAMING | TAKES(TASKS) | TABLES, NOTE_SAMPLES, NULL},
+    {"export", run_export, NAMING | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
      NOTE_EVENTS | NOTE_SAMPLES, NULL},
-    {"report", run_report, TAKES(NAMES) | TAKES(OUTPUT) | TAKES(FORCE), 0, NULL},
+    {"report", run_report, NAMING | TAKES(OUTPUT) | TAKES(FORCE), 0, NULL},
+    {"profile", run_profile, NAMING | TABLES | PROFILES, NOTE_EVENTS, NULL},
+    {"crash", run_crash, NAMING | TAKES(LAST) | TAKES(TO), NOTE_EVENTS, NULL},
+    {"diff", NULL, NAMING | TABLES | DIFFS, 0, NULL},
     {"size", run_size, TABLES | SIZES, 0, "workload"},
     {0},
 };
@@ -148,17 +157,31 @@ static void tell_why_empty(const struct job *job, unsigned notes) {
              job->input);
 }
 
-static enum exit_code read_capture(struct job *job, const struct command *command) {
+static void open_capture(struct job *job, unsigned notes) {
     open_inputs(job);
+    open_firmware(job);
     // Before the output, since a reader such as `head` may end the command early.
-    tell_findings(job, command->notes);
-    tell_losses(job, command->notes);
-    tell_why_empty(job, command->notes);
+    tell_findings(job, notes);
+    tell_losses(job, notes);
+    tell_why_empty(job, notes);
     progress_begin("decoding");
+}
+
+static void open_side(struct job *job) {
+    open_capture(job, NOTE_EVENTS | NOTE_SAMPLES);
+}
+
+void close_inputs(struct job *job) {
+    sonde_capture_close(job->capture);
+    sonde_firmware_close(job->firmware);
+    sonde_names_free(job->names);
+}
+
+static enum exit_code read_capture(struct job *job, const struct command *command) {
+    open_capture(job, command->notes);
     command->run(job);
     enum exit_code code = job->summary->damaged ? EXIT_DAMAGED : EXIT_OK;
-    sonde_capture_close(job->capture);
-    sonde_names_free(job->names);
+    close_inputs(job);
     return code;
 }
 
@@ -168,6 +191,8 @@ int main(int argc, char **argv) {
     enum exit_code code = EXIT_OK;
     if (command->operand)
         command->run(&job);
+    else if (job.second_operand)
+        code = run_diff(&job, open_side);
     else
         code = read_capture(&job, command);
     progress_clear();

@@ -3,6 +3,7 @@
 // All events share one stream, because readers open every stream file at once. Counters, triggers
 // and each lane of losses have a stream of their own.
 #include "output.h"
+#include "program.h"
 #include "timeline.h"
 #include "wording.h"
 
@@ -11,7 +12,7 @@
 #include <string.h>
 
 enum { EVENT_STREAM = LOSS_LANES, COUNTER_STREAM, TRIGGER_STREAM, STREAMS };
-enum { HEADER_BYTES = 52, MAX_EVENT_BYTES = 128 + sizeof(struct label) };
+enum { HEADER_BYTES = 52, MAX_EVENT_BYTES = 128 + sizeof(struct phrase) };
 
 // Below these, an event's number is its class and id.
 enum {
@@ -134,19 +135,24 @@ static uint8_t *begin_event(const struct job *job, struct stream *stream, unsign
     return store(store(stream->at, number, 2), time, 8);
 }
 
-static void put_events(struct export *x) {
+static void put_event(void *context, const struct sonde_decode_event *e,
+                      const struct sonde_message *message) {
+    struct export *x = context;
     struct stream *stream = &x->stream[EVENT_STREAM];
-    for (const struct sonde_decode_event *e; (e = selection_next(&x->selection));) {
-        x->seen[e->event_class][e->id] = true;
-        uint8_t *at = begin_event(x->job, stream, (unsigned)e->event_class << 8 | e->id, e->time);
-        const uint8_t fields[] = {e->source, e->channel, e->event_class, e->id, e->words};
-        memcpy(at, fields, sizeof fields);
-        at += sizeof fields;
-        for (unsigned i = 0; i < e->words; i++)
-            at = store(at, e->payload[i], 4);
-        stream->at = at;
+    x->seen[e->event_class][e->id] = true;
+    uint8_t *at = begin_event(x->job, stream, (unsigned)e->event_class << 8 | e->id, e->time);
+    const uint8_t fields[] = {e->source, e->channel, e->event_class, e->id, e->words};
+    memcpy(at, fields, sizeof fields);
+    at += sizeof fields;
+    for (unsigned i = 0; i < e->words; i++)
+        at = store(at, e->payload[i], 4);
+    if (x->job->firmware) {
+        struct phrase text;
+        if (message)
+            text = message_phrase(x->job, message, NULL);
+        at = store_text(at, message || word_phrase(x->job, e, 0, &text) ? text.text : "");
     }
-    put_packet(stream); // even if it is empty, since a trace needs a stream
+    stream->at = at;
 }
 
 static uint8_t *begin_row(struct export *x, unsigned number,
@@ -233,7 +239,8 @@ static void put_metadata(const struct job *job, uint64_t rate, bool seen[][256])
     put_field(out, job, SONDE_NAMES_SOURCE, "source");
     put_field(out, job, SONDE_NAMES_CHANNEL, "channel");
     put_field(out, job, SONDE_NAMES_CLASS, "class");
-    put_text(out, "    uint8_t id;\n    uint8_t words;\n    word_t payload[words];\n};\n\n");
+    put_text(out, "    uint8_t id;\n    uint8_t words;\n    word_t payload[words];\n");
+    put_text(out, job->firmware ? "    string text;\n};\n\n" : "};\n\n");
     for (unsigned number = 0; number < SONDE_CAPTURE_MAX_CLASSES * 256; number++) {
         uint8_t event_class = (uint8_t)(number >> 8), id = (uint8_t)number;
         if (!seen[event_class][id])
@@ -256,11 +263,11 @@ void run_ctf(const struct job *job) {
         x->stream[i].number = i;
         x->stream[i].at = x->stream[i].packet;
     }
-    selection_open(&x->selection, job);
+    selection_parse(&x->selection, job);
     result_folder(job, job->option[OPTION_CTF], files);
     uint64_t rate = export_rate(job);
-    put_events(x);
-    selection_close(&x->selection);
+    for_each_event(&x->selection, put_event, x);
+    put_packet(&x->stream[EVENT_STREAM]); // even if it is empty, since a trace needs a stream
     sonde_counts_close(for_each_record(job, put_record, x));
     for_each_loss(job, put_loss, x);
     put_triggers(x);

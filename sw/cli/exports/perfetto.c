@@ -40,6 +40,7 @@ void run_perfetto(const struct job *job) {
     t->out = result_file(job, job->option[OPTION_PERFETTO]);
     t->rate = export_rate(job);
     perfetto_events(t, &selection);
+    perfetto_program(t, &selection);
     perfetto_counters(t, &selection);
     for_each_loss(job, put_loss, &(struct loss_tracks){.job = job, .t = t});
     put_triggers(t, losses_of(job));

@@ -5,6 +5,7 @@
 #define _POSIX_C_SOURCE 200809L
 #define _FILE_OFFSET_BITS 64
 #include "perfetto_parts.h"
+#include "program.h"
 #include "wording.h"
 
 #include <errno.h>
@@ -12,12 +13,10 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-enum { MAX_DEPTH = 500 }; // Perfetto closes no slice that lies deeper than 512
-
 struct place {
     bool shown;
     uint8_t status, track;
-    uint8_t tier; // its depth / MAX_DEPTH
+    uint8_t tier; // its depth / PERFETTO_MAX_DEPTH
 };
 
 struct timeline {
@@ -44,7 +43,7 @@ static struct place *map_places(size_t count) {
 
 static struct place place_of(const struct sonde_span *span) {
     return (struct place){true, (uint8_t)span->status, span->track,
-                          (uint8_t)(span->depth / MAX_DEPTH)};
+                          (uint8_t)(span->depth / PERFETTO_MAX_DEPTH)};
 }
 
 static void note_place(void *context, const struct sonde_span *span) {
@@ -71,7 +70,7 @@ static uint64_t track_of(const struct timeline *line, const struct sonde_span_la
     else if (overlap)
         name = label("%s, overlap %u", name.text, overlap);
     if (place.tier)
-        name = label("%s, from depth %u", name.text, place.tier * MAX_DEPTH);
+        name = label("%s, from depth %u", name.text, place.tier * PERFETTO_MAX_DEPTH);
     unsigned group = SOURCE_GROUPS + lane->source;
     track_of_slices(line->t, group, 0, name_of(job, SONDE_NAMES_SOURCE, lane->source));
     track_of_slices(line->t, track, group, name);
@@ -148,7 +147,11 @@ static void put_instant(struct timeline *line, const struct sonde_decode_event *
     struct sonde_span_lane lane = {
         .source = e->source, .channel = e->channel, .event_class = e->event_class};
     uint64_t track = track_of(line, &lane, (struct place){0});
-    trace_name(line->t, event_name(line->selection->job, e->event_class, e->id).text);
+    struct label name = event_name(line->selection->job, e->event_class, e->id);
+    struct phrase subject;
+    if (word_phrase(line->selection->job, e, 0, &subject))
+        name = label("%s %s", name.text, subject.text);
+    trace_name(line->t, name.text);
     add_arguments(line, e, false);
     trace_event(line->t, track, INSTANT, e->time);
 }

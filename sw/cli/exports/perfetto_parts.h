@@ -16,10 +16,13 @@ enum {
     SERIES_DOUBTS = SERIES_GROUPS + SONDE_COUNTS_SERIES,
     PLOT_TRACKS = SERIES_DOUBTS + SONDE_COUNTS_SERIES
 };
+enum { PERFETTO_MAX_DEPTH = 500 }; // Perfetto closes no slice that lies deeper than 512
+
 // The tracks of events and spans have this bit.
 #define LANE_TRACKS (UINT64_C(1) << 62)
 
 void perfetto_events(struct trace *t, const struct selection *selection);
+void perfetto_program(struct trace *t, const struct selection *selection);
 void perfetto_counters(struct trace *t, const struct selection *selection);
 
 #endif

@@ -102,6 +102,15 @@ static uint64_t parse_time(const struct job *job, const char *option, const char
     fail(EXIT_USAGE, "--%s: \"%s\" is no cycle, nor a time such as 1.5ms", option, text);
 }
 
+struct sonde_period selected_window(const struct job *job) {
+    const char *from = job->option[OPTION_FROM], *to = job->option[OPTION_TO];
+    struct sonde_period window = {from ? parse_time(job, "from", from) : 0,
+                                  to ? parse_time(job, "to", to) : UINT64_MAX};
+    if (window.first > window.last)
+        fail(EXIT_USAGE, "--from is later than --to");
+    return window;
+}
+
 void selection_parse(struct selection *selection, const struct job *job) {
     char *const *option = job->option;
     bool classes[SONDE_CAPTURE_MAX_CLASSES];
@@ -116,12 +125,7 @@ void selection_parse(struct selection *selection, const struct job *job) {
     for (unsigned c = 0; c < SONDE_CAPTURE_MAX_CLASSES; c++)
         if (!classes[c])
             memset(selection->id[c], false, sizeof selection->id[c]);
-    selection->window.first =
-        option[OPTION_FROM] ? parse_time(job, "from", option[OPTION_FROM]) : 0;
-    selection->window.last =
-        option[OPTION_TO] ? parse_time(job, "to", option[OPTION_TO]) : UINT64_MAX;
-    if (selection->window.first > selection->window.last)
-        fail(EXIT_USAGE, "--from is later than --to");
+    selection->window = selected_window(job);
 }
 
 void selection_open(struct selection *selection, const struct job *job) {

@@ -13,6 +13,8 @@ struct selection {
     struct sonde_decode_events *events;
 };
 
+// From --from to --to.
+struct sonde_period selected_window(const struct job *job);
 void selection_parse(struct selection *selection, const struct job *job);
 
 static inline bool selection_has_time(const struct selection *s, uint64_t time) {

@@ -22,6 +22,9 @@ static const char help_text[] =
     "  export --ctf DIR CAPTURE        write CTF 1.8, as for babeltrace2\n"
     "  export --perfetto FILE CAPTURE  write a timeline for Perfetto\n"
     "  report -o FILE.html CAPTURE     write one page of plots\n"
+    "  profile --elf FILE CAPTURE      functions by cost, from calls or samples\n"
+    "  crash --elf FILE CAPTURE        cause, call stack, last calls and messages\n"
+    "  diff OLD NEW                    what changed in counters, spans and functions\n"
     "  size WORKLOAD.csv               try buffer counts, sizes and latencies\n"
     "\n"
     "All but size:\n"
@@ -29,6 +32,8 @@ static const char help_text[] =
     "                       kind,class,number,name,definition,payload\n"
     "                       in place of the capture's own\n"
     "  --capture N          the Nth capture of a file that holds several\n"
+    "  --elf [CORE=]FILE    functions, lines, tasks and messages; may be repeated\n"
+    "  --ignore-build-id    use an ELF though the capture names another build\n"
     "events, spans, counters, size:\n"
     "  --csv, --json        print CSV, or one JSON object a line: each event, span\n"
     "                       or interval\n"
@@ -42,6 +47,20 @@ static const char help_text[] =
     "export, report:\n"
     "  -o, --output FILE    where the report goes; - is standard output\n"
     "  -f, --force          replace an earlier result\n"
+    "profile (also --csv, --json, --from, --to):\n"
+    "  --by EVENT           from the samples of this event, such as cycles\n"
+    "  --lines              by source line\n"
+    "  --cores, --tasks     each apart; --core N and --task NAME keep only one\n"
+    "  --folded             print stacks for flamegraph.pl\n"
+    "  --pprof FILE         write a profile for pprof; --force replaces one\n"
+    "crash:\n"
+    "  --last N             this many calls and messages (12)\n"
+    "  --to TIME            look at this moment, and not at the last trigger\n"
+    "diff (also --csv, --json, --by):\n"
+    "  --old-elf [CORE=]FILE, --new-elf [CORE=]FILE\n"
+    "                       the programs, if they differ\n"
+    "  --limit [KIND[.MEASURE][:NAME]=]CHANGE\n"
+    "                       such as function:crc32=+5% or span.p99=+200; may be repeated\n"
     "size:\n"
     "  --config NAME        start from small, default or large\n"
     "  --param NAME=VALUE   change a parameter\n"
@@ -54,13 +73,13 @@ static const char help_text[] =
     "  -V, --version        show the version\n"
     "\n"
     "Exit status: 0 done, 1 error, 2 bad usage, 3 done with what is whole of a\n"
-    "truncated or damaged capture.\n";
+    "truncated or damaged capture, or with a limit undecided, 4 a limit is exceeded.\n";
 
 static const struct {
     const char *name;
-    enum { FLAG, VALUE, LIST } takes;
-} options[OPTIONS] = {[OPTION_CAPTURE] = {"capture", VALUE},
-                      [OPTION_NAMES] = {"names", VALUE},
+    enum { FLAG, VALUE, LIST, REPEATED } takes;
+} options[OPTIONS] = {[OPTION_NAMES] = {"names", VALUE},
+                      [OPTION_CAPTURE] = {"capture", VALUE},
                       [OPTION_CSV] = {"csv", FLAG},
                       [OPTION_JSON] = {"json", FLAG},
                       [OPTION_SOURCE] = {"source", LIST},
@@ -69,7 +88,6 @@ static const struct {
                       [OPTION_ID] = {"id", LIST},
                       [OPTION_FROM] = {"from", VALUE},
                       [OPTION_TO] = {"to", VALUE},
-                      [OPTION_TASKS] = {"tasks", FLAG},
                       [OPTION_CTF] = {"ctf", VALUE},
                       [OPTION_PERFETTO] = {"perfetto", VALUE},
                       [OPTION_OUTPUT] = {"output", VALUE},
@@ -79,7 +97,21 @@ static const struct {
                       [OPTION_BUFFERS] = {"buffers", LIST},
                       [OPTION_BUFFER_BYTES] = {"buffer-bytes", LIST},
                       [OPTION_LATENCY] = {"latency", LIST},
-                      [OPTION_DROP] = {"drop", FLAG}};
+                      [OPTION_DROP] = {"drop", FLAG},
+                      [OPTION_ELF] = {"elf", REPEATED},
+                      [OPTION_IGNORE_BUILD_ID] = {"ignore-build-id", FLAG},
+                      [OPTION_BY] = {"by", VALUE},
+                      [OPTION_LINES] = {"lines", FLAG},
+                      [OPTION_CORES] = {"cores", FLAG},
+                      [OPTION_CORE] = {"core", VALUE},
+                      [OPTION_TASKS] = {"tasks", FLAG},
+                      [OPTION_TASK] = {"task", VALUE},
+                      [OPTION_FOLDED] = {"folded", FLAG},
+                      [OPTION_PPROF] = {"pprof", VALUE},
+                      [OPTION_LAST] = {"last", VALUE},
+                      [OPTION_OLD_ELF] = {"old-elf", REPEATED},
+                      [OPTION_NEW_ELF] = {"new-elf", REPEATED},
+                      [OPTION_LIMIT] = {"limit", REPEATED}};
 
 #define TRY_HELP "; see sonde --help"
 
@@ -98,6 +130,11 @@ static void set_option(struct job *job, enum option_id id, const char *value) {
     job->option[id] = allocate(size, 1);
     snprintf(job->option[id], size, "%s%s%s", old ? old : "", old ? "," : "", value);
     free(old);
+    struct repeated *values = &job->values[id];
+    if (options[id].takes == REPEATED) {
+        values->value = checked(realloc(values->value, (values->count + 1) * sizeof value));
+        values->value[values->count++] = value;
+    }
 }
 
 static void read_options(int argc, char **argv, struct job *job) {
@@ -140,6 +177,10 @@ static void check_options(const struct job *job, const struct command *command) 
     if (option[OPTION_NAMES] && strcmp(option[OPTION_NAMES], "-") == 0 &&
         strcmp(job->operand, "-") == 0)
         fail(EXIT_USAGE, "the names and the capture cannot both be standard input");
+    if (job->second_operand &&
+        ((option[OPTION_NAMES] && strcmp(option[OPTION_NAMES], "-") == 0) ||
+         (strcmp(job->operand, "-") == 0 && strcmp(job->second_operand, "-") == 0)))
+        fail(EXIT_USAGE, "diff can read only one of its captures from standard input");
 }
 
 static _Noreturn void ask_for_command(const struct command *commands) {
@@ -160,10 +201,14 @@ const struct command *parse_command_line(int argc, char **argv, const struct com
     while (strcmp(argv[optind], command->name) != 0)
         if (!(++command)->name)
             fail(EXIT_USAGE, "unknown command \"%s\"" TRY_HELP, argv[optind]);
-    if (argc - optind != 2)
+    bool compares = strcmp(command->name, "diff") == 0;
+    if (compares && argc - optind != 3)
+        fail(EXIT_USAGE, "diff needs two captures, the old and the new" TRY_HELP);
+    if (!compares && argc - optind != 2)
         fail(EXIT_USAGE, "%s needs exactly one %s" TRY_HELP, command->name,
              command->operand ? command->operand : "capture");
     job->operand = argv[optind + 1];
+    job->second_operand = argv[optind + 2];
     check_options(job, command);
     return command;
 }

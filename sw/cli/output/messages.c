@@ -64,9 +64,13 @@ void fail(enum exit_code code, const char *format, ...) {
     exit((int)code);
 }
 
-void *checked(void *memory) {
-    if (!memory)
+void need_memory(bool had_enough) {
+    if (!had_enough)
         fail(EXIT_ERROR, "out of memory");
+}
+
+void *checked(void *memory) {
+    need_memory(memory);
     return memory;
 }
 

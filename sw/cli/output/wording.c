@@ -28,9 +28,10 @@ struct label marked_span_name(const struct job *job, const struct sonde_span *sp
 }
 
 struct label task_name(const struct job *job, uint32_t task) {
+    char object[SONDE_FIRMWARE_MAX_TEXT];
     const char *name = sonde_names_task(job->names, task);
-    if (name)
-        return label("%s", name);
+    if (name || sonde_firmware_object(job->firmware, SONDE_FIRMWARE_EVERY_CORE, task, object))
+        return label("%s", name ? name : object);
     return task < 0x10000 ? label("%" PRIu32, task) : label("0x%" PRIx32, task);
 }
 

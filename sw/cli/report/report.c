@@ -46,6 +46,19 @@ static const char style[] =
     ".c3{background:#7f4fc9}.c4{background:#bf3f76}.c5{background:#56667d}\n"
     "table{border-collapse:collapse;margin-top:8px}th{font-weight:400}\n"
     "td,th{padding:3px 24px 3px 0;text-align:left;border-bottom:1px solid var(--rule)}\n"
+    ".flames{background:none}.flames u{box-sizing:border-box;border-right:1px solid var(--card);"
+    "text-align:left;text-indent:4px;text-overflow:ellipsis}.flames "
+    "u:hover{filter:brightness(.88)}\n"
+    "u.f{color:#2a1a06}.f0{background:#f6c453}.f1{background:#f3a94e}.f2{background:#ee8f55}"
+    ".f3{background:#f7d57e}.f4{background:#f0b27a}\n"
+    "u.nameless{color:#1b2330;background:repeating-linear-gradient(135deg,#b9c0cb 0 2px,#d9dde4 "
+    "2px 6px)}\n"
+    ".hot{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(440px,100%),1fr));"
+    "gap:8px 40px;align-items:start}\n"
+    ".hot table{width:100%;margin:0;table-layout:fixed}.hot .bar{width:20%}"
+    ".hot .n{width:58px;padding-right:0}\n"
+    ".long{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}"
+    ".text{overflow-wrap:anywhere}svg.turns{color:#2b74d9}\n"
     ".n{text-align:right}.bar{width:200px}.bar div{height:9px;background:#c7810f}\n";
 
 static void tile(struct output *out, struct label value, struct label caption, bool bad) {
@@ -106,7 +119,10 @@ void run_report(const struct job *job) {
         result_file(job, job->option[OPTION_OUTPUT]),
         {span.first, job->header->rate_hz, (double)(span.last - span.first + 1), losses_of(job)}};
     report_top(&page);
+    report_profile(&page);
+    report_turns(&page);
     report_spans(&page);
+    report_messages(&page);
     report_rates(&page);
     report_counters(&page);
     report_shares(&page);

@@ -4,6 +4,9 @@
 
 #include "page.h"
 
+void report_profile(const struct page *page);
+void report_turns(const struct page *page);
+void report_messages(const struct page *page);
 void report_spans(const struct page *page);
 void report_rates(const struct page *page);
 void report_counters(const struct page *page);

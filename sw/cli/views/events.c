@@ -1,6 +1,6 @@
 // `sonde events`
 #include "analysis.h"
-#include "output.h"
+#include "program.h"
 #include "wording.h"
 
 #include <inttypes.h>
@@ -82,29 +82,53 @@ static void put_json_name(struct output *out, const char *key, const char *name)
 
 static const char *const roles[] = {NULL, "begin", "end"};
 
-static void print_json(struct output *out, struct selection *selection) {
-    const struct sonde_names *names = selection->job->names;
-    for (const struct sonde_decode_event *e; (e = selection_next(selection));) {
-        put_number(out, "{\"cycle\":", e->time);
-        put_number(out, ",\"source\":", e->source);
-        put_number(out, ",\"channel\":", e->channel);
-        put_number(out, ",\"class\":", e->event_class);
-        put_number(out, ",\"id\":", e->id);
-        put_text(out, ",\"payload\":[");
-        for (unsigned i = 0; i < e->words; i++)
-            put_number(out, i ? "," : "", e->payload[i]);
-        put_text(out, "]");
-        struct sonde_names_event known = sonde_names_event(names, e->event_class, e->id);
-        put_json_name(out,
-                      ",\"source_name\":", sonde_names_get(names, SONDE_NAMES_SOURCE, e->source));
-        put_json_name(
-            out, ",\"channel_name\":", sonde_names_get(names, SONDE_NAMES_CHANNEL, e->channel));
-        put_json_name(
-            out, ",\"class_name\":", sonde_names_get(names, SONDE_NAMES_CLASS, e->event_class));
-        put_json_name(out, ",\"name\":", known.name);
-        put_json_name(out, ",\"span\":", roles[known.role]);
-        put_text(out, "}\n");
+struct printer {
+    struct output *out;
+    const struct selection *selection;
+    int width;         // of the text's cycles
+    uint64_t now;      // the time of the latest item
+    uint64_t previous; // that of the text's latest row, or UINT64_MAX
+};
+
+static void put_json_program(const struct printer *p, const struct sonde_decode_event *e,
+                             const struct sonde_message *message) {
+    const struct job *job = p->selection->job;
+    struct phrase phrase;
+    bool task = sonde_names_family(job->names, e->event_class, e->id) == SONDE_NAMES_TASKS;
+    if (word_phrase(job, e, 0, &phrase))
+        put_json_name(p->out, task ? ",\"task\":" : ",\"at\":", phrase.text);
+    if (word_phrase(job, e, 1, &phrase))
+        put_json_name(p->out, ",\"from\":", phrase.text);
+    if (message) {
+        put_json_name(p->out, ",\"message\":", message_phrase(job, message, &phrase).text);
+        put_json_name(p->out, ",\"place\":", *phrase.text ? phrase.text : NULL);
     }
+}
+
+static void put_json(void *context, const struct sonde_decode_event *e,
+                     const struct sonde_message *message) {
+    const struct printer *p = context;
+    const struct sonde_names *names = p->selection->job->names;
+    struct output *out = p->out;
+    put_number(out, "{\"cycle\":", e->time);
+    put_number(out, ",\"source\":", e->source);
+    put_number(out, ",\"channel\":", e->channel);
+    put_number(out, ",\"class\":", e->event_class);
+    put_number(out, ",\"id\":", e->id);
+    put_text(out, ",\"payload\":[");
+    for (unsigned i = 0; i < e->words; i++)
+        put_number(out, i ? "," : "", e->payload[i]);
+    put_text(out, "]");
+    struct sonde_names_event known = sonde_names_event(names, e->event_class, e->id);
+    put_json_name(out, ",\"source_name\":", sonde_names_get(names, SONDE_NAMES_SOURCE, e->source));
+    put_json_name(out,
+                  ",\"channel_name\":", sonde_names_get(names, SONDE_NAMES_CHANNEL, e->channel));
+    put_json_name(out,
+                  ",\"class_name\":", sonde_names_get(names, SONDE_NAMES_CLASS, e->event_class));
+    put_json_name(out, ",\"name\":", known.name);
+    put_json_name(out, ",\"span\":", roles[known.role]);
+    put_json_program(p, e, message);
+    put_text(out, "}\n");
 }
 
 struct column {
@@ -133,7 +157,10 @@ static void put_event(struct output *out, const struct job *job,
         name = label("%s %s", roles[known.role], name.text);
     put_padded(out, name.text, e->words ? (job->names ? 19 : 7) : 0);
     for (unsigned i = 0; i < e->words; i++) {
-        if (known.words && known.words[i])
+        struct phrase phrase;
+        if (known.words && known.words[i] && word_phrase(job, e, i, &phrase))
+            put_format(out, " %s=%s", known.words[i], phrase.text);
+        else if (known.words && known.words[i])
             put_format(out, " %s=0x%" PRIx32, known.words[i], e->payload[i]);
         else
             put_format(out, " %08" PRIx32, e->payload[i]);
@@ -153,52 +180,75 @@ static void put_loss_mark(struct output *out, const struct selection *selection,
                    item->time, loss->first, loss_name(selection->job, loss).text);
 }
 
-static void print_text(struct output *out, const struct selection *selection) {
-    static struct column columns[] = {{.title = "source", .kind = SONDE_NAMES_SOURCE},
-                                      {.title = "channel", .kind = SONDE_NAMES_CHANNEL},
-                                      {.title = "class", .kind = SONDE_NAMES_CLASS}};
+static struct column columns[] = {{.title = "source", .kind = SONDE_NAMES_SOURCE},
+                                  {.title = "channel", .kind = SONDE_NAMES_CHANNEL},
+                                  {.title = "class", .kind = SONDE_NAMES_CLASS}};
+
+static void begin_row(struct printer *p, uint8_t source, uint8_t channel, uint8_t event_class) {
+    put_format(p->out, "%*" PRIu64 "  %+8" PRId64 "  ", p->width, p->now,
+               p->previous == UINT64_MAX ? 0 : (int64_t)(p->now - p->previous));
+    const uint8_t values[] = {source, channel, event_class};
+    for (size_t i = 0; i < 3; i++)
+        put_padded(p->out, columns[i].cell[values[i]].text, columns[i].width);
+    p->previous = p->now;
+}
+
+// One row stands for all of a message's events, in the place of the last.
+static void put_message(void *context, const struct sonde_message *message) {
+    struct printer *p = context;
+    if (!selection_has_message(p->selection, message))
+        return;
+    begin_row(p, message->source, message->channel, message->event_class);
+    put_format(p->out, "%s\n", message_phrase(p->selection->job, message, NULL).text);
+}
+
+static void print_text(struct printer *p) {
+    const struct selection *selection = p->selection;
     const struct job *job = selection->job;
-    int width = snprintf(NULL, 0, "%05" PRIu64, job->summary->last_time);
-    put_format(out, "%*s  %8s  ", width, "cycle", "delta");
+    p->width = snprintf(NULL, 0, "%05" PRIu64, job->summary->last_time);
+    put_format(p->out, "%*s  %8s  ", p->width, "cycle", "delta");
     for (size_t i = 0; i < 3; i++) {
         fill_column(job, &columns[i]);
-        put_padded(out, columns[i].title, columns[i].width);
+        put_padded(p->out, columns[i].title, columns[i].width);
     }
-    put_text(out, "event\n");
+    put_text(p->out, "event\n");
     const struct sonde_losses_found *found = losses_of(job);
     struct sonde_feed *feed = checked(
         sonde_feed_open(job->capture, SONDE_FEED_EVENT | SONDE_FEED_GAP | SONDE_FEED_GAP_END,
                         found->loss, found->losses));
-    uint64_t previous = UINT64_MAX;
+    struct sonde_messages *messages =
+        checked(sonde_messages_open(job->names, (struct sonde_messages_sink){p, put_message}));
     for (const struct sonde_feed_item *item;
          (item = sonde_feed_next(feed)) && item->time <= selection->window.last;) {
         const struct sonde_decode_event *e = item->event;
+        p->now = item->time;
+        if (job->firmware)
+            sonde_messages_add(messages, item);
         if (item->kind != SONDE_FEED_EVENT)
-            put_loss_mark(out, selection, item, width);
-        if (item->kind != SONDE_FEED_EVENT || !selection_has(selection, e))
+            put_loss_mark(p->out, selection, item, p->width);
+        if (item->kind != SONDE_FEED_EVENT || !selection_has(selection, e) ||
+            (job->firmware && e->words &&
+             sonde_names_family(job->names, e->event_class, e->id) == SONDE_NAMES_LOG))
             continue;
-        put_format(out, "%*" PRIu64 "  %+8" PRId64 "  ", width, e->time,
-                   previous == UINT64_MAX ? 0 : (int64_t)(e->time - previous));
-        const uint8_t values[] = {e->source, e->channel, e->event_class};
-        for (size_t i = 0; i < 3; i++)
-            put_padded(out, columns[i].cell[values[i]].text, columns[i].width);
-        put_event(out, job, e);
-        put_text(out, "\n");
-        previous = e->time;
+        begin_row(p, e->source, e->channel, e->event_class);
+        put_event(p->out, job, e);
+        put_text(p->out, "\n");
     }
-    sonde_feed_close(feed);
+    close_feed(job, feed);
+    sonde_messages_finish(messages);
+    sonde_messages_close(messages);
 }
 
 void run_events(const struct job *job) {
     struct selection selection;
     selection_open(&selection, job);
-    struct output *out = output_stdout();
+    struct printer printer = {output_stdout(), &selection, .previous = UINT64_MAX};
     if (job->option[OPTION_CSV])
-        print_csv(out, &selection);
+        print_csv(printer.out, &selection);
     else if (job->option[OPTION_JSON])
-        print_json(out, &selection);
+        for_each_event(&selection, put_json, &printer);
     else
-        print_text(out, &selection);
-    output_close(out);
+        print_text(&printer);
+    output_close(printer.out);
     selection_close(&selection);
 }

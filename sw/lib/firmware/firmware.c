@@ -112,7 +112,8 @@ const struct program *sondelib_program(const struct sonde_firmware *firmware, in
         int user = firmware->use[i].core;
         bool serves =
             user == core || user == SONDE_FIRMWARE_EVERY_CORE || core == SONDE_FIRMWARE_EVERY_CORE;
-        if (serves && index-- == 0)
+        bool barred = core >= 0 && core <= UINT8_MAX && firmware->use[i].barred[core];
+        if (serves && !barred && index-- == 0)
             return firmware->use[i].program;
     }
     return NULL;

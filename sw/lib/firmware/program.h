@@ -51,9 +51,10 @@ struct program {
 struct sonde_firmware {
     size_t programs, uses;
     struct program program[SONDE_FIRMWARE_MAX_FILES];
-    struct {
+    struct use {
         int core;
         const struct program *program;
+        bool barred[UINT8_MAX + 1]; // by core: its build id is that of another program
     } use[SONDE_FIRMWARE_MAX_FILES];
     struct function **functions; // by index
     size_t function_count;

@@ -133,24 +133,28 @@ static int by_address(const void *left, const void *right) {
     return (a->address > b->address) - (a->address < b->address);
 }
 
+bool sonde_firmware_object(const struct sonde_firmware *firmware, int core, uint32_t address,
+                           char name[SONDE_FIRMWARE_MAX_TEXT]) {
+    const struct object key = {address, NULL}, *object = NULL;
+    const struct program *program;
+    for (size_t i = 0; !object && (program = sondelib_program(firmware, core, i)); i++)
+        if (program->objects.count)
+            object = bsearch(&key, program->objects.items, program->objects.count, sizeof key,
+                             by_address);
+    if (object)
+        sondelib_demangle(name, object->symbol);
+    return object != NULL;
+}
+
 void sonde_firmware_task_name(const struct sonde_firmware *firmware,
                               const struct sonde_names *names, unsigned core, uint32_t task,
                               char name[SONDE_FIRMWARE_MAX_TEXT]) {
     const char *given = sonde_names_task(names, task);
-    const struct object key = {task, NULL}, *object = NULL;
-    const struct program *program;
-    for (size_t i = 0; !object && (program = sondelib_program(firmware, (int)core, i)); i++)
-        if (program->objects.count)
-            object = bsearch(&key, program->objects.items, program->objects.count, sizeof key,
-                             by_address);
     if (given)
         sondelib_printable(name, given, strlen(given));
-    else if (object)
-        sondelib_demangle(name, object->symbol);
-    else if (task > UINT16_MAX)
-        snprintf(name, SONDE_FIRMWARE_MAX_TEXT, "task 0x%" PRIx32, task);
-    else
-        snprintf(name, SONDE_FIRMWARE_MAX_TEXT, "task %" PRIu32, task);
+    else if (!sonde_firmware_object(firmware, (int)core, task, name))
+        snprintf(name, SONDE_FIRMWARE_MAX_TEXT,
+                 task > UINT16_MAX ? "task 0x%" PRIx32 : "task %" PRIu32, task);
 }
 
 bool sondelib_read_symbols(struct program *program, struct sonde_decode_error *error) {

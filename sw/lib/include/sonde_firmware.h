@@ -27,6 +27,12 @@ struct sonde_firmware *sonde_firmware_open(const struct sonde_firmware_file *fil
                                            struct sonde_decode_error *error);
 void sonde_firmware_close(struct sonde_firmware *firmware);
 
+// Compares the files with the build ids that a capture holds, if any. A file that was given for
+// every core then no longer serves the cores that ran another. False, with a message, if a file is
+// wrong.
+bool sonde_firmware_match(struct sonde_firmware *firmware, const struct sonde_capture *capture,
+                          struct sonde_decode_error *error);
+
 // In all that follows, `firmware` may be NULL, which knows nothing.
 
 struct sonde_firmware_program {
@@ -70,6 +76,9 @@ size_t sonde_firmware_places(const struct sonde_firmware *firmware, unsigned cor
 void sonde_firmware_function_place(const struct sonde_firmware *firmware, size_t index,
                                    struct sonde_firmware_place *place);
 
+// The name of the variable that begins at an address. False if there is none.
+bool sonde_firmware_object(const struct sonde_firmware *firmware, int core, uint32_t address,
+                           char name[SONDE_FIRMWARE_MAX_TEXT]);
 // The name of a task: its row in `names`, or the data object at that address, or such as "task 3".
 void sonde_firmware_task_name(const struct sonde_firmware *firmware,
                               const struct sonde_names *names, unsigned core, uint32_t task,
