@@ -7,11 +7,13 @@
 #   exports/   CTF and Perfetto
 #   report/    the HTML page
 #   size/      `sonde size`, which replays a workload on the model
+#   live/      `sonde stat`, `record` and `top`, which run the driver on a target
+#   links/     the ways to reach one
 #   output/    what they all write with: buffers, labels, messages, result files
 
 SONDE := $(BUILD)/bin/sonde
 # `sonde size` runs the driver on the model.
-CLI_FOLDERS := sw/cli $(addprefix sw/cli/,input output views profile exports report size)
+CLI_FOLDERS := sw/cli $(addprefix sw/cli/,input output views profile exports report size links live)
 CLI_SOURCES := $(filter-out model/adapters/%,\
   $(wildcard $(CLI_FOLDERS:%=%/*.c) sw/driver/*.c model/*.c model/*/*.c))
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/cli/%.o)

@@ -1,0 +1,43 @@
+// Target files: where a running system has Sonde, its adapters and its region. See docs/live.md.
+#ifndef SONDE_TARGET_H
+#define SONDE_TARGET_H
+
+#include "sonde_capture.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SONDE_TARGET_MAX_BYTES (16u << 20)
+#define SONDE_TARGET_MAX_ADAPTERS 16 // of each kind
+#define SONDE_TARGET_MAX_CORES 256
+
+struct sonde_target_number {
+    bool given;
+    uint64_t value;
+};
+
+struct sonde_target {
+    // Addresses on the bus that a link reaches.
+    struct sonde_target_number registers, region_on_link;
+    struct sonde_target_number sampler[SONDE_TARGET_MAX_ADAPTERS]; // by core
+    struct sonde_target_number monitor[SONDE_TARGET_MAX_ADAPTERS];
+    // As Sonde's memory port sees it. With a region, `region_on_link` is always given.
+    struct sonde_target_number region, region_bytes;
+    struct sonde_target_number clock_hz;
+    // What each counter is to count: fields of COUNTER_CONFIG.
+    struct sonde_target_number line[SONDE_CAPTURE_MAX_COUNTERS], mode[SONDE_CAPTURE_MAX_COUNTERS];
+    // NULL, or paths that begin with the folder of the target file if they were relative.
+    char *names, *elf, *elf_of_core[SONDE_TARGET_MAX_CORES];
+};
+
+// Both also take LiteX's csr.csv. On failure they return NULL and say "FILE:LINE: cause".
+struct sonde_target *sonde_target_read(const char *path, struct sonde_decode_error *error);
+struct sonde_target *sonde_target_parse(const char *path, const void *text, size_t bytes,
+                                        struct sonde_decode_error *error);
+void sonde_target_free(struct sonde_target *target);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
