@@ -38,7 +38,7 @@ enum sonde_error sonde_init(struct sonde *sonde, const struct sonde_platform *pl
     bool tells_features = FIELD_OF(sonde->version, SONDE_VERSION_MINOR) >= 1;
     sonde->features =
         tells_features ? sonde_io_read(sonde, SONDE_FEATURES) : SONDE_FEATURES_FORMAT_1_MASK;
-    sonde->choice = SONDE_FORMAT_1;
+    sonde->choice = SONDE_FORMAT_BEST;
     for (uint32_t i = 0; i < SONDE_PARAMS; i++) {
         sonde->parameter[i] =
             (uint16_t)sonde_io_read(sonde, SONDE_PARAMETER + (i * SONDE_PARAMETER_STRIDE));

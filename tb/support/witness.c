@@ -63,11 +63,16 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
 }
 
 static void on_record(const uint32_t *word, unsigned words) {
-    uint64_t hash = mix(mix(0, word[0] >> 16), word[words - 4]);
-    for (size_t i = 0; i < word[1] >> 16; i++) {
+    // Format 2 keeps its notes of changes in the upper bits of these fields.
+    bool is_sample = word[0] >> 10 & 1;
+    uint32_t sequence = is_sample ? word[words - 4] : word[words - 4] & 0xFFFF;
+    size_t count = word[1] >> 16 & 0x7FF;
+    uint64_t time = pair(&word[2]) & ((UINT64_C(1) << 56) - 1);
+    uint64_t hash = mix(mix(0, word[0] >> 16), sequence);
+    for (size_t i = 0; i < count; i++) {
         hash = mix(hash, pair(&word[4 + 2 * i]));
     }
-    *(struct record *)sb_queue_push(&records) = (struct record){pair(&word[2]), hash};
+    *(struct record *)sb_queue_push(&records) = (struct record){time, hash};
 }
 
 static void renew(struct sb_queue *queue, size_t item_bytes) {

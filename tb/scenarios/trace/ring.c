@@ -220,6 +220,7 @@ TRACE_SCENARIO(ring_may_exceed_4_gib, .verilator = TB_DEFAULT | TB_LARGE,
 // there.
 TRACE_SCENARIO(driver_makes_a_ring_whose_laps_no_header_can_confuse, .verilator = TB_SMALL) {
     static const uint32_t multiples[] = {4096, 3 * 4096, 65536};
+    tb_choose_format(SONDE_FORMAT_1);
     tb_control_max_delay(0);
     for (unsigned i = 0; i < 3 * 11; i++) {
         uint32_t asked = multiples[i / 11] - 5 + i % 11;
