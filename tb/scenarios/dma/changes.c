@@ -47,8 +47,8 @@ static void load_from(uint64_t record, unsigned first, unsigned count) {
 }
 
 static void begin(void) {
+    tb_choose_format(SONDE_FORMAT_2);
     lab_begin();
-    tb_write(SONDE_FORMAT, 2);
 }
 
 static void check_names(struct record record, unsigned counter, uint32_t flags) {

@@ -32,30 +32,44 @@ static uint32_t step(uint32_t s) {
 }
 
 // Word for word as docs/format.md has it, without the driver's reader.
-TB_SCENARIO(record_has_the_published_layout, ON_EVERY, .icarus = TB_SMALL) {
+static void check_layout(bool format_2) {
     const uint64_t loaded[3] = {0x0102030405060708, 0x1112131415161718, 0x2122232425262728};
+    tb_choose_format(format_2 ? SONDE_FORMAT_2 : SONDE_FORMAT_1);
     lab_begin();
     unsigned fifo = lab.fifos - 1;
-    lab_load(fifo, 1, 3, loaded);
+    uint64_t array = lab.scratch + 0x1230;
+    uint32_t source = format_2 ? (uint32_t)array : 0;
+    memcpy(lab_words(array, sizeof loaded), loaded, sizeof loaded);
+    lab_post_load(fifo, (struct sonde_transfer){.first = 1, .count = 3, .address = array});
     uint32_t *words = memset(lab_words(lab.scratch, 80), 0xFF, 80);
     uint64_t before = lab_time();
     lab_post_words(fifo, (uint32_t[8]){0xBEEF0101, 0x00030001, (uint32_t)lab.scratch,
                                        (uint32_t)(lab.scratch >> 32)});
     CHECK_OK(sonde_fifo_wait(&lab.fifo[fifo]));
 
-    CHECK_EQ(words[0], 0xBEEF03C5 | fifo << 12);
+    CHECK_EQ(words[0], (format_2 ? 0xBEEF83C5 : 0xBEEF03C5) | fifo << 12);
     CHECK_EQ(words[1], 0x00030001);
     CHECK_RANGE(words[2] | (uint64_t)words[3] << 32, before, lab_time());
     CHECK(memcmp(&words[4], loaded, sizeof loaded) == 0);
-    CHECK_EQ(words[10] | words[11], 0); // padding
-    CHECK_EQ(words[12], 1);             // the second packet
-    CHECK_EQ(words[13] | words[14], 0);
-    uint32_t sum = tb_read(SONDE_RUN_ID);
+    CHECK_EQ(words[10] | words[11], 0);             // padding
+    CHECK_EQ(words[12], (source & 0xFFFF0000) | 1); // the second injection packet
+    CHECK_EQ(words[13], format_2 ? (source & 0xFFF0) | 1 : 0);
+    CHECK_EQ(words[14], format_2 ? 0xE : 0);
+    uint32_t run_id = tb_read(SONDE_RUN_ID);
+    uint32_t sum = run_id;
     for (unsigned i = 0; i < 15; i++) {
         sum = step(sum ^ words[i]);
     }
-    CHECK_EQ(words[15], sum);
+    CHECK_EQ(words[15], format_2 ? sum ^ run_id : sum);
     CHECK_EQ(words[16], UINT32_MAX);
+}
+
+TB_SCENARIO(record_has_the_published_layout, ON_EVERY, .icarus = TB_SMALL) {
+    check_layout(false);
+}
+
+TB_SCENARIO(record_of_format_2_has_the_published_layout, ON_EVERY, .icarus = TB_SMALL) {
+    check_layout(true);
 }
 
 TB_SCENARIO(copy_writes_any_range_and_nothing_else, ON_EVERY) {

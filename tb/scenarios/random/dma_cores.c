@@ -46,6 +46,11 @@ static struct packet sound_packet(unsigned fifo) {
         packet.address = ring->address;
         return packet;
     }
+    // As in a context switch, many copies and loads are of the same counters.
+    if (tb_chance(1, 2)) {
+        packet.first = episode.first_counter;
+        packet.count = episode.counters;
+    }
     packet.address = operation == COPY ? any_slot(COPY_AREA) : values_to_load(packet.count);
     packet.period = (uint32_t)tb_random() & 3;
     packet.slots = (uint32_t)tb_random();

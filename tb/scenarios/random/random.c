@@ -36,6 +36,9 @@ static void lay_out(void) {
         layout->trace_blocks = random_scale(12) + layout->recorder;
         layout->trace_first_block = tb_below(layout->trace_blocks);
     }
+    if (tb_option("FORMAT") == NULL) {
+        tb_choose_format(tb_chance(1, 3) ? SONDE_FORMAT_1 : SONDE_FORMAT_BEST);
+    }
     tb_open(&episode.sonde, layout);
     witness_begin();
 }
