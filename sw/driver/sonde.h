@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0 */
 // The Sonde driver: freestanding C99, no heap, and all state in structures that the caller owns.
 //
 // A run goes sonde_init, sonde_reset, sonde_window_set, sonde_region_create, and then counters,
@@ -6,9 +7,17 @@
 #ifndef SONDE_H
 #define SONDE_H
 
+#ifdef __KERNEL__ // Linux has these types, but none of C's own headers
+#include <linux/limits.h>
+#include <linux/stddef.h>
+#include <linux/types.h>
+#define UINT32_MAX U32_MAX
+#define UINT64_MAX U64_MAX
+#else
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {

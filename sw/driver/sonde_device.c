@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // What both halves share: identity, time, the window, bus attributes, bus errors and interrupts.
 #include "sonde_io.h"
 

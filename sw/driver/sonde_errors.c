@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // The error texts, apart so that firmware can leave them out.
 #include "sonde.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // Injection FIFOs: preparing and submitting packets, their results, and the sampler.
 #include "sonde_io.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // Access to registers and memory, directly or through the platform's hooks.
 #include "sonde_io.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0 */
 // Private to the driver: access to registers and memory, and the arithmetic that RV32I lacks.
 #ifndef SONDE_IO_H
 #define SONDE_IO_H

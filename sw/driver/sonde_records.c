@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // Counter records in memory: reading one, following a sample ring, and writing values to load.
 #include "sonde_io.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // Lays out the capture region and writes its header (docs/format.md).
 #include "sonde_io.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0
 // Brings the registers back to their state after reset, for a core that rebooted while Sonde ran.
 #include "sonde_io.h"
 
