@@ -29,6 +29,12 @@ void open_firmware(struct job *job) {
     free(files);
     if (!job->firmware)
         fail(EXIT_ERROR, "%s", error.message);
+    if (job->capture && !job->option[OPTION_IGNORE_BUILD_ID] &&
+        !sonde_firmware_match(job->firmware, job->capture, &error))
+        fail(EXIT_ERROR,
+             "%s. Give the file that ran, or another core's as --elf N=FILE; "
+             "--ignore-build-id uses this one anyway",
+             error.message);
 }
 
 struct phrase address_phrase(const struct job *job, unsigned core, uint32_t address) {

@@ -5,6 +5,8 @@
 //   r CYCLE FLAGS SEQUENCE TAG VALUE...          any record; flags: 1 sample, 2 cleared, 4 loaded
 //   d CYCLE SOURCE EVENTS                        drops; f and o: filtered, out of range
 //   p CYCLE CAUSES                               a report, in the next cycle
+// As the first lines, which make it format 2:
+//   b CORE BYTE...                               a build id
 // And anywhere:
 //   x                                            the timebase is external
 //   w BLOCKS                                     the ring has this size, and wraps
@@ -66,6 +68,14 @@ static bool add_timed(char letter, const uint64_t *number, unsigned count) {
     return true;
 }
 
+static void add_build_id(const uint64_t *number, unsigned count) {
+    uint8_t id[NUMBERS];
+    for (unsigned i = 1; i < count; i++)
+        id[i - 1] = (uint8_t)number[i];
+    w.format_2 = true;
+    writer_note(&w, SONDE_CAPTURE_NOTE_BUILD_ID, (unsigned)number[0], id, count - 1);
+}
+
 static bool add_line(char *line) {
     uint64_t number[NUMBERS] = {0};
     unsigned count = 0;
@@ -80,6 +90,8 @@ static bool add_line(char *line) {
         blocks = (uint32_t)number[0];
     else if (line[0] == 'n')
         stops = false;
+    else if (line[0] == 'b' && count > 1)
+        add_build_id(number, count);
     else
         return add_timed(line[0], number, count);
     return true;

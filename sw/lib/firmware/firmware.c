@@ -18,7 +18,8 @@ static const char *check_file(struct program *program) {
     if (!S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode) ? strerror(EISDIR) : "an ELF must be a plain file";
     program->elf = elf_begin(program->fd, ELF_C_READ, NULL);
-    if (program->elf && elf_kind(program->elf) != ELF_K_ELF)
+    char magic[SELFMAG];
+    if (pread(program->fd, magic, SELFMAG, 0) != SELFMAG || memcmp(magic, ELFMAG, SELFMAG) != 0)
         return "not an ELF file: give the program as the linker wrote it, not a .bin or .hex";
     GElf_Ehdr header;
     if (!program->elf || !gelf_getehdr(program->elf, &header))

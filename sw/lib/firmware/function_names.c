@@ -59,6 +59,10 @@ static bool add_origin(struct function *function, enum origin origin) {
         return true;
     // A name at the limit gives way to its origin.
     int kept = SONDE_FIRMWARE_MAX_TEXT - ORIGIN_BYTES - 16;
+    // A source's path takes the place of its bare name.
+    if (origin == ORIGIN_SOURCE_PATH && function->source_at && function->source_at < kept)
+        kept = function->source_at;
+    function->source_at = origin == ORIGIN_SOURCE ? (int)strlen(function->shown.name) : 0;
     snprintf(joined, sizeof joined, "%.*s (%s)", kept, function->shown.name, text);
     sondelib_printable(name, joined, strlen(joined));
     free((void *)function->shown.name);

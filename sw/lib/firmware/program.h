@@ -18,6 +18,7 @@ struct function {
     const struct function *outer; // the nearest one before it that covers its address, or NULL
     uint32_t section_left;        // bytes from its address to the end of its section
     unsigned rank;                // among the symbols of one address, the highest names it
+    int source_at;                // where the source's name begins in its own, or 0
     bool has_unit;
     Dwarf_Die unit;
     uint64_t full_address;

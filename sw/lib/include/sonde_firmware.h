@@ -28,8 +28,8 @@ struct sonde_firmware *sonde_firmware_open(const struct sonde_firmware_file *fil
 void sonde_firmware_close(struct sonde_firmware *firmware);
 
 // Compares the files with the build ids that a capture holds, if any. A file that was given for
-// every core then no longer serves the cores that ran another. False, with a message, if a file is
-// wrong.
+// every core then no longer serves the cores that ran another, and a file with the right id counts
+// before those that no id names. False, with a message, if a file is wrong.
 bool sonde_firmware_match(struct sonde_firmware *firmware, const struct sonde_capture *capture,
                           struct sonde_decode_error *error);
 

@@ -31,8 +31,8 @@ static struct sonde_firmware *open_bytes(const void *data, size_t size,
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     if (fd < 0 || write(fd, data, size) != (ssize_t)size)
         abort();
-    struct sonde_firmware *firmware =
-        sonde_firmware_open(&(struct sonde_firmware_file){path, SONDE_FIRMWARE_EVERY_CORE}, 1, error);
+    struct sonde_firmware *firmware = sonde_firmware_open(
+        &(struct sonde_firmware_file){path, SONDE_FIRMWARE_EVERY_CORE}, 1, error);
     close(fd);
     return firmware;
 }
@@ -49,7 +49,8 @@ static const char *function_properties(const struct sonde_firmware *firmware) {
         size_t count =
             sonde_firmware_places(firmware, 0, function->address + function->bytes / 2, places, 4);
         HOLDS(count && is_text(places[count - 1].function) && is_text(places[count - 1].file));
-        sonde_firmware_message(firmware, 0, (const uint32_t[]){i, function->address, 0}, 3, &message);
+        sonde_firmware_message(firmware, 0, (const uint32_t[]){i, function->address, 0}, 3,
+                               &message);
         HOLDS(is_text(message.text) && is_text(message.place));
     }
     return NULL;
@@ -123,9 +124,9 @@ static const struct sonde_firmware *small_program(void) {
 }
 
 static struct sonde_decode_event event_from(const uint8_t *bytes, uint64_t time) {
-    static const uint8_t ids[32] = {0, 0, 0, 0,    0,    1,    1,    1,    1,    1,    2,
-                                    3, 3, 4, 5,    6,    6,    7,    8,    9,    0x10, 0x10,
-                                    0x11, 0x18, 0x19, 0x20, 0x22, 0x30, 0x31, 0xC0, 0xC0, 0xC1};
+    static const uint8_t ids[32] = {
+        0, 0, 0, 0, 0,    1,    1,    1,    1,    1,    2,    3,    3,    4,    5,    6,
+        6, 7, 8, 9, 0x10, 0x10, 0x11, 0x18, 0x19, 0x20, 0x22, 0x30, 0x31, 0xC0, 0xC0, 0xC1};
     struct sonde_decode_event event = {.time = time,
                                        .source = bytes[0] >> 5 & 1,
                                        .channel = bytes[0] >> 6 & 1,
@@ -185,7 +186,8 @@ static const char *feed_bytes(const uint8_t *data, size_t size, struct sonde_pro
         struct sonde_decode_event event = event_from(at, time);
         struct sonde_gap gap = {(enum sonde_gap_kind)(at[1] % SONDE_GAP_KINDS),
                                 at[0] & 1 ? SONDE_GAP_ANY : event.source,
-                                at[0] & 2 ? SONDE_GAP_ANY : (uint16_t)sonde_category(event.channel, 0),
+                                at[0] & 2 ? SONDE_GAP_ANY
+                                          : (uint16_t)sonde_category(event.channel, 0),
                                 time,
                                 time + at[2],
                                 {at[2], SONDE_EXACT}};

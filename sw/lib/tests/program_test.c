@@ -1,7 +1,7 @@
-// The properties that `make fuzz` checks of formats, streams of events and limits, on seeded inputs.
+// The properties that `make fuzz` checks of formats, streams of events and limits, on seeded
+// inputs.
 #include "check.h"
 #include "properties.h"
-
 
 // Each input is made of the given pieces, or of any bytes.
 static void check_inputs(const char *(*properties)(const uint8_t *, size_t),

@@ -8,5 +8,9 @@
 const char *capture_properties(const uint8_t *data, size_t size);
 const char *workload_properties(const uint8_t *data, size_t size);
 const char *names_properties(const uint8_t *data, size_t size);
+const char *elf_properties(const uint8_t *data, size_t size);
+const char *format_properties(const uint8_t *data, size_t size);
+const char *limit_properties(const uint8_t *data, size_t size);
+const char *events_properties(const uint8_t *data, size_t size);
 
 #endif

@@ -108,7 +108,7 @@ class Trace:
         self.add("p", time - 1, 1)
 
     def write(self, path="capture.bin"):
-        run(BUILD / "cli/scripted_capture", path, input="\n".join(self.lines) + "\n")
+        run(BUILD / "cli/scripted_capture", path, input="".join(f"{s}\n" for s in self.lines))
         return path
 
     def sonde(self, command, *options, **checks):

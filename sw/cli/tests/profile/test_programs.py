@@ -154,6 +154,18 @@ def test_the_build_id_tells_a_wrong_elf_and_finds_each_cores_own():
     sonde("profile", "--elf", "zero.elf", "--elf", "stale.elf", "capture.bin", status=1)
     ignored = sonde("profile", "--folded", "--ignore-build-id", "--elf", "stale.elf", "capture.bin")
     equal(ignored, "stale 1\n")
+    functions("bare", path="bare.elf")
+    sonde("profile", "--elf", "bare.elf", "capture.bin", status=1, says="it has no build id")
+    second = ["--elf", "0=stale.elf", "--elf", "zero.elf"]
+    equal(sonde("profile", "--folded", *second, "capture.bin"), "zero 1\n")
+
+
+def test_a_build_id_for_any_core_holds_for_every_core():
+    t = sample_each(functions("f", flags=["-Wl,--build-id=0x01020304"]), ["f"])
+    t.lines.insert(0, "b 0xFFFF 1 2 3 4")
+    equal(t.stacks(), {"f": 1})
+    t.lines[0] = "b 0xFFFF 1 2 3 5"
+    t.sonde("profile", status=1, says="ran build 01020305")
 
 
 def test_without_a_build_id_the_calls_tell_a_wrong_elf():

@@ -34,7 +34,9 @@ def test_pprof_finds_the_same_costs_and_calls():
         demo("-f", "--pprof", "profile.pb.gz", *options)
         equal(pprof(), {row["function"]: (int(row["self"]), int(row["total"])) for row in rows})
         count = "samples" if options else "calls"
-        counted = {name: flat for name, (flat, _) in pprof(f"-sample_index={count}").items() if flat}
+        counted = {
+            name: flat for name, (flat, _) in pprof(f"-sample_index={count}").items() if flat
+        }
         equal(counted, {row["function"]: int(row[count]) for row in rows if row[count] != "0"})
 
 
