@@ -38,7 +38,9 @@ trace/sonde_trace.v
 trace/sonde_trace_buffer.v
 trace/sonde_trace_closer.v
 trace/sonde_trace_control.v
+trace/sonde_trace_final.v
 trace/sonde_trace_order.v
+trace/sonde_trace_overflow.v
 trace/sonde_trace_packer.v
 trace/sonde_trace_pool.v
 trace/sonde_trace_queues.v

@@ -4,6 +4,8 @@
 //      '-> tally -> report --------^
 #include "sonde_trace_state.h"
 
+enum { OVERFLOW_SPARE_SLOTS = 12 }; // at least, beyond TRACE_QUEUE_DEPTH
+
 static void find_ports(trace_model *t) {
     const struct trace_state *q = &t->q;
     const struct sonde_reg_answer *answer = &q->regs.page.answer;
@@ -15,7 +17,8 @@ static void find_ports(trace_model *t) {
     out->reg_error = answer->reg_error;
     out->reg_rdata = answer->reg_rdata;
 
-    uint32_t stalled = q->regs.source_on & ~q->regs.source_drop & q->sources.full;
+    uint32_t no_room = q->overflow.diverting ? UINT32_MAX : q->sources.full;
+    uint32_t stalled = q->regs.source_on & ~q->regs.source_drop & no_room;
     out->trace_ready = (uint16_t)(sonde_mask(t->params.trace_sources) & ~stalled);
     out->trigger_out = q->control.trigger_out;
     out->irq = q->regs.irq;
@@ -28,15 +31,15 @@ static void reset(trace_model *t) {
     t->d = (struct trace_state){
         .regs = {.page.selected = SONDE_NOBODY},
         .packer = {.target = SONDE_NOBODY, .spare = SONDE_NOBODY, .placed_source = SONDE_NOBODY},
-        .unloader = {.unloaded = SONDE_NOBODY},
+        .unloader = {.finished = SONDE_NOBODY},
         .idle = true,
     };
     sonde_model_timer_init(&t->d.control.cycles, 32, 0);
     sonde_model_timer_init(&t->d.control.bytes, 32 - sonde_clog2(4ULL * t->beat_words), 0);
     sonde_model_timer_init(&t->d.control.age, 22, 2);
     sonde_model_fifo_step(&t->closed, true, NULL, false);
-    t->queue.count = 0;
-    t->queue.has_head = false;
+    t->queue.count = t->overflow.count = 0;
+    memset(t->uncounted, 0, sizeof t->uncounted);
     memset(t->queued, 0, sizeof t->queued);
     memset(t->totals, 0, sizeof t->totals);
 }
@@ -57,10 +60,12 @@ static void run(trace_model *t, const trace_inputs *in) {
     sonde_trace_packer_outputs(t);
     sonde_trace_order_outputs(t);
     sonde_trace_ring_outputs(t, in);
+    sonde_trace_unloader_outputs(t);
     t->d.idle = is_idle(t);
 
     sonde_trace_regs_step(t, in);
     sonde_trace_control_step(t, in);
+    sonde_trace_overflow_step(t, in);
     sonde_trace_order_step(t, in);
     sonde_trace_sources_step(t, in);
     sonde_trace_tally_step(t, in);
@@ -69,6 +74,7 @@ static void run(trace_model *t, const trace_inputs *in) {
     sonde_trace_closer_step(t);
     sonde_trace_pool_step(t);
     sonde_trace_unloader_step(t);
+    sonde_trace_final_step(t, in);
     sonde_trace_room_step(t, in);
     sonde_trace_ring_step(t, in);
 }
@@ -89,24 +95,38 @@ sonde_model_trace_outputs(const struct sonde_model_trace *trace) {
     return &trace->outputs;
 }
 
-// False if memory is short.
-static bool allocate(trace_model *t) {
-    size_t sources = t->params.trace_sources;
-    size_t buffers = t->params.trace_buffers;
-
-    // A slot for each event that may be queued, for a mark, and for the cycle that is arriving.
-    t->queue.slots = t->params.trace_sources * t->params.trace_queue_depth + 2;
-    t->queue.cycles = calloc(t->queue.slots, sizeof *t->queue.cycles);
-    t->queue.events = calloc(t->queue.slots * sources, sizeof *t->queue.events);
-    t->pool = calloc(buffers * t->buffer_words + t->report_words, sizeof *t->pool);
-    if (t->queue.cycles == NULL || t->queue.events == NULL || t->pool == NULL) {
+// These two return false if memory is short.
+static bool allocate_queue(struct trace_queue *queue, unsigned slots, size_t sources) {
+    *queue = (struct trace_queue){.cycles = calloc(slots, sizeof *queue->cycles),
+                                  .events = calloc(slots * sources, sizeof *queue->events),
+                                  .slots = slots};
+    if (queue->cycles == NULL || queue->events == NULL) {
         return false;
     }
-    for (size_t b = 0; b < buffers; b++) {
-        t->buffers[b].word = &t->pool[b * t->buffer_words];
+    for (size_t slot = 0; slot < slots; slot++) {
+        queue->cycles[slot].events = &queue->events[slot * sources];
     }
-    t->buffers[TRACE_REPORT_BUFFER] = (struct trace_buffer){
-        .words = t->report_words, .word = &t->pool[buffers * t->buffer_words]};
+    return true;
+}
+
+static bool allocate(trace_model *t) {
+    unsigned sources = t->params.trace_sources;
+    unsigned depth = t->params.trace_queue_depth;
+    size_t buffers = t->params.trace_buffers;
+
+    // The queue has a slot for each event, for a mark, and for the cycle that is arriving.
+    t->pool = calloc(buffers * t->buffer_words + 2 * (size_t)t->report_words, sizeof *t->pool);
+    if (t->pool == NULL || !allocate_queue(&t->queue, sources * depth + 2, sources) ||
+        !allocate_queue(&t->overflow, 1U << sonde_clog2(depth + OVERFLOW_SPARE_SLOTS), sources)) {
+        return false;
+    }
+    uint32_t *word = t->pool;
+    for (size_t b = 0; b < buffers; b++, word += t->buffer_words) {
+        t->buffers[b].word = word;
+    }
+    for (int b = TRACE_REPORT_BUFFER; b <= TRACE_FINAL_BUFFER; b++, word += t->report_words) {
+        t->buffers[b] = (struct trace_buffer){.words = t->report_words, .word = word};
+    }
     return sonde_model_fifo_init(&t->closed, sizeof(struct trace_closing),
                                  t->params.trace_buffers + 1);
 }
@@ -136,6 +156,8 @@ void sonde_model_trace_destroy(struct sonde_model_trace *trace) {
         sonde_model_fifo_free(&trace->closed);
         free(trace->queue.cycles);
         free(trace->queue.events);
+        free(trace->overflow.cycles);
+        free(trace->overflow.events);
         free(trace->pool);
         free(trace);
     }

@@ -49,11 +49,11 @@ static void step_trigger(trace_model *t, const trace_inputs *in) {
     struct trace_control *d = &t->d.control;
     bool armed = q->state == SONDE_TRACE_STATE_RUNNING;
 
-    d->causes = TRACE_FIELD(SONDE_TRACE_TRIGGERS_INPUT, in->trigger_in && !q->trigger_in) |
-                TRACE_FIELD(SONDE_TRACE_TRIGGERS_ERROR, in->error_in && !q->error_in) |
-                TRACE_FIELD(SONDE_TRACE_TRIGGERS_COUNTER, in->counter_trigger) |
-                TRACE_FIELD(SONDE_TRACE_TRIGGERS_SOFTWARE,
-                            trace_commanded(t, SONDE_TRACE_COMMAND_TRIGGER_MASK));
+    d->causes = SONDE_IN_FIELD(in->trigger_in && !q->trigger_in, SONDE_TRACE_TRIGGERS_INPUT) |
+                SONDE_IN_FIELD(in->error_in && !q->error_in, SONDE_TRACE_TRIGGERS_ERROR) |
+                SONDE_IN_FIELD(in->counter_trigger, SONDE_TRACE_TRIGGERS_COUNTER) |
+                SONDE_IN_FIELD(trace_commanded(t, SONDE_TRACE_COMMAND_TRIGGER_MASK),
+                               SONDE_TRACE_TRIGGERS_SOFTWARE);
     d->fired = d->causes & t->q.regs.triggers;
     d->error_in = in->error_in;
     d->trigger_in = in->trigger_in;

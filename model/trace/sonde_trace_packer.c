@@ -37,7 +37,7 @@ static void age_buffers(trace_model *t) {
 
 static void assign_buffer(trace_model *t, int b) {
     struct trace_packer *d = &t->d.packer;
-    t->buffers[b] = (struct trace_buffer){.category = t->q.packer.waiting.event->category,
+    t->buffers[b] = (struct trace_buffer){.category = t->q.packer.event.category,
                                           .words = 1, // the header's
                                           .word = t->buffers[b].word};
     d->used |= trace_only(b);
@@ -64,9 +64,10 @@ static void place_event(trace_model *t, int b) {
     struct trace_packer *d = &t->d.packer;
 
     d->placing.words =
-        sonde_trace_pool_append(&t->buffers[b], q->waiting.event, trace_has(q->needs_time, b));
+        sonde_trace_pool_append(&t->buffers[b], &q->event, trace_has(q->needs_time, b));
     d->needs_time &= ~trace_only(b);
-    d->placed_source = q->waiting.event->source;
+    d->placed_source = q->event.source;
+    d->placed_diverted = q->waiting.diverted;
     if (is_full(t, &t->buffers[b])) {
         close_buffer(t, b, SONDE_REASON_FULL);
     }
@@ -99,6 +100,16 @@ static void act(trace_model *t) {
     }
 }
 
+static void take_next(trace_model *t) {
+    struct trace_packer *d = &t->d.packer;
+    d->waiting = t->q.order.next;
+    d->target = SONDE_NOBODY;
+    if (d->waiting.kind == EVENT) {
+        d->event = *d->waiting.event;
+        d->target = open_buffer_of(t, d->event.category);
+    }
+}
+
 void sonde_trace_packer_step(trace_model *t) {
     const struct trace_packer *q = &t->q.packer;
     struct trace_packer *d = &t->d.packer;
@@ -115,12 +126,14 @@ void sonde_trace_packer_step(trace_model *t) {
         d->needs_time = UINT32_MAX;
     }
     if (t->wires.next_ready) {
-        d->waiting = t->q.order.next;
-        d->target =
-            d->waiting.kind == EVENT ? open_buffer_of(t, d->waiting.event->category) : SONDE_NOBODY;
+        take_next(t);
+    } else if (q->gave_way && !d->just_assigned) { // an event that has a new buffer must fill it
+        d->waiting.kind = NO_TOKEN;
+        d->target = SONDE_NOBODY;
     }
+    d->gave_way = t->q.overflow.gives_way && d->waiting.diverted;
     if (q->spare == SONDE_NOBODY || trace_has(d->used, q->spare)) {
         d->spare = trace_first(~d->used & (uint32_t)sonde_mask(t->params.trace_buffers));
     }
-    d->used &= ~trace_only(t->q.unloader.unloaded);
+    d->used &= ~trace_only(t->wires.unloaded);
 }

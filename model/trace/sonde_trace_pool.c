@@ -7,15 +7,15 @@ unsigned sonde_trace_pool_append(struct trace_buffer *buffer, const struct trace
     unsigned words_before = buffer->words;
     if (timed) {
         uint64_t epoch = event->time >> SONDE_ENTRY_TIME_WIDTH;
-        buffer->word[buffer->words++] = TRACE_FIELD(SONDE_ENTRY_KIND, SONDE_ENTRY_KIND_TIME) |
-                                        TRACE_FIELD(SONDE_TIME_ENTRY_LO_EPOCH, epoch);
+        buffer->word[buffer->words++] = SONDE_IN_FIELD(SONDE_ENTRY_KIND_TIME, SONDE_ENTRY_KIND) |
+                                        SONDE_IN_FIELD(epoch, SONDE_TIME_ENTRY_LO_EPOCH);
         buffer->word[buffer->words++] =
-            TRACE_FIELD(SONDE_TIME_ENTRY_HI_EPOCH, epoch >> SONDE_TIME_ENTRY_LO_EPOCH_WIDTH);
+            SONDE_IN_FIELD(epoch >> SONDE_TIME_ENTRY_LO_EPOCH_WIDTH, SONDE_TIME_ENTRY_HI_EPOCH);
     }
-    buffer->word[buffer->words++] = TRACE_FIELD(SONDE_ENTRY_KIND, event->length) |
-                                    TRACE_FIELD(SONDE_ENTRY_SOURCE, event->source) |
-                                    TRACE_FIELD(SONDE_ENTRY_ID, event->id) |
-                                    TRACE_FIELD(SONDE_ENTRY_TIME, event->time);
+    buffer->word[buffer->words++] = SONDE_IN_FIELD(event->length, SONDE_ENTRY_KIND) |
+                                    SONDE_IN_FIELD(event->source, SONDE_ENTRY_SOURCE) |
+                                    SONDE_IN_FIELD(event->id, SONDE_ENTRY_ID) |
+                                    SONDE_IN_FIELD(event->time, SONDE_ENTRY_TIME);
     for (unsigned i = 0; i < event->length; i++) {
         buffer->word[buffer->words++] = event->payload[i];
     }

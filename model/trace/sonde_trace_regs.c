@@ -8,7 +8,7 @@ enum {
     FLUSH = SONDE_TRACE_COMMAND_FLUSH_MASK,
     STOPS = SONDE_TRACE_COMMAND_STOP_MASK | SONDE_TRACE_COMMAND_ABORT_MASK,
     MODES = SONDE_TRACE_MODE_RECORDER_MASK | SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK |
-            SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK,
+            SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK | SONDE_TRACE_MODE_FINAL_REPORT_MASK,
     TRIGGERS = SONDE_TRACE_STATUS_TRIGGER_MASK >> SONDE_TRACE_STATUS_TRIGGER_LSB,
 };
 
@@ -72,15 +72,15 @@ void sonde_trace_regs_outputs(trace_model *t, const trace_inputs *in) {
 }
 
 static uint32_t flags(const trace_model *t) {
-    return t->q.regs.flags | TRACE_FIELD(SONDE_TRACE_FLAGS_WATERMARK, t->q.room.above_watermark);
+    return t->q.regs.flags | SONDE_IN_FIELD(t->q.room.above_watermark, SONDE_TRACE_FLAGS_WATERMARK);
 }
 
 static uint32_t read_register(trace_model *t, unsigned address) {
     switch (address) {
     case SONDE_TRACE_STATUS:
-        return TRACE_FIELD(SONDE_TRACE_STATUS_STATE, t->q.control.state) |
-               TRACE_FIELD(SONDE_TRACE_STATUS_FLUSHING, t->wires.flushing) |
-               TRACE_FIELD(SONDE_TRACE_STATUS_TRIGGER, t->q.control.trigger_causes);
+        return SONDE_IN_FIELD(t->q.control.state, SONDE_TRACE_STATUS_STATE) |
+               SONDE_IN_FIELD(t->wires.flushing, SONDE_TRACE_STATUS_FLUSHING) |
+               SONDE_IN_FIELD(t->q.control.trigger_causes, SONDE_TRACE_STATUS_TRIGGER);
     case SONDE_TRACE_FLAGS:
         return flags(t);
     case SONDE_TRACE_BASE_LO:
@@ -159,7 +159,7 @@ void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
 
     d->command = 0;
     serve_access(t, in);
-    if (is_selected(t, SONDE_TRACE_HEAD_LO) && !in->reg_write) {
+    if (in->format_2 || (is_selected(t, SONDE_TRACE_HEAD_LO) && !in->reg_write)) {
         d->latched_head = (uint32_t)(t->q.room.head >> 32);
     }
     if (q->command & CLEAR) {
@@ -171,9 +171,9 @@ void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
     d->source_on = sources_run ? q->source_enable : 0;
     d->at_rest = t->q.control.state == SONDE_TRACE_STATE_STOPPED && !w->flushing;
     d->has_blocks = q->blocks != 0;
-    d->flags |= TRACE_FIELD(SONDE_TRACE_FLAGS_FLUSHED, w->flush_done) |
-                TRACE_FIELD(SONDE_TRACE_FLAGS_TRIGGERED, t->q.control.trigger_out) |
-                TRACE_FIELD(SONDE_TRACE_FLAGS_STOPPED, w->has_stopped) |
-                TRACE_FIELD(SONDE_TRACE_FLAGS_DROPPED, t->q.sources.fates[DROPPED] != 0);
+    d->flags |= SONDE_IN_FIELD(w->flush_done, SONDE_TRACE_FLAGS_FLUSHED) |
+                SONDE_IN_FIELD(t->q.control.trigger_out, SONDE_TRACE_FLAGS_TRIGGERED) |
+                SONDE_IN_FIELD(w->has_stopped, SONDE_TRACE_FLAGS_STOPPED) |
+                SONDE_IN_FIELD(t->q.sources.fates[DROPPED] != 0, SONDE_TRACE_FLAGS_DROPPED);
     d->irq = (flags(t) & q->irq_enable) != 0;
 }

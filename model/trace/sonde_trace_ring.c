@@ -3,13 +3,20 @@
 
 enum { REST_CYCLES = 2 }; // between blocks, until the room is known
 
-static bool port_is_free(const trace_model *t, const trace_inputs *in) {
-    return !t->q.ring.beat.valid || in->write_ready;
+static bool wants_block(const trace_model *t, const trace_inputs *in) {
+    const struct trace_ring *q = &t->q.ring;
+    return q->state == RESTING && q->rested == REST_CYCLES && t->q.unloader.packet.valid &&
+           in->write_settled && !trace_final_busy(t);
 }
 
 void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
-    t->wires.packet_ready = (q->state == BODY && port_is_free(t, in)) || q->discarding;
+    struct trace_wires *w = &t->wires;
+
+    w->port_is_free = !q->beat.valid || in->write_ready;
+    w->packet_ready = (q->state == BODY && w->port_is_free) || q->discarding;
+    w->ring_is_full = wants_block(t, in) && !t->q.room.has_room && t->q.room.all_answered;
+    w->report_answered = in->answer_valid && in->answer_final && in->answer_report;
 }
 
 void sonde_trace_ring_ports(trace_model *t) {
@@ -19,7 +26,7 @@ void sonde_trace_ring_ports(trace_model *t) {
     out->write_valid = q->beat.valid;
     if (q->beat.valid) {
         out->write_addr = q->page + q->beat_offset;
-        out->write_place = q->block ^ q->beat_offset << 20;
+        out->write_place = q->block ^ q->beat_offset << SONDE_PLACE_OFFSET_LSB;
         out->write_packet = q->beat_in_packet;
         out->write_report = q->beat.report;
         out->write_first = q->beat.first;
@@ -37,9 +44,9 @@ static struct trace_beat sync_beat(const trace_model *t) {
     const uint32_t record[SONDE_SYNC_WORDS] = {
         [SONDE_SYNC_BLOCK_WORD] = q->block,
         [SONDE_SYNC_EVENTS_LO_WORD] = (uint32_t)q->events,
-        [SONDE_SYNC_LAST_WORD] = TRACE_FIELD(SONDE_SYNC_LAST_EVENTS_HI, q->events >> 32) |
-                                 TRACE_FIELD(SONDE_SYNC_LAST_SKIP, unfinished_bytes) |
-                                 TRACE_FIELD(SONDE_SYNC_LAST_MAGIC, SONDE_SYNC_LAST_MAGIC),
+        [SONDE_SYNC_LAST_WORD] = SONDE_IN_FIELD(q->events >> 32, SONDE_SYNC_LAST_EVENTS_HI) |
+                                 SONDE_IN_FIELD(unfinished_bytes, SONDE_SYNC_LAST_SKIP) |
+                                 SONDE_IN_FIELD(SONDE_SYNC_LAST_MAGIC, SONDE_SYNC_LAST_MAGIC),
     };
     struct trace_beat beat = {.valid = true,
                               .first = q->offset == 0,
@@ -63,28 +70,36 @@ static void send(trace_model *t, struct trace_beat beat) {
     }
 }
 
-// Begins the next block when a beat wants it and there is room. Without room, an abort discards
-// the beats, once memory has answered all that went before.
+static uint64_t page_at(const trace_model *t, int64_t index) {
+    return (t->q.regs.base + (uint64_t)index * SONDE_BLOCK_BYTES) &
+           sonde_mask(t->params.axi_addr_width);
+}
+
+// It ends with the page before the ring.
+static void send_final(trace_model *t, struct trace_beat beat) {
+    struct trace_ring *d = &t->d.ring;
+    d->beat = beat;
+    d->beat_in_packet = false;
+    d->page = page_at(t, -1);
+    d->beat_offset = SONDE_BLOCK_BYTES - (beat.more + 1U) * 4 * t->beat_words;
+}
+
+// Begins the next block when a beat wants it and there is room. Without room an abort discards the
+// beats, once memory has answered all that went before, and the final report.
 static void rest(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
-    const struct trace_room *room = &t->q.room;
 
-    d->page = (t->q.regs.base + (uint64_t)q->index * SONDE_BLOCK_BYTES) &
-              sonde_mask(t->params.axi_addr_width);
-    if (q->rested < REST_CYCLES) {
-        d->rested++;
-        return;
-    }
-    if (!t->q.unloader.packet.valid || !in->write_settled) {
-        return;
-    }
-    if (room->past_end) {
+    d->rested += q->rested < REST_CYCLES;
+    d->discarding |= t->wires.ring_is_full && t->q.final.state == FINAL_NOT_OWED;
+    if (t->q.final.state == FINAL_SENDING && t->wires.port_is_free) {
+        send_final(t, t->q.final.beat);
+    } else if (wants_block(t, in) && t->q.room.past_end) {
         d->index = 0;
-    } else if (room->has_room && !q->discarding) {
+    } else if (wants_block(t, in) && t->q.room.has_room && !q->discarding) {
         d->state = SYNC;
+        d->page = page_at(t, q->index);
     }
-    d->discarding |= !room->has_room && room->all_answered;
 }
 
 void sonde_trace_ring_step(trace_model *t, const trace_inputs *in) {
@@ -100,10 +115,10 @@ void sonde_trace_ring_step(trace_model *t, const trace_inputs *in) {
         d->state = RESTING;
         d->rested = 0;
         d->block++;
-    } else if (q->state == SYNC && port_is_free(t, in)) {
+    } else if (q->state == SYNC && t->wires.port_is_free) {
         d->index = (q->index + (q->offset == 0)) & t->block_mask;
         send(t, sync_beat(t));
-    } else if (q->state == BODY && port_is_free(t, in) && packet->valid) {
+    } else if (q->state == BODY && t->wires.port_is_free && packet->valid) {
         send(t, *packet);
     }
 
@@ -111,7 +126,7 @@ void sonde_trace_ring_step(trace_model *t, const trace_inputs *in) {
         d->events += packet->events;
     }
     d->discarding &= t->q.control.aborting;
-    d->report_done = (in->answer_valid && in->answer_final && in->answer_report) ||
+    d->report_done = (t->wires.report_answered && !trace_final_busy(t)) ||
                      (q->discarding && packet->valid && packet->last && packet->report);
 
     if (t->wires.set_index) {

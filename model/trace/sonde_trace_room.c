@@ -21,7 +21,7 @@ void sonde_trace_room_step(trace_model *t, const trace_inputs *in) {
 
     if (trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK)) {
         d->head = 0;
-    } else if (in->answer_valid) {
+    } else if (in->answer_valid && !trace_final_busy(t)) {
         d->head = ((uint64_t)head_block * SONDE_BLOCK_BYTES + in->answer_end) &
                   sonde_mask(TRACE_HEAD_BITS);
     }

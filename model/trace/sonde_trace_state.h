@@ -12,7 +12,8 @@
 #include "sonde_regs.h"
 
 enum { TRACE_MAX_BUFFERS = 32, TRACE_HEAD_BITS = 44 };
-enum { TRACE_REPORT_BUFFER = TRACE_MAX_BUFFERS }; // the report's room counts as one more buffer
+// The reports' rooms count as two more buffers.
+enum { TRACE_REPORT_BUFFER = TRACE_MAX_BUFFERS, TRACE_FINAL_BUFFER };
 
 // A source's totals, in their order in a report.
 enum trace_fate {
@@ -31,9 +32,6 @@ enum {
     BY_TRIGGER = SONDE_REPORT_TAIL_CAUSES_TRIGGER_MASK,
     BY_STOP = SONDE_REPORT_TAIL_CAUSES_STOP_MASK,
 };
-
-// A value in the place of a generated field, such as SONDE_ENTRY_ID, and cut to its width.
-#define TRACE_FIELD(field, value) ((uint32_t)(value) << field##_LSB & field##_MASK)
 
 // The set of one member, or the empty set for SONDE_NOBODY.
 static inline uint32_t trace_only(int member) {
@@ -72,12 +70,14 @@ struct trace_event {
 // What one cycle brought, in the order in which the packer gets it.
 struct trace_tokens {
     bool mark, epoch;
+    bool diverted; // they come from the overflow
     uint32_t sources;
-    const struct trace_event *events; // by source
+    struct trace_event *events; // by source
 };
 
 struct trace_token {
     enum { NO_TOKEN, MARK, EPOCH, EVENT } kind;
+    bool diverted;
     const struct trace_event *event;
 };
 
@@ -123,8 +123,17 @@ struct trace_control {
 };
 
 struct trace_sources {
-    uint32_t accepted, fates[FATES]; // of the events of the cycle before
-    uint32_t crowded, full;
+    uint32_t queued, diverted, fates[FATES]; // of the events of the cycle before
+    uint32_t crowded, nearly_full, full;
+    uint32_t uncounted; // have diverted events that are neither placed nor counted as dropped
+};
+
+struct trace_overflow {
+    bool diverting, was_diverting; // the events of this cycle, and of the last
+    bool full, was_full;
+    bool gives_way;
+    bool drained, overflowing; // no diverted event is left; not all are accounted for
+    unsigned to_replay;        // cycles that go before those in the queue
 };
 
 struct trace_tally {
@@ -139,23 +148,24 @@ struct trace_report {
     unsigned pending, causes, trigger_causes, mark_reason;
     unsigned pause; // cycles before drops may cause another
     uint32_t drop_time;
-    bool busy, unreported;
+    bool busy, unreported, is_final;
 };
 
 struct trace_order {
-    struct trace_tokens unpicked;
+    struct trace_tokens entry, unpicked;
     struct trace_token picked, next;
-    bool epoch_unsent;
+    bool epoch_unsent, mark_unsent, after_gap;
 };
 
 struct trace_packer {
     struct trace_token waiting;
+    struct trace_event event; // if that is one
     struct trace_placing placing;
     uint32_t used, open, needs_time, aged; // sets of buffers
     int target;                            // the waiting event's buffer
     int spare;                             // the buffer that is assigned next
     int placed_source;                     // of the event placed in the cycle before
-    bool just_assigned, filled;
+    bool placed_diverted, just_assigned, filled, gave_way;
 };
 
 struct trace_closer {
@@ -173,10 +183,26 @@ struct trace_pool {
 struct trace_unloader {
     struct trace_closing next;
     bool next_started;
-    int reading;        // the buffer in stage 1
-    unsigned next_word; // of it
-    int unloaded;       // in the cycle before
+    struct trace_closing reading; // in stage 1
+    unsigned next_word;           // of that
+    int finished;                 // the buffer whose last beat is in stage 2, until it is freed
+    bool was_lent;
     struct trace_beat stage1, stage2, packet;
+};
+
+enum trace_final_state {
+    FINAL_NOT_OWED,
+    FINAL_OWED,
+    FINAL_COMPOSING, // from here on, the ring rests
+    FINAL_READING,
+    FINAL_SENDING,
+    FINAL_ANSWER_DUE,
+};
+
+struct trace_final {
+    enum trace_final_state state;
+    unsigned next_word;
+    struct trace_beat beat;
 };
 
 struct trace_room {
@@ -200,6 +226,7 @@ struct trace_state {
     struct trace_regs regs;
     struct trace_control control;
     struct trace_sources sources;
+    struct trace_overflow overflow;
     struct trace_tally tally;
     struct trace_report report;
     struct trace_order order;
@@ -207,6 +234,7 @@ struct trace_state {
     struct trace_closer closer;
     struct trace_pool pool;
     struct trace_unloader unloader;
+    struct trace_final final;
     struct trace_room room;
     struct trace_ring ring;
     bool idle;
@@ -217,10 +245,13 @@ struct trace_state {
 struct trace_wires {
     bool set_index, set_age, tally_read;                      // regs
     bool mark, report_claim, flushing, flush_done, stop_done; // report
+    bool final_composed;                                      // report
     bool running, has_stopped;                                // control
     unsigned requests;                                        // control: causes of a report
     bool next_ready, needs_buffer;                            // packer
     bool backlog;                                             // order
+    int unloaded;                                             // unloader: a buffer
+    bool port_is_free, ring_is_full, report_answered;         // ring
     bool packet_ready;                                        // ring
 };
 
@@ -232,13 +263,11 @@ struct trace_buffer {
     uint32_t *word;
 };
 
-// The cycles that brought tokens, oldest first. Its head shows two cycles after its push.
+// The cycles that brought tokens, oldest first.
 struct trace_queue {
     struct trace_tokens *cycles;
     struct trace_event *events; // for each slot, one of each source
     unsigned slots, first, count;
-    struct trace_tokens head;
-    bool has_head;
 };
 
 struct sonde_model_trace {
@@ -250,10 +279,10 @@ struct sonde_model_trace {
     struct trace_wires wires;
     struct sonde_model_trace_outputs outputs;
 
-    unsigned queued[SONDE_PIN_SOURCES]; // events of each source
-    struct trace_queue queue;
+    unsigned queued[SONDE_PIN_SOURCES], uncounted[SONDE_PIN_SOURCES]; // events of each source
+    struct trace_queue queue, overflow;
     uint64_t totals[SONDE_PIN_SOURCES * FATES], swept[SONDE_PIN_SOURCES * FATES];
-    struct trace_buffer buffers[TRACE_MAX_BUFFERS + 1];
+    struct trace_buffer buffers[TRACE_FINAL_BUFFER + 1];
     uint32_t *pool;
     struct sonde_model_fifo closed;
 };
@@ -269,6 +298,11 @@ static inline bool trace_mode(const trace_model *t, uint32_t bit) {
     return (t->q.regs.mode & bit) != 0;
 }
 
+// The ring rests for the final report, and memory's answers are not for the ring.
+static inline bool trace_final_busy(const trace_model *t) {
+    return t->q.final.state >= FINAL_COMPOSING;
+}
+
 // Whether a decision of the closer is to close its candidate.
 static inline bool trace_closes(unsigned decision) {
     return decision != SONDE_REASON_NONE && decision != SONDE_REASON_REPORT;
@@ -281,10 +315,12 @@ void sonde_trace_control_outputs(trace_model *t); // after the report's
 void sonde_trace_packer_outputs(trace_model *t);
 void sonde_trace_order_outputs(trace_model *t);
 void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in);
+void sonde_trace_unloader_outputs(trace_model *t); // after the ring's
 
 void sonde_trace_regs_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_control_step(trace_model *t, const trace_inputs *in);
-void sonde_trace_order_step(trace_model *t, const trace_inputs *in);
+void sonde_trace_overflow_step(trace_model *t, const trace_inputs *in);
+void sonde_trace_order_step(trace_model *t, const trace_inputs *in);   // after the overflow's
 void sonde_trace_sources_step(trace_model *t, const trace_inputs *in); // after the order's
 void sonde_trace_tally_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_report_step(trace_model *t, const trace_inputs *in); // after the tally's
@@ -292,6 +328,7 @@ void sonde_trace_packer_step(trace_model *t);
 void sonde_trace_closer_step(trace_model *t);
 void sonde_trace_pool_step(trace_model *t);
 void sonde_trace_unloader_step(trace_model *t);
+void sonde_trace_final_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_room_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_ring_step(trace_model *t, const trace_inputs *in);
 
@@ -302,6 +339,10 @@ bool sonde_trace_order_empty(const trace_model *t);
 // Adds an event's entries to a buffer. Returns their words.
 unsigned sonde_trace_pool_append(struct trace_buffer *buffer, const struct trace_event *event,
                                  bool timed);
+
+// The beat at a word of a closed buffer.
+struct trace_beat sonde_trace_packet_beat(const trace_model *t, struct trace_closing closed,
+                                          unsigned word);
 
 bool sonde_trace_tally_sweep_due(const trace_model *t);
 uint32_t sonde_trace_tally_word(const trace_model *t, unsigned word); // of the latest sweep

@@ -1,7 +1,7 @@
 // The trace: events in, trace packets out to a ring in memory. docs/internals.md has the tour.
 //
 //   queues -> packer -> pool -> unloader -> ring -> sonde_bus_write
-//     '-> tally -> report -^
+//     '-> tally -> report -^ '---> final ----^
 `default_nettype none
 
 module sonde_trace #(
@@ -28,6 +28,7 @@ module sonde_trace #(
     // From sonde_timebase
     input wire [55:0] now,
     input wire new_epoch,  // bits 55:16 of the time changed in the cycle before
+    // The fields of FORMAT
     input wire format_2,
     input wire compress,
     // As on the top module
@@ -62,7 +63,7 @@ module sonde_trace #(
     output reg idle  // nothing is on its way to memory
 );
 
-  wire unused_format = format_2 || compress;
+  wire unused_compress = compress;
 
   `include "sonde_format.vh"
 
@@ -81,7 +82,8 @@ module sonde_trace #(
   localparam integer REPORT_WORDS = SONDE_REPORT_HEAD_WORDS + SONDE_REPORT_SOURCE_WORDS * SOURCES +
       SONDE_REPORT_TAIL_WORDS;
   localparam integer REPORT_BYTES = 4 * (REPORT_WORDS + 1);  // with its checksum
-  localparam integer POOL_WORDS = REPORT_ADDR + REPORT_BYTES / 4;
+  localparam integer FINAL_ADDR = REPORT_ADDR + REPORT_BYTES / 4;
+  localparam integer POOL_WORDS = FINAL_ADDR + REPORT_BYTES / 4;
   localparam integer BUFFER_BYTES = TRACE_BUFFER_BYTES;
   localparam integer LONGEST = REPORT_BYTES > BUFFER_BYTES ? REPORT_BYTES : BUFFER_BYTES;
   localparam integer MORE_BITS = $clog2(8 * LONGEST / AXI_DATA_WIDTH);
@@ -105,6 +107,7 @@ module sonde_trace #(
   wire recorder, no_byte_limit, no_cycle_limit, running, flushing, has_stopped, aborting;
   wire above_watermark, tally_read, tally_done, total_valid, report_done, wrote_beat, age_tick;
   wire request_error, request_trigger, request_stop, dropped, flush_done, stop_done;
+  wire armed, final_report;
 
   sonde_trace_regs #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -122,6 +125,7 @@ module sonde_trace #(
       .reg_done(reg_done),
       .reg_error(reg_error),
       .reg_rdata(reg_rdata),
+      .format_2(format_2),
       .clear(clear),
       .start(start),
       .flush(flush),
@@ -131,6 +135,7 @@ module sonde_trace #(
       .recorder(recorder),
       .no_byte_limit(no_byte_limit),
       .no_cycle_limit(no_cycle_limit),
+      .final_report(final_report),
       .triggers(triggers),
       .post_bytes(post_bytes),
       .post_cycles(post_cycles),
@@ -188,6 +193,7 @@ module sonde_trace #(
       .age(age),
       .set_age(set_age),
       .state(state),
+      .armed(armed),
       .running(running),
       .trigger_causes(trigger_causes),
       .trigger_time(trigger_time),
@@ -209,8 +215,8 @@ module sonde_trace #(
   wire [SOURCES-1:0] next_source, payload_read, payload_popped;
   wire [HEAD_BITS-1:0] next_head;
   wire [55:0] event_time;
-  wire next_ready, next_event, next_mark, next_epoch, next_last, time_read, time_popped;
-  wire crowded, backlog, queues_empty;
+  wire next_ready, next_event, next_mark, next_epoch, gave_way, time_read;
+  wire crowded, backlog, queues_empty, overflowing, final_wanted, final_composed;
   wire [$clog2(POOL_WORDS)-1:0] report_addr;
   wire [31:0] report_word;
   wire [2:0] mark_reason;
@@ -241,6 +247,9 @@ module sonde_trace #(
       .source_drop(source_drop),
       .channel_enable(channel_enable),
       .class_enable(class_enable),
+      .keeps_newest(format_2 && recorder),
+      .armed(armed),
+      .overflowing(overflowing),
       .fates(fates),
       .dropped(dropped),
       .mark(mark),
@@ -248,11 +257,10 @@ module sonde_trace #(
       .next_event(next_event),
       .next_mark(next_mark),
       .next_epoch(next_epoch),
-      .next_last(next_last),
       .next_source(next_source),
       .next_head(next_head),
+      .gave_way(gave_way),
       .time_read(time_read),
-      .time_popped(time_popped),
       .payload_read(payload_read),
       .payload_popped(payload_popped),
       .event_time(event_time),
@@ -280,7 +288,8 @@ module sonde_trace #(
 
   sonde_trace_report #(
       .POOL_WORDS(POOL_WORDS),
-      .REPORT_ADDR(REPORT_ADDR)
+      .REPORT_ADDR(REPORT_ADDR),
+      .FINAL_ADDR(FINAL_ADDR)
   ) u_report (
       .clk(clk),
       .rst(rst),
@@ -291,6 +300,9 @@ module sonde_trace #(
       .request_trigger(request_trigger),
       .request_stop(request_stop),
       .dropped(dropped),
+      .overflowing(overflowing),
+      .final_wanted(final_wanted),
+      .final_composed(final_composed),
       .trigger_causes(trigger_causes),
       .trigger_time(trigger_time),
       .sweep_due(sweep_due),
@@ -339,9 +351,8 @@ module sonde_trace #(
       .next_source(next_source),
       .next_head(next_head),
       .next_epoch(next_epoch),
-      .next_last(next_last),
+      .gave_way(gave_way),
       .time_read(time_read),
-      .time_popped(time_popped),
       .crowded(crowded),
       .backlog(backlog),
       .mark_reason(mark_reason),
@@ -407,6 +418,10 @@ module sonde_trace #(
   wire [MORE_BITS-1:0] packet_more;
   wire [WORD_BITS-1:0] packet_events;
   wire packet_valid, packet_ready, packet_first, packet_last, packet_report;
+  wire [AXI_DATA_WIDTH-1:0] final_data;
+  wire [$clog2(POOL_WORDS/LANES)-1:0] unloader_row;
+  wire unloader_read, pool_lent, ring_is_full, report_answered;
+  wire final_owed, final_busy, final_valid, final_ready, final_first;
 
   sonde_trace_unloader #(
       .TRACE_BUFFERS(TRACE_BUFFERS),
@@ -430,8 +445,10 @@ module sonde_trace #(
       .closed_words(closed_words),
       .closed_events(closed_events),
       .unloaded(unloaded),
-      .pool_read(pool_read),
-      .pool_row(pool_row),
+      .pool_lent(pool_lent),
+      .may_be_lent(final_report),
+      .pool_read(unloader_read),
+      .pool_row(unloader_row),
       .pool_data(pool_data),
       .packet_valid(packet_valid),
       .packet_ready(packet_ready),
@@ -443,12 +460,42 @@ module sonde_trace #(
       .packet_events(packet_events)
   );
 
+  sonde_trace_final #(
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .LANES(LANES),
+      .POOL_WORDS(POOL_WORDS),
+      .REPORT_WORDS(REPORT_WORDS)
+  ) u_final (
+      .clk(clk),
+      .rst(rst),
+      .final_report(final_report && format_2),
+      .request_stop(request_stop),
+      .has_stopped(has_stopped),
+      .final_wanted(final_wanted),
+      .final_composed(final_composed),
+      .pool_lent(pool_lent),
+      .unloader_read(unloader_read),
+      .unloader_row(unloader_row),
+      .pool_read(pool_read),
+      .pool_row(pool_row),
+      .pool_data(pool_data),
+      .ring_is_full(ring_is_full),
+      .final_owed(final_owed),
+      .final_busy(final_busy),
+      .final_valid(final_valid),
+      .final_ready(final_ready),
+      .final_first(final_first),
+      .final_data(final_data),
+      .report_answered(report_answered)
+  );
+
   sonde_trace_ring #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
       .BLOCK_BITS(BLOCK_BITS),
       .WORD_BITS(WORD_BITS),
-      .MORE_BITS(MORE_BITS)
+      .MORE_BITS(MORE_BITS),
+      .REPORT_BYTES(REPORT_BYTES)
   ) u_ring (
       .clk(clk),
       .rst(rst),
@@ -475,6 +522,14 @@ module sonde_trace #(
       .packet_more(packet_more),
       .packet_report(packet_report),
       .packet_events(packet_events),
+      .ring_is_full(ring_is_full),
+      .final_owed(final_owed),
+      .final_busy(final_busy),
+      .final_valid(final_valid),
+      .final_ready(final_ready),
+      .final_first(final_first),
+      .final_data(final_data),
+      .report_answered(report_answered),
       .write_valid(write_valid),
       .write_ready(write_ready),
       .write_addr(write_addr),

@@ -32,6 +32,7 @@ module sonde_trace_control #(
     input wire set_age,
     // Status
     output reg [1:0] state,
+    output wire armed,  // it runs, and the trigger is still to come
     output wire running,  // before or after the trigger
     output reg [3:0] trigger_causes,  // as in TRACE_TRIGGERS; zero until it fires
     output reg [55:0] trigger_time,  // once it has fired
@@ -58,7 +59,6 @@ module sonde_trace_control #(
   wire cycles_over, bytes_over;
   wire [31:0] byte_limit = {post_bytes, 4'd0};
   wire unused_bits = |byte_limit[BEAT_BITS-1:0];
-  wire armed = state == SONDE_TRACE_STATE_RUNNING;
   wire triggered = state == SONDE_TRACE_STATE_TRIGGERED;
   wire at_limit = cycles_over && !no_cycle_limit || bytes_over && !no_byte_limit;
   wire winding_down = state != SONDE_TRACE_STATE_STOPPED || flushing;
@@ -70,6 +70,7 @@ module sonde_trace_control #(
     causes[SONDE_TRACE_TRIGGERS_SOFTWARE_LSB] = software_trigger;
   end
 
+  assign armed = state == SONDE_TRACE_STATE_RUNNING;
   assign running = armed || triggered;
   assign has_stopped = state == SONDE_TRACE_STATE_STOPPING && stop_done;
   assign request_error = running && error_rose_q;

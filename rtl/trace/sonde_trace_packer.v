@@ -24,12 +24,11 @@ module sonde_trace_packer #(
     input wire next_event,
     input wire next_mark,
     input wire next_epoch,
-    input wire next_last,
     input wire [TRACE_SOURCES-1:0] next_source,
     input wire [CATEGORY_BITS+8+LENGTH_BITS-1:0] next_head,
+    input wire gave_way,
     // To the queues, which hold the waiting event's time and payload until the pool takes them
     output wire time_read,  // reads its time
-    output reg time_popped,  // the last event of that time was placed in the cycle before
     output wire [TRACE_SOURCES-1:0] payload_read,  // reads its payload
     output reg [TRACE_SOURCES-1:0] payload_popped,  // it was placed in the cycle before
     // As on sonde_trace_closer and sonde_trace_buffer
@@ -79,7 +78,7 @@ module sonde_trace_packer #(
   reg [LENGTH_BITS-1:0] length_q;
   reg [7:0] id_q;
   reg [3:0] event_words_q, timed_words_q;
-  reg event_q, mark_q, epoch_q, last_q, waiting_q;
+  reg event_q, mark_q, epoch_q, waiting_q;
   reg [BUFFERS-1:0] spare_q;  // one-hot: the free buffer that is assigned next
   reg any_spare_q;
   reg assigned_q;  // the event has been assigned a buffer, which is still empty
@@ -97,10 +96,12 @@ module sonde_trace_packer #(
   wire mark_passes = place_ready && pass_report;
   // The pool takes the epoch from the newest event's time, so older events leave it first.
   wire epoch_passes = place_ready && epoch_q && !place_event;
+  // An event that has a new buffer must fill it. It has been read, and does not need its slot.
+  wire forgets = gave_way && waiting_q && !places && !assigns && !assigned_q;
   wire [BUFFERS-1:0] other_free = ~used & ~spare_q;
 
   assign next_ready = !waiting_q || places;
-  assign time_read = place_ready && event_q;
+  assign time_read = place_ready && event_q && !assigned_q;
   assign payload_read = time_read ? source_q : {TRACE_SOURCES{1'b0}};
 
   sonde_lowest #(
@@ -114,7 +115,7 @@ module sonde_trace_packer #(
     if (next_ready) begin
       {event_q, mark_q, epoch_q} <= {next_event, next_mark, next_epoch};
       waiting_q <= next_event || next_mark || next_epoch;
-      {source_q, last_q} <= {next_source, next_last};
+      source_q <= next_source;
       {category_q, id_q, length_q} <= next_head;
       event_words_q <= next_length + EVENT_HEADER_WORDS;
       timed_words_q <= next_length + TIMED_HEADER_WORDS;
@@ -123,14 +124,14 @@ module sonde_trace_packer #(
 
     // A waiting event also matches the spare buffer, which counts once that is open.
     match_q <= next_ready ? next_match : match_q | (event_q ? spare_q : {BUFFERS{1'b0}});
+    if (forgets) {event_q, epoch_q, waiting_q, match_q} <= 0;
     if (assigns || !any_spare_q) {any_spare_q, spare_q} <= {other_free != 0, next_spare};
     assigned_q <= assigns || assigned_q && !event_may_act;
-    time_popped <= places && last_q;
     payload_popped <= places ? source_q : {TRACE_SOURCES{1'b0}};
 
     if (rst) begin
       {event_q, mark_q, epoch_q, waiting_q} <= 0;
-      {match_q, spare_q, any_spare_q, assigned_q, payload_popped, time_popped} <= 0;
+      {match_q, spare_q, any_spare_q, assigned_q, payload_popped} <= 0;
     end
   end
 

@@ -1,5 +1,5 @@
 // The buffers' RAM, and the writer that turns the packer's orders into entries. After the buffers
-// comes room for one report.
+// comes room for one report, and for the final report.
 //
 // The RAM has LANES banks of one word, so LANES neighbouring words go in at once, wherever they
 // start. An event with more words than that holds the packer up for a cycle for each further LANES.
@@ -12,7 +12,7 @@ module sonde_trace_pool #(
     parameter integer LENGTH_BITS = 3,
     parameter integer WORD_BITS = 6,  // of a word's place in a buffer
     parameter integer LANES = 4,
-    parameter integer POOL_WORDS = 1096
+    parameter integer POOL_WORDS = 1168
 ) (
     input wire clk,
     input wire rst,

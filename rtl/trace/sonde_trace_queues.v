@@ -28,6 +28,10 @@ module sonde_trace_queues #(
     input wire [TRACE_SOURCES-1:0] source_drop,
     input wire [TRACE_CHANNELS-1:0] channel_enable,
     input wire [TRACE_CLASSES-1:0] class_enable,
+    // As on sonde_trace_overflow
+    input wire keeps_newest,
+    input wire armed,
+    output wire overflowing,
     // For the tally and the report
     output wire [4*TRACE_SOURCES-1:0] fates,  // a bit for each total that an event adds to
     output wire dropped,  // by some source
@@ -37,25 +41,26 @@ module sonde_trace_queues #(
     output wire next_event,
     output wire next_mark,
     output wire next_epoch,
-    output wire next_last,
     output wire [TRACE_SOURCES-1:0] next_source,
     output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] next_head,
+    output wire gave_way,
     // The rest of an event, which is read as sonde_trace_packer says
     input wire time_read,
-    input wire time_popped,
     input wire [TRACE_SOURCES-1:0] payload_read,
     input wire [TRACE_SOURCES-1:0] payload_popped,
     output wire [55:0] event_time,
     output wire [32*TRACE_PAYLOAD_WORDS*TRACE_SOURCES-1:0] payloads,
     output wire crowded,  // some source's queue is half full
     output wire backlog,  // tokens are queued behind the order's stages
-    output wire empty  // there is no token at all
+    output wire empty  // there is no token at all, and no drop still to count
 );
 
   `include "sonde_format.vh"
 
   localparam integer PAYLOAD_WIDTH = 32 * TRACE_PAYLOAD_WORDS;
   localparam integer HEAD_BITS = CHANNEL_BITS + CLASS_BITS + 8 + LENGTH_BITS;
+  // Enough for TRACE_QUEUE_DEPTH cycles to stay, beside the slots that sonde_trace_overflow spares.
+  localparam integer OVERFLOW_BITS = $clog2(TRACE_QUEUE_DEPTH + 12);
   // A source's totals, of two words each.
   localparam integer FATES = SONDE_REPORT_SOURCE_WORDS / 2;
   localparam integer OFFERED = SONDE_REPORT_SOURCE_OFFERED_WORD / 2;
@@ -64,7 +69,9 @@ module sonde_trace_queues #(
   localparam integer OUT_OF_RANGE = SONDE_REPORT_SOURCE_OUT_OF_RANGE_WORD / 2;
 
   wire [TRACE_SOURCES*HEAD_BITS-1:0] heads;
-  wire [TRACE_SOURCES-1:0] accepted, drops, half_full, head_pop;
+  wire [TRACE_SOURCES-1:0] queued, diverted, drops, half_full, nearly_full, uncounted, head_pop;
+  wire [OVERFLOW_BITS-1:0] write_slot, head_slot, payload_slot;
+  wire diverting, drained, head_diverted, payload_diverted, popped_diverted;
 
   assign dropped = drops != 0;
   assign crowded = half_full != 0;
@@ -81,7 +88,8 @@ module sonde_trace_queues #(
           .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
           .CHANNEL_BITS(CHANNEL_BITS),
           .CLASS_BITS(CLASS_BITS),
-          .LENGTH_BITS(LENGTH_BITS)
+          .LENGTH_BITS(LENGTH_BITS),
+          .OVERFLOW_BITS(OVERFLOW_BITS)
       ) u_source (
           .clk(clk),
           .rst(rst),
@@ -97,7 +105,8 @@ module sonde_trace_queues #(
           .trace_length(trace_length[4*s+:4]),
           .trace_payload(trace_payload[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH]),
           .offered(fates[FATES*s+OFFERED]),
-          .accepted(accepted[s]),
+          .queued(queued[s]),
+          .diverted(diverted[s]),
           .dropped(fates[FATES*s+DROPPED]),
           .filtered(fates[FATES*s+FILTERED]),
           .out_of_range(fates[FATES*s+OUT_OF_RANGE]),
@@ -106,7 +115,17 @@ module sonde_trace_queues #(
           .head(heads[HEAD_BITS*s+:HEAD_BITS]),
           .payload_read(payload_read[s]),
           .payload_popped(payload_popped[s]),
-          .payload(payloads[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH])
+          .payload(payloads[PAYLOAD_WIDTH*s+:PAYLOAD_WIDTH]),
+          .diverting(diverting),
+          .drained(drained),
+          .nearly_full(nearly_full[s]),
+          .uncounted(uncounted[s]),
+          .write_slot(write_slot),
+          .head_slot(head_slot),
+          .payload_slot(payload_slot),
+          .head_diverted(head_diverted),
+          .payload_diverted(payload_diverted),
+          .popped_diverted(popped_diverted)
       );
     end
   endgenerate
@@ -114,25 +133,39 @@ module sonde_trace_queues #(
   sonde_trace_order #(
       .TRACE_SOURCES(TRACE_SOURCES),
       .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
-      .HEAD_BITS(HEAD_BITS)
+      .HEAD_BITS(HEAD_BITS),
+      .OVERFLOW_BITS(OVERFLOW_BITS)
   ) u_order (
       .clk(clk),
       .rst(rst),
       .now(now),
       .new_epoch(new_epoch),
-      .accepted(accepted),
+      .queued(queued),
+      .diverted(diverted),
       .mark(mark),
+      .keeps_newest(keeps_newest),
+      .armed(armed),
+      .nearly_full(|nearly_full),
+      .uncounted(|uncounted),
+      .diverting(diverting),
+      .drained(drained),
+      .overflowing(overflowing),
       .head_pop(head_pop),
       .heads(heads),
+      .write_slot(write_slot),
+      .head_slot(head_slot),
+      .payload_slot(payload_slot),
+      .head_diverted(head_diverted),
+      .payload_diverted(payload_diverted),
+      .popped_diverted(popped_diverted),
       .next_ready(next_ready),
       .next_event(next_event),
       .next_mark(next_mark),
       .next_epoch(next_epoch),
-      .next_last(next_last),
       .next_source(next_source),
       .next_head(next_head),
+      .gave_way(gave_way),
       .time_read(time_read),
-      .time_popped(time_popped),
       .event_time(event_time),
       .backlog(backlog),
       .empty(empty)

@@ -18,6 +18,7 @@ module sonde_trace_regs #(
     output wire reg_done,
     output wire reg_error,
     output wire [31:0] reg_rdata,
+    input wire format_2,  // is selected
     // The commands of TRACE_COMMAND, as pulses. A refused one gives none
     output wire clear,
     output wire start,
@@ -29,6 +30,7 @@ module sonde_trace_regs #(
     output wire recorder,
     output wire no_byte_limit,
     output wire no_cycle_limit,
+    output wire final_report,
     output reg [3:0] triggers,
     output reg [31:4] post_bytes,
     output reg [31:0] post_cycles,
@@ -69,7 +71,7 @@ module sonde_trace_regs #(
 
   localparam [63:0] ADDRESS_BITS = ~(~64'd0 << AXI_ADDR_WIDTH);
   localparam integer COMMANDS = SONDE_TRACE_COMMAND_TRIGGER_LSB + 1;
-  localparam integer MODES = SONDE_TRACE_MODE_NO_CYCLE_LIMIT_LSB + 1;
+  localparam integer MODES = SONDE_TRACE_MODE_FINAL_REPORT_LSB + 1;
   localparam integer FLAGS = SONDE_TRACE_IRQ_ENABLE_MASK_WIDTH;
   localparam integer CHANNEL_WORD = SONDE_TRACE_CHANNEL_ENABLE_WORD;
   // The registers that can be written only at rest.
@@ -124,6 +126,7 @@ module sonde_trace_regs #(
   assign recorder = mode_q[SONDE_TRACE_MODE_RECORDER_LSB];
   assign no_byte_limit = mode_q[SONDE_TRACE_MODE_NO_BYTE_LIMIT_LSB];
   assign no_cycle_limit = mode_q[SONDE_TRACE_MODE_NO_CYCLE_LIMIT_LSB];
+  assign final_report = mode_q[SONDE_TRACE_MODE_FINAL_REPORT_LSB];
   assign base = base_q[AXI_ADDR_WIDTH-1:12];
   assign {blocks, watermark, tail} = ~{not_blocks_q, not_watermark_q, not_tail_q};
   assign set_index = written[SONDE_TRACE_INDEX_WORD];
@@ -165,6 +168,7 @@ module sonde_trace_regs #(
   reg [31:0] status;
 
   wire [FLAGS-1:0] lowered = written[SONDE_TRACE_FLAGS_WORD] ? reg_wdata[FLAGS-1:0] : 0;
+  wire reads_head = selected[SONDE_TRACE_HEAD_LO_WORD] && !reg_write;  // which latches in format 1
 
   always @* begin
     raised = 0;
@@ -184,7 +188,7 @@ module sonde_trace_regs #(
   always @(posedge clk) begin
     sticky_q <= raised | sticky_q & ~lowered;
     irq <= |(flags & irq_enable_q);
-    if (selected[SONDE_TRACE_HEAD_LO_WORD] && !reg_write) head_high_q <= head[43:32];
+    if (format_2 || reads_head) head_high_q <= head[43:32];
     if (rst || clear) head_high_q <= 0;
     if (rst) {sticky_q, irq} <= 0;
   end

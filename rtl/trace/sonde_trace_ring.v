@@ -3,7 +3,8 @@
 //   between blocks -a beat waits, and there is room-> sync record -> body -4 KiB-> between blocks
 //
 // It rests between blocks for a few cycles, in which it finds the next block's address and room. A
-// trace packet that reaches the end of a block goes on after the next sync record.
+// trace packet that reaches the end of a block goes on after the next sync record. While the ring is
+// full, sonde_trace_final may send its report to the end of the page before the ring.
 `default_nettype none
 
 module sonde_trace_ring #(
@@ -11,7 +12,8 @@ module sonde_trace_ring #(
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer BLOCK_BITS = 28,  // of the ring's size
     parameter integer WORD_BITS = 6,
-    parameter integer MORE_BITS = 6
+    parameter integer MORE_BITS = 6,
+    parameter integer REPORT_BYTES = 288
 ) (
     input wire clk,
     input wire rst,
@@ -41,6 +43,15 @@ module sonde_trace_ring #(
     input wire [MORE_BITS-1:0] packet_more,
     input wire packet_report,
     input wire [WORD_BITS-1:0] packet_events,
+    // As on sonde_trace_final
+    output wire ring_is_full,
+    input wire final_owed,
+    input wire final_busy,
+    input wire final_valid,
+    output wire final_ready,
+    input wire final_first,
+    input wire [AXI_DATA_WIDTH-1:0] final_data,
+    output wire report_answered,
     // As on sonde_trace
     output reg write_valid,
     input wire write_ready,
@@ -63,6 +74,8 @@ module sonde_trace_ring #(
   localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
   localparam integer SYNC_BEATS = 8 * SONDE_SYNC_BYTES / AXI_DATA_WIDTH;
   localparam integer PAGE_BITS = AXI_ADDR_WIDTH - 12;
+  localparam integer FINAL_BEATS = 8 * REPORT_BYTES / AXI_DATA_WIDTH;
+  localparam integer FINAL_OFFSET = SONDE_BLOCK_BYTES - REPORT_BYTES;
   localparam [11:BEAT_BITS] LAST_BEAT = {12 - BEAT_BITS{1'b1}};
 
   // ---- The state: exactly one of these bits is set
@@ -79,12 +92,13 @@ module sonde_trace_ring #(
   reg discarding_q;
 
   wire has_room, past_end, all_answered, ends_block;
-  wire [PAGE_BITS:0] page_index = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
+  wire [PAGE_BITS:0] ring_page = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
+  wire [PAGE_BITS:0] page_index = final_busy ? -1 : ring_page;
   wire unused_bit = page_index[PAGE_BITS];
-  wire wants_block = between_q && rested_q[1] && packet_valid && write_settled;
+  wire wants_block = between_q && rested_q[1] && packet_valid && write_settled && !final_busy;
   wire begins_block = wants_block && has_room && !past_end && !discarding_q;
   // An abort waits for all answers before it discards, so that a stopped trace writes nothing.
-  wire ring_is_full = wants_block && !has_room && all_answered;
+  assign ring_is_full = wants_block && !has_room && all_answered;
 
   sonde_trace_room #(
       .BLOCK_BITS(BLOCK_BITS)
@@ -98,7 +112,7 @@ module sonde_trace_ring #(
       .watermark(watermark),
       .head(head),
       .above_watermark(above_watermark),
-      .answer_valid(answer_valid),
+      .answer_valid(answer_valid && !final_busy),
       .answer_end(answer_end),
       .block(block_q),
       .index(index),
@@ -111,7 +125,7 @@ module sonde_trace_ring #(
     between_q <= ends_block || between_q && !begins_block;
     ending_q <= ends_block || ending_q && write_valid;
     rested_q <= between_q && !ending_q ? {rested_q[0], 1'b1} : 2'd0;
-    discarding_q <= aborting && (discarding_q || ring_is_full);
+    discarding_q <= aborting && (discarding_q || ring_is_full && !final_owed);
 
     // The last beat of a block needs the old number and address until it has left.
     if (ending_q && !write_valid) block_q <= block_q + 1'b1;
@@ -173,33 +187,37 @@ module sonde_trace_ring #(
 
   wire advance = !write_valid || write_ready;
   wire takes_beat = advance && body_q && packet_valid;
-  wire has_beat = sync_q != 0 || takes_beat;
-  wire [MORE_BITS-1:0] sync_more = sync_q[0] ? SYNC_BEATS[MORE_BITS-1:0] - 1'b1 : more_q - 1'b1;
-  wire report_answered = answer_valid && answer_final && answer_report;
+  wire has_beat = sync_q != 0 || takes_beat || final_valid;
   wire report_discarded = discarding_q && packet_valid && packet_last && packet_report;
 
+  assign final_ready = advance;
+  assign report_answered = answer_valid && answer_final && answer_report;
   assign ends_block = takes_beat && offset_q == LAST_BEAT - 1'b1;
   assign packet_ready = advance && body_q || discarding_q;
   assign write_addr = {page_q, offset_q, {BEAT_BITS{1'b0}}};
-  assign write_place = block_q ^ {offset_q, {BEAT_BITS + 20{1'b0}}};
+  assign write_place = block_q ^ {offset_q, {BEAT_BITS + SONDE_PLACE_OFFSET_LSB{1'b0}}};
   assign write_more = {{12 - MORE_BITS{1'b0}}, more_q};
 
   always @(posedge clk) begin
     if (advance) begin
       write_valid <= has_beat;
       write_packet <= body_q;
-      write_report <= body_q && packet_report;
-      write_data <= body_q ? packet_data : sync_beat;
-      write_first <= body_q ? packet_first : sync_q[0];
-      more_q <= body_q ? packet_more : sync_more;
-      if (has_beat) offset_q <= offset_q + 1'b1;
+      write_report <= body_q && packet_report || final_valid;
+      write_data <= body_q ? packet_data : sync_beat | final_data;
+      write_first <= body_q ? packet_first : sync_q[0] || final_first;
+
+      if (body_q) more_q <= packet_more;
+      else if (sync_q[0]) more_q <= SYNC_BEATS[MORE_BITS-1:0] - 1'b1;
+      else if (final_first) more_q <= FINAL_BEATS[MORE_BITS-1:0] - 1'b1;
+      else more_q <= more_q - 1'b1;
+      if (has_beat) offset_q <= final_first ? FINAL_OFFSET[11:BEAT_BITS] : offset_q + 1'b1;
 
       sync_q <= sync_q << 1;
       sync_q[0] <= begins_block;
       body_q <= sync_q[SYNC_BEATS-1] || body_q && !ends_block;
     end
     wrote_beat <= write_valid && write_ready;
-    report_done <= report_answered || report_discarded;
+    report_done <= report_answered && !final_busy || report_discarded;
 
     if (rst || clear) {body_q, offset_q} <= {1'b0, LAST_BEAT};
     if (rst) {write_valid, sync_q, wrote_beat, report_done} <= 0;
@@ -210,8 +228,10 @@ module sonde_trace_ring #(
 
   always @* begin
     ring_is_in_one_state : assert ($onehot({between_q, sync_q, body_q}));
-    block_begins_at_offset_0 : assert ((offset_q == LAST_BEAT) == (between_q || sync_q[0]));
-    last_block_ends_first : assert (!between_q || (ending_q ? rested_q == 0 : !write_valid));
+    if (!final_busy) begin
+      block_begins_at_offset_0 : assert ((offset_q == LAST_BEAT) == (between_q || sync_q[0]));
+      last_block_ends_first : assert (!between_q || (ending_q ? rested_q == 0 : !write_valid));
+    end
     sync_record_comes_first :
     assert (sync_q == 0 || sync_q == 1 << next_offset && write_valid != sync_q[0]);
     sync_record_is_a_transfer :

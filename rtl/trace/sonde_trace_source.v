@@ -3,6 +3,10 @@
 //
 // The pointers catch up a cycle late, so that the slow decisions that move them end in one
 // flip-flop each. Every offer is written to the free slot, and kept only if it was accepted.
+//
+// The slots of sonde_trace_overflow are in the same RAMs. Nobody looks whose events a slot held
+// when it gives way, so each source counts its diverted events up, and those that are placed down.
+// What is left when the overflow has drained, or is more than it can hold, was dropped.
 `default_nettype none
 
 module sonde_trace_source #(
@@ -12,7 +16,8 @@ module sonde_trace_source #(
     parameter integer TRACE_QUEUE_DEPTH = 16,
     parameter integer CHANNEL_BITS = 4,
     parameter integer CLASS_BITS = 3,
-    parameter integer LENGTH_BITS = 3
+    parameter integer LENGTH_BITS = 3,
+    parameter integer OVERFLOW_BITS = 5
 ) (
     input wire clk,
     input wire rst,
@@ -31,8 +36,9 @@ module sonde_trace_source #(
     input wire [32*TRACE_PAYLOAD_WORDS-1:0] trace_payload,
     // What became of the event of the cycle before
     output reg offered,
-    output reg accepted,
-    output reg dropped,
+    output reg queued,
+    output reg diverted,
+    output reg dropped,  // or an earlier one has given way
     output reg filtered,
     output reg out_of_range,
     // The queue
@@ -41,18 +47,41 @@ module sonde_trace_source #(
     output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] head,  // class, channel, id and length
     input wire payload_read,  // reads the oldest payload
     input wire payload_popped,  // frees it, in the cycle after its last read
-    output wire [32*TRACE_PAYLOAD_WORDS-1:0] payload
+    output wire [32*TRACE_PAYLOAD_WORDS-1:0] payload,
+    // The overflow. The first four are as on sonde_trace_overflow, for this source
+    input wire diverting,
+    input wire drained,
+    output wire nearly_full,
+    output wire uncounted,
+    input wire [OVERFLOW_BITS-1:0] write_slot,  // where each access goes that concerns it
+    input wire [OVERFLOW_BITS-1:0] head_slot,
+    input wire [OVERFLOW_BITS-1:0] payload_slot,
+    input wire head_diverted,  // whether `head_pop`, `payload_read` and `payload_popped` do
+    input wire payload_diverted,
+    input wire popped_diverted
 );
 
   localparam integer BITS = $clog2(TRACE_QUEUE_DEPTH);
+  localparam integer SLOTS = (1 << OVERFLOW_BITS) + TRACE_QUEUE_DEPTH;
+
+  // The overflow's slots come first.
+  function automatic [OVERFLOW_BITS:0] slot(input reg is_diverted, input reg [BITS-1:0] in_queue,
+                                            input reg [OVERFLOW_BITS-1:0] in_overflow);
+    slot = is_diverted ? {1'b0, in_overflow} : {1'b1, {OVERFLOW_BITS - BITS{1'b0}}, in_queue};
+  endfunction
 
   reg [BITS-1:0] write_q, head_q, payload_q;
-  reg [BITS:0] level_q;  // events in the queue, but for one that was just accepted
+  reg [BITS:0] level_q;  // events in the queue, but for one that was just queued
+  reg [OVERFLOW_BITS:0] uncounted_q;
 
-  wire [BITS-1:0] write_d = accepted ? write_q + 1'b1 : write_q;
-  wire [BITS-1:0] payload_d = payload_popped ? payload_q + 1'b1 : payload_q;
+  wire dequeued = payload_popped && !popped_diverted;
+  wire replayed = payload_popped && popped_diverted;
+  wire [BITS-1:0] write_d = queued ? write_q + 1'b1 : write_q;
+  wire [BITS-1:0] payload_d = dequeued ? payload_q + 1'b1 : payload_q;
   wire one_slot_left = &level_q[BITS-1:0];
-  wire full = level_q[BITS] || one_slot_left && accepted;
+  wire full = level_q[BITS] || one_slot_left && queued;
+  wire two_slots_left = level_q == TRACE_QUEUE_DEPTH[BITS:0] - 2;
+  wire must_drop = full && !diverting;
 
   wire [CHANNEL_BITS-1:0] channel = trace_channel[CHANNEL_BITS-1:0];
   wire [CLASS_BITS-1:0] event_class = trace_class[CLASS_BITS-1:0];
@@ -61,59 +90,68 @@ module sonde_trace_source #(
       {28'd0, trace_length} <= TRACE_PAYLOAD_WORDS;
   wire enabled = channel_enable[channel] && class_enable[event_class];
   wire wanted = offers && on && in_range && enabled;
-  wire stores = trace_valid && !full;
+  wire stores = trace_valid && !must_drop;
+
+  wire any_gone = uncounted_q[OVERFLOW_BITS] || drained && uncounted;
+  wire counts_drop = any_gone && !replayed && !must_drop;  // in a cycle that counts nothing else
+  wire accounted = replayed || counts_drop;
 
   assign crowded = level_q[BITS-:2] != 0;
-  assign trace_ready = !on || drop || !full;
+  assign trace_ready = !on || drop || !full && !diverting;
+  assign nearly_full = drop && (level_q[BITS] || one_slot_left || two_slots_left && queued);
+  assign uncounted = uncounted_q != 0;
 
   sonde_ram #(
       .WIDTH(CHANNEL_BITS + CLASS_BITS + 8 + LENGTH_BITS),
-      .DEPTH(TRACE_QUEUE_DEPTH)
+      .DEPTH(SLOTS)
   ) u_heads (
       .clk(clk),
       .write(stores),
-      .write_addr(write_d),
+      .write_addr(slot(diverting, write_d, write_slot)),
       .write_data({event_class, channel, trace_id, trace_length[LENGTH_BITS-1:0]}),
       .read(head_pop),
-      .read_addr(head_q),
+      .read_addr(slot(head_diverted, head_q, head_slot)),
       .read_data(head)
   );
 
   sonde_ram #(
       .WIDTH(32 * TRACE_PAYLOAD_WORDS),
-      .DEPTH(TRACE_QUEUE_DEPTH)
+      .DEPTH(SLOTS)
   ) u_payloads (
       .clk(clk),
       .write(stores),
-      .write_addr(write_d),
+      .write_addr(slot(diverting, write_d, write_slot)),
       .write_data(trace_payload),
       .read(payload_read),
-      .read_addr(payload_d),
+      .read_addr(slot(payload_diverted, payload_d, payload_slot)),
       .read_data(payload)
   );
 
   always @(posedge clk) begin
     offered <= offers;
-    accepted <= wanted && !full;
-    dropped <= wanted && full;
+    queued <= wanted && !full && !diverting;
+    diverted <= wanted && diverting;
+    dropped <= wanted && must_drop || counts_drop;
     filtered <= offers && (!on || in_range && !enabled);
     out_of_range <= offers && on && !in_range;
 
     write_q <= write_d;
     payload_q <= payload_d;
-    if (head_pop) head_q <= head_q + 1'b1;
-    if (accepted != payload_popped) level_q <= level_q + {{BITS{payload_popped}}, 1'b1};  // +1, -1
+    if (head_pop && !head_diverted) head_q <= head_q + 1'b1;
+    // These add 1 or -1.
+    if (queued != dequeued) level_q <= level_q + {{BITS{dequeued}}, 1'b1};
+    if (diverted != accounted) uncounted_q <= uncounted_q + {{OVERFLOW_BITS{accounted}}, 1'b1};
 
     if (rst) begin
-      {offered, accepted, dropped, filtered, out_of_range} <= 0;
-      {write_q, head_q, payload_q, level_q} <= 0;
+      {offered, queued, diverted, dropped, filtered, out_of_range} <= 0;
+      {write_q, head_q, payload_q, level_q, uncounted_q} <= 0;
     end
   end
 
 `ifdef SONDE_FORMAL
-  always @*
-    offer_meets_one_fate :
-    assert ({2'd0, accepted} + dropped + filtered + out_of_range == offered);
+  wire [2:0] other_fates = {2'd0, queued} + diverted + filtered + out_of_range;
+
+  always @* offer_meets_one_fate : assert (other_fates == offered || other_fates == 0 && dropped);
 `endif
 
 endmodule

@@ -17,7 +17,7 @@ module sonde_trace_unloader #(
     parameter integer CLASS_BITS = 3,
     parameter integer WORD_BITS = 6,  // of a word's place in a buffer
     parameter integer LANES = 4,
-    parameter integer POOL_WORDS = 1096,
+    parameter integer POOL_WORDS = 1168,
     parameter integer REPORT_ADDR = 1024,  // in the pool
     parameter integer REPORT_WORDS = 71,  // as in its header
     parameter integer MORE_BITS = 6
@@ -28,6 +28,8 @@ module sonde_trace_unloader #(
     input wire closing,
     input wire [2:0] closing_reason,
     input wire [$clog2(TRACE_BUFFERS)-1:0] closing_buffer,
+    input wire pool_lent,  // to sonde_trace_final, which overwrites `pool_data`
+    input wire may_be_lent,  // at some time
     output wire pool_read,
     output wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row,
     input wire [32*LANES-1:0] pool_data,
@@ -36,8 +38,8 @@ module sonde_trace_unloader #(
     input wire [CHANNEL_BITS+CLASS_BITS-1:0] closed_category,
     input wire [WORD_BITS-1:0] closed_words,
     input wire [WORD_BITS-1:0] closed_events,
-    output reg [TRACE_BUFFERS-1:0] unloaded,
-    // The beats of the trace packets. Each stands until taken, and one packet's have no gaps
+    output wire [TRACE_BUFFERS-1:0] unloaded,
+    // The beats of the trace packets. Each stands until taken. Only a loan makes a gap in one
     output reg packet_valid,
     input wire packet_ready,
     output reg [AXI_DATA_WIDTH-1:0] packet_data,
@@ -54,6 +56,7 @@ module sonde_trace_unloader #(
   localparam integer BEAT_WORDS = AXI_DATA_WIDTH / 32;
   localparam integer BEAT_BITS = $clog2(BEAT_WORDS);
   localparam integer ADDR_BITS = $clog2(POOL_WORDS);
+  localparam integer LANE_BITS = $clog2(LANES);
   localparam [BEAT_WORDS-1:0] ALL_WORDS = {BEAT_WORDS{1'b1}};
 
   reg [BUFFER_BITS-1:0] buffer_q;
@@ -66,29 +69,31 @@ module sonde_trace_unloader #(
   reg next_q;  // the above describe a trace packet
   reg unstarted_q;  // that stage 1 has not begun
 
-  reg [ADDR_BITS-1:BEAT_BITS] addr1_q;
+  reg [ADDR_BITS-1:BEAT_BITS] addr1_q, addr2_q;
   reg [MORE_BITS-1:0] more1_q, more2_q;
-  reg [BUFFER_BITS-1:0] buffer1_q;
   reg [BEAT_WORDS-1:0] keep1_q, keep2_q;  // the words with data: of the last beat, and of this one
   reg valid1_q, first1_q, last1_q, report1_q, valid2_q, first2_q, last2_q, report2_q;
-  reg odd2_q;  // of the two beats in a row of the pool, this is the second
+  reg frees2_q;  // stage 2 has the last beat of a buffer, which is not yet free
+  reg was_lent_q;  // so stage 2 must read its beat again
 
   wire [2:0] closed_reason;
   wire closed, unused_empty;
   wire closed_report = closed_reason == SONDE_REASON_REPORT;
-  wire advance = !packet_valid || packet_ready;
+  wire advance = (!packet_valid || packet_ready) && !pool_lent && !was_lent_q;
+  wire rereads = was_lent_q && !pool_lent;
   wire refill = !next_q || advance && first2_q;
   wire stage1_free = !valid1_q || last1_q;
   wire starts = unstarted_q && stage1_free;
-  wire reads_last_of_buffer = advance && valid1_q && last1_q && !report1_q;
+  wire frees = frees2_q && (advance || !may_be_lent);  // only once nothing can be read again
   wire [ADDR_BITS:0] first_word = report_q ? REPORT_ADDR[ADDR_BITS:0] :
       {{ADDR_BITS + 1 - BUFFER_BITS - WORD_BITS{1'b0}}, buffer_q, {WORD_BITS{1'b0}}};
   wire [11:0] words_in_last_beat = words_q & (BEAT_WORDS[11:0] - 1'b1);
-  wire upper_half = LANES > BEAT_WORDS && odd2_q;
+  wire upper_half = LANES > BEAT_WORDS && addr2_q[BEAT_BITS];  // of the two beats in a row
   wire unused_bits = |first_word;
 
-  assign pool_read = advance;
-  assign pool_row = addr1_q[ADDR_BITS-1:$clog2(LANES)];
+  assign pool_read = advance || rereads;
+  assign pool_row = was_lent_q ? addr2_q[ADDR_BITS-1:LANE_BITS] : addr1_q[ADDR_BITS-1:LANE_BITS];
+  assign unloaded = frees ? 1 << addr2_q[WORD_BITS+:BUFFER_BITS] : 0;
 
   sonde_fifo #(
       .WIDTH(3 + BUFFER_BITS),
@@ -127,7 +132,9 @@ module sonde_trace_unloader #(
       words_q <= closed_report ? REPORT_WORDS[11:0] : {{12 - WORD_BITS{1'b0}}, closed_words};
     end
     unstarted_q <= refill ? closed : unstarted_q && !(advance && starts);
-    unloaded <= reads_last_of_buffer ? 1 << buffer1_q : 0;
+    was_lent_q <= pool_lent;
+    if (frees) frees2_q <= 1'b0;
+    if (packet_ready) packet_valid <= 1'b0;
 
     if (advance) begin
       valid1_q <= starts || !stage1_free;
@@ -137,7 +144,7 @@ module sonde_trace_unloader #(
         more1_q <= words_q[BEAT_BITS+:MORE_BITS];
         last1_q <= 1'b0;  // no trace packet fits in one beat
         keep1_q <= ~(ALL_WORDS << words_in_last_beat);
-        {buffer1_q, report1_q} <= {buffer_q, report_q};
+        report1_q <= report_q;
       end else begin
         addr1_q <= addr1_q + 1'b1;
         more1_q <= more1_q - 1'b1;
@@ -145,7 +152,8 @@ module sonde_trace_unloader #(
       end
 
       {valid2_q, first2_q, last2_q} <= {valid1_q, first1_q, last1_q};
-      {more2_q, report2_q, odd2_q} <= {more1_q, report1_q, addr1_q[BEAT_BITS]};
+      {more2_q, report2_q, addr2_q} <= {more1_q, report1_q, addr1_q};
+      frees2_q <= valid1_q && last1_q && !report1_q;
       keep2_q <= last1_q ? keep1_q : ALL_WORDS;
 
       {packet_valid, packet_first, packet_last} <= {valid2_q, first2_q, last2_q};
@@ -153,8 +161,10 @@ module sonde_trace_unloader #(
       packet_events <= first2_q ? events_q : {WORD_BITS{1'b0}};
     end
 
-    if (rst)
-      {next_q, unstarted_q, unloaded, valid1_q, first1_q, valid2_q, first2_q, packet_valid} <= 0;
+    if (rst) begin
+      {next_q, unstarted_q, was_lent_q, frees2_q} <= 0;
+      {valid1_q, first1_q, valid2_q, first2_q, packet_valid} <= 0;
+    end
   end
 
 `ifdef SONDE_FORMAL
@@ -168,7 +178,7 @@ module sonde_trace_unloader #(
     first_beat_is_not_last : assert (!(first1_q && last1_q) && !(first2_q && last2_q));
     stage_1_follows_stage_2 : assert (valid2_q && !last2_q ? follows2 : valid1_q == first1_q);
     stage_2_follows_stage_3 :
-    assert (packet_valid && !packet_last ? follows3 : valid2_q == first2_q);
+    assert (!packet_valid || (packet_last ? valid2_q == first2_q : follows3));
     stages_know_their_last :
     assert ((!valid1_q || last1_q == (more1_q == 0)) && (!valid2_q || last2_q == (more2_q == 0)) &&
             (!packet_valid || packet_last == (packet_more == 0)));

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+    DROPS = 1,             // among the totals
     MAX_ENTRIES = 1 << 19, // for each source; beyond these two, audits go ahead with looser bounds
     MAX_REPORTS = 256,
     FATE_BITS = 8,
@@ -82,12 +83,14 @@ static void audit_source(struct scoreboard *sb, unsigned source, const struct sb
     }
     for (unsigned k = 0; k < SB_TOTALS; k++) {
         uint64_t total = report->total[source][k];
+        bool may_lag = report->overflow && k == DROPS;
+        bounds.low[k] = may_lag ? account->reported_drops : bounds.low[k];
         SB_REQUIRE((total >= bounds.low[k] || report->time < account->overflowed) &&
                        total <= bounds.high[k],
                    "the report of time %" PRIu64 " has %" PRIu64 " events %s for source %u, not "
                    "%" PRIu64 " to %" PRIu64,
                    report->time, total, total_names[k], source, bounds.low[k], bounds.high[k]);
-        if (exact) {
+        if (exact && !may_lag) {
             account->retired.low[k] = account->retired.high[k] = total;
         }
     }
@@ -101,8 +104,8 @@ static void audit_oldest(struct scoreboard *sb) {
     for (unsigned source = 0; source < sb->params.trace_sources; source++) {
         struct account *account = &sb->ledger->account[source];
         audit_source(sb, source, report, &first_drop);
-        new_drops |= report->total[source][1] != account->reported_drops;
-        account->reported_drops = report->total[source][1];
+        new_drops |= report->total[source][DROPS] != account->reported_drops;
+        account->reported_drops = report->total[source][DROPS];
         traceable &= account->overflowed == 0;
     }
     if (!report->follows_previous) {
@@ -111,7 +114,12 @@ static void audit_oldest(struct scoreboard *sb) {
     SB_REQUIRE(new_drops == ((report->causes & SB_CAUSE_DROP) != 0),
                "the report of time %" PRIu64 " should have cause DROP = %d", report->time,
                new_drops);
-    if (new_drops && traceable) {
+    if (new_drops && traceable && report->early_drop_time) {
+        uint32_t age = (uint32_t)report->time - report->first_drop;
+        SB_REQUIRE(report->time - age <= first_drop.last,
+                   "the report of time %" PRIu64 " puts the first drop at %u, after %" PRIu64,
+                   report->time, report->first_drop, first_drop.last);
+    } else if (new_drops && traceable) {
         uint32_t late = report->first_drop - (uint32_t)first_drop.first;
         SB_REQUIRE(late <= sb_min(first_drop.last, report->time) - first_drop.first,
                    "the report of time %" PRIu64 " puts the first drop at %u, not %" PRIu64
@@ -132,6 +140,27 @@ void sb_ledger_report(struct scoreboard *sb, const struct sb_report *report) {
         audit_all(sb);
     } else if (sb_queue_size(&sb->ledger->reports) > MAX_REPORTS) {
         audit_oldest(sb);
+    }
+}
+
+// Earlier reports may still come, so this retires nothing.
+void sb_ledger_final_report(struct scoreboard *sb, const struct sb_report *report) {
+    for (unsigned source = 0; source < sb->params.trace_sources; source++) {
+        const struct account *account = &sb->ledger->account[source];
+        struct bounds bounds = account->retired;
+        for (uint64_t n = account->entries.head; n != account->entries.tail; n++) {
+            uint64_t time = *entry_at(account, n) >> FATE_BITS;
+            bool before = time < report->time;
+            bool paused = time == report->time && sb->params.external_time;
+            tally(&bounds, *entry_at(account, n) & FATE_MASK, before, before || paused);
+        }
+        for (unsigned k = 0; k < SB_TOTALS; k++) {
+            uint64_t total = report->total[source][k];
+            SB_REQUIRE(total >= bounds.low[k] && total <= bounds.high[k],
+                       "the final report has %" PRIu64 " events %s for source %u, not %" PRIu64
+                       " to %" PRIu64,
+                       total, total_names[k], source, bounds.low[k], bounds.high[k]);
+        }
     }
 }
 
@@ -174,6 +203,9 @@ void sb_ledger_read(struct scoreboard *sb, const struct sb_access *access) {
     too_new -= sb_min(too_new, access->span.first);
     uint64_t low = account->all.low[k] - sb_min(account->all.low[k], too_new);
     uint64_t high = account->all.high[k];
+    if (k == DROPS && sb_sources_keep_newest(sb)) { // what gave way is counted late
+        low = account->reported_drops;
+    }
     if (access->address % 8 != 0) {
         low >>= 32;
         high >>= 32;
@@ -187,7 +219,7 @@ void sb_ledger_idle(struct scoreboard *sb) {
     audit_all(sb);
     for (unsigned source = 0; source < sb->params.trace_sources; source++) {
         const struct account *account = &sb->ledger->account[source];
-        SB_REQUIRE(account->reported_drops >= account->all.low[1] ||
+        SB_REQUIRE(account->reported_drops >= account->all.low[DROPS] ||
                        sb_stream_state(sb)->may_have_gaps,
                    "idle is high, but no report has marked the drops of source %u", source);
     }

@@ -1,6 +1,6 @@
 // Works out the fates that each offered event may meet, checks trace_ready, and keeps the events
 // that may have been accepted until the stream shows them.
-#include "sb_trace.h"
+#include "sb_trigger.h"
 
 #include <stdlib.h>
 
@@ -19,6 +19,8 @@ struct waiting {
     uint32_t change;   // if it is accepted on only one side of a change's edge: that change
     uint8_t source, id, fates;
     bool accepted_after; // which side
+    uint64_t rank;       // among all events that may have been accepted
+    bool only_gives_way; // a format 2 recorder cannot have dropped it for a full queue
 };
 
 struct sb_sources {
@@ -33,7 +35,12 @@ struct sb_sources {
     unsigned categories, categories_waiting;
     bool crowded;
     uint64_t inside[SONDE_PIN_SOURCES]; // events waiting: at least as many as its queue holds
-    uint64_t excused;                   // events before this cycle may be missing
+    uint64_t inside_all, ranks;
+    bool overflowing; // a format 2 recorder may be using its overflow
+    // By cycle: the events before it. And how many there were at the trigger, at least and at most.
+    uint64_t ranks_before[SB_TRIGGER_DELAY];
+    struct sb_span trigger_ranks;
+    uint64_t excused; // events before this cycle may be missing
 };
 
 static uint64_t hash_event(unsigned source, unsigned id, unsigned length, const uint32_t *payload) {
@@ -78,6 +85,28 @@ static bool queue_may_be_full(const struct scoreboard *sb, unsigned source) {
     return sb->sources->inside[source] >= sb->params.trace_queue_depth;
 }
 
+bool sb_sources_keep_newest(const struct scoreboard *sb) {
+    return sb->run.format_2 && sb_stream_state(sb)->recorder;
+}
+
+// The overflow begins when a dropping source's queue has room for one more event at most.
+static void follow_overflow(struct scoreboard *sb, uint32_t dropping) {
+    struct sb_sources *sources = sb->sources;
+    sources->overflowing &= sources->inside_all != 0;
+    if (sources->overflowing || !sb_stream_state(sb)->recorder ||
+        !(sb->run.format_2 || sb_is_writing(sb, SONDE_FORMAT, UINT32_MAX))) {
+        return;
+    }
+    for (unsigned source = 0; source < sb->params.trace_sources; source++) {
+        sources->overflowing |= has_bit(dropping, source) &&
+                                sources->inside[source] + 1 >= sb->params.trace_queue_depth;
+    }
+}
+
+static bool may_lack_room(const struct scoreboard *sb, unsigned source) {
+    return queue_may_be_full(sb, source) || sb->sources->overflowing;
+}
+
 static unsigned fates_under(const struct scoreboard *sb, const struct settings *settings,
                             const struct sonde_inputs *in, unsigned source) {
     unsigned channel = in->trace_channel[source];
@@ -93,7 +122,7 @@ static unsigned fates_under(const struct scoreboard *sb, const struct settings *
         !has_bit(settings->classes, in->trace_class[source])) {
         return SB_FILTERED;
     }
-    bool may_drop = has_bit(settings->dropping, source) && queue_may_be_full(sb, source);
+    bool may_drop = has_bit(settings->dropping, source) && may_lack_room(sb, source);
     return SB_ACCEPTED | (may_drop ? SB_DROPPED : 0);
 }
 
@@ -119,7 +148,10 @@ static void offer(struct scoreboard *sb, const struct sonde_inputs *in, unsigned
                             .number = number,
                             .source = (uint8_t)source,
                             .id = in->trace_id[source],
-                            .fates = (uint8_t)fates};
+                            .fates = (uint8_t)fates,
+                            .rank = sources->ranks++,
+                            .only_gives_way = sb_sources_keep_newest(sb) && sb->writing == NULL &&
+                                              (fates & SB_FILTERED) == 0};
     event.contents =
         hash_event(source, event.id, in->trace_length[source],
                    &in->trace_payload[(size_t)source * sb->params.trace_payload_words]);
@@ -133,6 +165,7 @@ static void offer(struct scoreboard *sb, const struct sonde_inputs *in, unsigned
     sources->categories_waiting += sb_queue_empty(category);
     sources->crowded |= sources->categories_waiting > sb->params.trace_buffers;
     sources->inside[source]++;
+    sources->inside_all++;
     *(struct waiting *)sb_queue_push(category) = event;
     sb->stirred = sb->cycle;
 }
@@ -155,13 +188,16 @@ void sb_sources_cycle(struct scoreboard *sb, const struct tb_pins *pins) {
         sources->write_change = new_change(sources);
     }
 
+    sources->ranks_before[sb->cycle % SB_TRIGGER_DELAY] = sources->ranks;
+    follow_overflow(sb, sources->now.dropping | (next != NULL ? next->dropping : 0));
+
     uint32_t held = ~(uint32_t)pins->out->trace_ready & ((1U << sb->params.trace_sources) - 1);
     uint32_t may_stall = stalling(&sources->now) | (next != NULL ? stalling(next) : 0);
     for (; held != 0; held &= held - 1) {
         unsigned source = (unsigned)__builtin_ctz(held);
         SB_REQUIRE(has_bit(may_stall, source),
                    "trace_ready[%u] is low, but that source is off or set to drop", source);
-        SB_REQUIRE(queue_may_be_full(sb, source),
+        SB_REQUIRE(may_lack_room(sb, source),
                    "trace_ready[%u] is low, but only %" PRIu64 " of its events are under way",
                    source, sources->inside[source]);
     }
@@ -206,11 +242,29 @@ static void narrow_edge(struct sb_sources *sources, const struct waiting *event,
                edge->last, edge->first - 1);
 }
 
+void sb_sources_set_triggered(struct scoreboard *sb, bool triggered) {
+    struct sb_sources *sources = sb->sources;
+    struct sb_span ranks = {sources->ranks_before[sb->cycle % SB_TRIGGER_DELAY], sources->ranks};
+    sources->trigger_ranks = triggered ? ranks : (struct sb_span){SB_NEVER, SB_NEVER};
+}
+
+// Before the trigger, only an event with a queue's depth of newer ones may give way.
+static void check_gave_way(const struct scoreboard *sb, const struct waiting *event) {
+    const struct sb_sources *sources = sb->sources;
+    uint64_t newest = sb_min(sources->ranks, sources->trigger_ranks.last);
+    SB_REQUIRE(event->rank >= sources->trigger_ranks.first ||
+                   event->rank + sb->params.trace_queue_depth < newest,
+               "the event of cycle %" PRIu64
+               ", source %u, id %u gave way, but was among the newest",
+               event->cycle, event->source, event->id);
+}
+
 static void settle_oldest(struct scoreboard *sb, struct sb_queue *category, bool accepted) {
     struct sb_sources *sources = sb->sources;
     const struct waiting *event = sb_queue_pop(category);
     sources->categories_waiting -= sb_queue_empty(category);
     sources->inside[event->source]--;
+    sources->inside_all--;
     if (!accepted && event->cycle < sources->excused) {
         return;
     }
@@ -218,6 +272,9 @@ static void settle_oldest(struct scoreboard *sb, struct sb_queue *category, bool
                "the event of cycle %" PRIu64 ", source %u, id %u is missing from the stream, or "
                "out of order",
                event->cycle, event->source, event->id);
+    if (!accepted && event->only_gives_way) {
+        check_gave_way(sb, event);
+    }
     narrow_edge(sources, event, accepted);
     if (event->fates != SB_ACCEPTED) {
         sb_ledger_narrow(sb, event->source, event->number,
@@ -267,7 +324,7 @@ void sb_sources_excuse(struct scoreboard *sb) {
 
 void sb_sources_open(struct scoreboard *sb) {
     struct sb_sources *sources = sb->sources = sb_allocate(1, sizeof *sources);
-    sources->recorder_stop = (struct sb_span){SB_NEVER, SB_NEVER};
+    sources->recorder_stop = sources->trigger_ranks = (struct sb_span){SB_NEVER, SB_NEVER};
     sources->categories = sb->params.trace_channels * sb->params.trace_classes;
     sources->category = sb_allocate(sources->categories, sizeof *sources->category);
     for (unsigned i = 0; i < sources->categories; i++) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 enum { SYNC_WORDS = 4, MAX_PACKET_WORDS = 2048 / 4 + 8, REASONS = 8 };
+#define FINAL_TICKET UINT64_MAX
 #define EVENT_COUNT_MASK ((UINT64_C(1) << 48) - 1)
 
 enum ring_state { STREAM, STREAM_LAST_BLOCK, RECORDER, RECORDER_WRAPPED, RING_STATES };
@@ -14,6 +15,9 @@ struct sb_stream {
     uint32_t blocks, index;
     uint64_t tail; // the furthest that software has set it
     bool used;     // since CLEAR
+    bool has_final_room;
+    unsigned final_words;
+    uint32_t final[8 + 8 * SONDE_PIN_SOURCES];
 
     bool lost; // in a gap, until the next block
     bool aborted;
@@ -153,6 +157,33 @@ static void begin_block(struct scoreboard *sb, uint64_t address) {
     stream->page = (stream->base + (uint64_t)stream->index++ * SB_PAGE) & sb_address_mask(sb);
 }
 
+static unsigned final_bytes(const struct scoreboard *sb) {
+    return 32 + 32 * sb->params.trace_sources;
+}
+
+// The final report comes only while the stream rests between two blocks.
+static bool is_final(const struct scoreboard *sb, uint64_t address) {
+    const struct sb_stream *stream = sb->stream;
+    uint64_t next = stream->base - final_bytes(sb) + 4 * (uint64_t)stream->final_words;
+    return stream->has_final_room && !stream->state.recorder &&
+           (sb->run.format_2 || sb->earlier_run.format_2) &&
+           (stream->position % SB_PAGE == 0 || stream->state.may_have_gaps) &&
+           address == (next & sb_address_mask(sb));
+}
+
+static void write_final(struct scoreboard *sb, const struct sb_burst *burst) {
+    struct sb_stream *stream = sb->stream;
+    for (unsigned i = 0; i < burst->words; i++) { // it ends with a page, and so does the burst
+        stream->final[stream->final_words++] = burst->word[i];
+    }
+    if (4 * stream->final_words == final_bytes(sb)) {
+        SB_REQUIRE(sb_checksum_holds(sb, (struct sb_span){0}, stream->final, stream->final_words),
+                   "the final report has a wrong checksum");
+        sb_trace_final_report(sb, stream->final);
+        stream->final_words = 0;
+    }
+}
+
 bool sb_stream_expects(const struct scoreboard *sb, uint64_t address) {
     const struct sb_stream *stream = sb->stream;
     bool in_ring = ((address - stream->base) & sb_address_mask(sb)) / SB_PAGE < stream->blocks;
@@ -160,12 +191,16 @@ bool sb_stream_expects(const struct scoreboard *sb, uint64_t address) {
     // A block that began unseen may belong to an earlier ring.
     goes_on |= stream->state.may_have_gaps && address % SB_PAGE != 0 &&
                address >= stream->rings.first && address <= stream->rings.last;
-    return stream->used && (in_ring || goes_on);
+    return stream->used && (in_ring || goes_on || is_final(sb, address));
 }
 
 uint64_t sb_stream_write(struct scoreboard *sb, const struct sb_burst *burst) {
     struct sb_stream *stream = sb->stream;
     uint64_t offset = burst->address % SB_PAGE;
+    if (is_final(sb, burst->address)) {
+        write_final(sb, burst);
+        return FINAL_TICKET;
+    }
     if (offset == 0) {
         begin_block(sb, burst->address);
     }
@@ -192,6 +227,9 @@ uint64_t sb_stream_write(struct scoreboard *sb, const struct sb_burst *burst) {
 }
 
 void sb_stream_answered(struct scoreboard *sb, uint64_t ticket, unsigned bytes, bool failed) {
+    if (ticket == FINAL_TICKET) {
+        return;
+    }
     sb->stream->state.answered = ticket;
     if (sb->listener.answered != NULL) {
         sb->listener.answered(ticket, bytes, failed);
@@ -233,6 +271,7 @@ void sb_stream_access(struct scoreboard *sb, const struct sb_access *access) {
     switch (access->address) {
     case SONDE_TRACE_MODE:
         stream->state.recorder = (access->data & SONDE_TRACE_MODE_RECORDER_MASK) != 0;
+        stream->has_final_room = (access->data & SONDE_TRACE_MODE_FINAL_REPORT_MASK) != 0;
         break;
     case SONDE_TRACE_BASE_LO:
     case SONDE_TRACE_BASE_HI:
@@ -298,7 +337,7 @@ void sb_stream_clear(struct scoreboard *sb) {
                                              .has_ring = stream->state.has_ring};
     stream->used = stream->lost = stream->aborted = false;
     stream->position = stream->tail = stream->head_answered = 0;
-    stream->words = stream->skipped_words = 0;
+    stream->words = stream->skipped_words = stream->final_words = 0;
 }
 
 void sb_stream_open(struct scoreboard *sb) {

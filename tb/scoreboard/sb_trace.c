@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 enum { CAUSE_BITS = 5, MAX_EVENTS = 2048 / 4, TIME_ENTRY = 0xF };
+enum { OVERFLOW = 1 << CAUSE_BITS };
 enum { STOPPED = 0, STOPPING = 3 };
 
 // Requests for reports of one cause.
@@ -66,35 +67,63 @@ static void settle_requests(struct scoreboard *sb, const struct sb_report *repor
     }
 }
 
-static void check_report(struct scoreboard *sb, const struct scoreboard_packet *packet) {
-    const struct sb_stream_state *stream = sb_stream_state(sb);
-    const uint32_t *word = packet->word;
-    SB_REQUIRE(word[0] == (0xA0007000U | (7 + 8 * sb->params.trace_sources)),
-               "a report has the header 0x%08x", word[0]);
-    uint32_t causes = word[packet->words - 1];
+static struct sb_report read_report(const struct scoreboard *sb, const uint32_t *word) {
+    unsigned words = 7 + 8 * sb->params.trace_sources;
+    SB_REQUIRE(word[0] == (0xA0007000U | words), "a report has the header 0x%08x", word[0]);
+    uint32_t causes = word[words - 1];
     struct sb_report report = {.time = sb_pair(&word[2]),
-                               .trigger_time = sb_pair(&word[packet->words - 3]),
+                               .trigger_time = sb_pair(&word[words - 3]),
                                .first_drop = word[1],
-                               .causes = causes & 0xFF,
+                               .causes = causes & (OVERFLOW - 1),
                                .trigger_causes = causes >> 8,
-                               .follows_previous = !stream->may_have_gaps};
-    SB_REQUIRE(report.causes != 0 && (causes & ~0xF1FU) == 0 &&
+                               .follows_previous = !sb_stream_state(sb)->may_have_gaps,
+                               .early_drop_time = sb_sources_keep_newest(sb),
+                               .overflow = (causes & OVERFLOW) != 0};
+    SB_REQUIRE(report.causes != 0 && (causes & ~0xF3FU) == 0 &&
                    (report.first_drop == 0 || (causes & SB_CAUSE_DROP) != 0),
                "a report has causes 0x%x and first drop %u", causes, report.first_drop);
+    SB_REQUIRE(!report.overflow || (sb_sources_keep_newest(sb) && (causes & SB_CAUSE_STOP) == 0),
+               "a report with causes 0x%x cannot be inexact", causes);
     SB_REQUIRE(report.time >= sb->trace->report_time && report.time <= sb->time,
                "a report has time %" PRIu64 ", which is out of order", report.time);
+    for (unsigned source = 0; source < sb->params.trace_sources; source++) {
+        for (unsigned k = 0; k < SB_TOTALS; k++) {
+            report.total[source][k] = sb_pair(&word[4 + 8 * source + 2 * k]);
+        }
+    }
+    return report;
+}
+
+void sb_trace_final_report(struct scoreboard *sb, const uint32_t *word) {
+    struct sb_report report = read_report(sb, word);
+    const struct requests *stops = requests_for(sb, SB_CAUSE_STOP);
+    SB_REQUIRE(report.causes == SB_CAUSE_STOP && stops->open != 0 &&
+                   (!stops->owed || report.time >= stops->owed_from),
+               "the final report of time %" PRIu64 " follows no stop", report.time);
+    sb_ledger_final_report(sb, &report);
+    sb_trigger_check_report(&sb->trace->trigger, &report);
+    if (sb->listener.packet != NULL) {
+        sb->listener.packet(&(struct scoreboard_packet){.position = SB_NEVER,
+                                                        .reason = SCOREBOARD_REPORT,
+                                                        .word = word,
+                                                        .words = word[0] & 0xFFF});
+    }
+}
+
+static void check_report(struct scoreboard *sb, const struct scoreboard_packet *packet) {
+    const struct sb_stream_state *stream = sb_stream_state(sb);
+    struct sb_report report = read_report(sb, packet->word);
     sb->trace->report_time = report.time;
 
     uint64_t accepted = 0;
     for (unsigned source = 0; source < sb->params.trace_sources; source++) {
         for (unsigned k = 0; k < SB_TOTALS; k++) {
-            report.total[source][k] = sb_pair(&word[4 + 8 * source + 2 * k]);
             accepted += k == 0 ? report.total[source][k] : -report.total[source][k];
         }
     }
-    if ((causes & SB_CAUSES_THAT_FLUSH) != 0) {
+    if ((report.causes & SB_CAUSES_THAT_FLUSH) != 0) {
         sb_sources_flushed(sb, report.time);
-        SB_REQUIRE(accepted == stream->events,
+        SB_REQUIRE(accepted == stream->events || report.overflow,
                    "the report of time %" PRIu64 " has %" PRIu64 " events accepted, but the "
                    "packets before it hold %" PRIu64,
                    report.time, accepted, stream->events);

@@ -29,6 +29,8 @@ struct sb_report {
     uint64_t time, trigger_time;
     uint32_t first_drop, causes, trigger_causes;
     bool follows_previous; // no report between the two went unseen
+    bool early_drop_time;  // `first_drop` may be the start of an overflow
+    bool overflow;         // events that gave way may not be counted yet
     uint64_t total[SONDE_PIN_SOURCES][SB_TOTALS];
 };
 
@@ -39,6 +41,8 @@ void sb_trace_access(struct scoreboard *sb, const struct sb_access *access);
 void sb_trace_idle(struct scoreboard *sb);
 // Checks a packet whose framing is sound. Returns the number of its events.
 unsigned sb_trace_packet(struct scoreboard *sb, struct scoreboard_packet *packet);
+// The same for the words of a final report.
+void sb_trace_final_report(struct scoreboard *sb, const uint32_t *word);
 
 // ---------------------------------------------------------------- the stream and its ring
 
@@ -84,6 +88,10 @@ void sb_sources_flushed(struct scoreboard *sb, uint64_t time);
 void sb_sources_idle(struct scoreboard *sb);
 // Any event offered so far may have fallen into a gap.
 void sb_sources_excuse(struct scoreboard *sb);
+// trigger_out has pulsed, or START has armed the trigger again.
+void sb_sources_set_triggered(struct scoreboard *sb, bool triggered);
+// This is a format 2 recorder.
+bool sb_sources_keep_newest(const struct scoreboard *sb);
 
 // ---------------------------------------------------------------- totals
 
@@ -94,6 +102,7 @@ void sb_ledger_clear(struct scoreboard *sb, const struct sb_access *command);
 uint64_t sb_ledger_add(struct scoreboard *sb, unsigned source, unsigned fates);
 void sb_ledger_narrow(struct scoreboard *sb, unsigned source, uint64_t number, unsigned fates);
 void sb_ledger_report(struct scoreboard *sb, const struct sb_report *report);
+void sb_ledger_final_report(struct scoreboard *sb, const struct sb_report *report);
 void sb_ledger_read(struct scoreboard *sb, const struct sb_access *access);
 void sb_ledger_idle(struct scoreboard *sb);
 

@@ -50,6 +50,7 @@ static void fire(struct scoreboard *sb, struct sb_trigger *trigger) {
     trigger->due = 0;
     trigger->firing = (struct sb_firing){.fired = true, .pulse_cycle = sb->cycle};
     memcpy(trigger->firing.moment, trigger->recent, sizeof trigger->recent);
+    sb_sources_set_triggered(sb, true);
     if (sb_stream_state(sb)->recorder) {
         plan_stop(sb, trigger);
     }
@@ -99,6 +100,7 @@ static void command(struct scoreboard *sb, struct sb_trigger *trigger,
         trigger->earlier = trigger->firing;
         trigger->firing.fired = false;
         trigger->armed = true;
+        sb_sources_set_triggered(sb, false);
         sb_sources_stop_within(sb, (struct sb_span){SB_NEVER, SB_NEVER});
     }
     if ((access->data & SONDE_TRACE_COMMAND_TRIGGER_MASK) != 0) {

@@ -30,9 +30,12 @@ static uint64_t trace_bits(const struct sonde_model_params *p) {
     uint64_t sources = p->trace_sources, buffers = p->trace_buffers;
     uint64_t event = index_bits(p->trace_channels) + index_bits(p->trace_classes) + 8 +
                      clog2(p->trace_payload_words + 1) + 32 * (uint64_t)p->trace_payload_words;
-    uint64_t queues = sources * p->trace_queue_depth * event;
-    uint64_t order = fifo(sources + 2 + 56, sources * p->trace_queue_depth + 1); // tokens, times
-    uint64_t pool = 8 * buffers * p->trace_buffer_bytes + 32 * (8 + 8 * sources);
+    uint64_t depth = p->trace_queue_depth, overflow = UINT64_C(1) << clog2(depth + 12);
+    uint64_t queues = sources * (depth + overflow) * event;
+    uint64_t cycles = UINT64_C(1) << clog2(sources * depth + 2);
+    uint64_t slots = (cycles > overflow ? cycles : overflow) + overflow;
+    uint64_t order = (sources + 2 + 56) * slots; // tokens, times
+    uint64_t pool = 8 * buffers * p->trace_buffer_bytes + 2 * (32 * (8 + 8 * sources));
     uint64_t closed = fifo(3 + clog2(buffers), buffers), totals = sources * 4 * 64;
     return queues + order + pool + closed + totals;
 }

@@ -119,7 +119,9 @@ TRACE_SCENARIO(abort_ends_a_stop_or_flush_that_waits_for_room, .verilator = TB_E
         rig_command(RIG_ABORT);
         CHECK_OK(sonde_trace_wait(&rig));
         CHECK_EQ(tb_read(SONDE_TRACE_STATUS), 0);
-        CHECK_EQ(tb_memory_totals()->write_beats, beats);
+        bool final_was_due = rig.region.final_report && waiting[i] != RIG_STOP;
+        CHECK_EQ((tb_memory_totals()->write_beats - beats) * tb_params()->axi_data_width / 8,
+                 final_was_due ? rig_report_bytes() : 0);
         CHECK(dump_check_region(&rig)->events > 0);
     }
     rig_start(1, RIG_STREAM);
