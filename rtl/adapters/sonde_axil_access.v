@@ -1,14 +1,16 @@
 // Makes one AXI4-Lite access at a time, for the APB and Wishbone adapters.
 `default_nettype none
 
-module sonde_axil_access (
+module sonde_axil_access #(
+    parameter integer ADDR_WIDTH = 17
+) (
     input wire aclk,
     input wire aresetn,
 
     // Taken in a cycle with `request` high and `busy` low
     input wire request,
     input wire write,
-    input wire [16:0] address,
+    input wire [ADDR_WIDTH-1:0] address,
     input wire [2:0] prot,
     input wire [31:0] wdata,
     input wire [3:0] wstrb,
@@ -19,7 +21,7 @@ module sonde_axil_access (
     // A read's data, beside `okay` or `error`
     output wire [31:0] rdata,
 
-    output wire [16:0] m_axil_awaddr,
+    output wire [ADDR_WIDTH-1:0] m_axil_awaddr,
     output wire [2:0] m_axil_awprot,
     output wire m_axil_awvalid,
     input wire m_axil_awready,
@@ -30,7 +32,7 @@ module sonde_axil_access (
     input wire [1:0] m_axil_bresp,
     input wire m_axil_bvalid,
     output wire m_axil_bready,
-    output wire [16:0] m_axil_araddr,
+    output wire [ADDR_WIDTH-1:0] m_axil_araddr,
     output wire [2:0] m_axil_arprot,
     output wire m_axil_arvalid,
     input wire m_axil_arready,
@@ -42,7 +44,7 @@ module sonde_axil_access (
   localparam [1:0] OKAY = 2'b00;
 
   reg busy_q, okay_q, error_q, awvalid_q, wvalid_q, arvalid_q;
-  reg [16:0] address_q;
+  reg [ADDR_WIDTH-1:0] address_q;
   reg [2:0] prot_q;
   reg [3:0] wstrb_q;
   // An access moves data one way only, so one register serves both.

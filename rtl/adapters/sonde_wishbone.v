@@ -6,7 +6,9 @@
 
 module sonde_wishbone #(
     // 1 if no master is pipelined, so that a low STB always gives up the access: 0 or 1
-    parameter integer CLASSIC = 0
+    parameter integer CLASSIC = 0,
+    // 17 for Sonde, and 8 for the register page of an adapter: 3 to 32
+    parameter integer ADDR_WIDTH = 17
 ) (
     input wire aclk,
     input wire aresetn,
@@ -14,7 +16,7 @@ module sonde_wishbone #(
     input wire s_wb_cyc,
     input wire s_wb_stb,
     input wire s_wb_we,
-    input wire [16:0] s_wb_adr,  // in bytes
+    input wire [ADDR_WIDTH-1:0] s_wb_adr,  // in bytes
     input wire [31:0] s_wb_dat_w,
     input wire [3:0] s_wb_sel,
     output wire s_wb_stall,
@@ -22,7 +24,7 @@ module sonde_wishbone #(
     output wire s_wb_err,
     output wire [31:0] s_wb_dat_r,
 
-    output wire [16:0] m_axil_awaddr,
+    output wire [ADDR_WIDTH-1:0] m_axil_awaddr,
     output wire [2:0] m_axil_awprot,
     output wire m_axil_awvalid,
     input wire m_axil_awready,
@@ -33,7 +35,7 @@ module sonde_wishbone #(
     input wire [1:0] m_axil_bresp,
     input wire m_axil_bvalid,
     output wire m_axil_bready,
-    output wire [16:0] m_axil_araddr,
+    output wire [ADDR_WIDTH-1:0] m_axil_araddr,
     output wire [2:0] m_axil_arprot,
     output wire m_axil_arvalid,
     input wire m_axil_arready,
@@ -45,6 +47,9 @@ module sonde_wishbone #(
   generate
     if (CLASSIC != 0 && CLASSIC != 1) begin : g_bad_classic
       CLASSIC_must_be_0_or_1 unsupported ();
+    end
+    if (ADDR_WIDTH < 3 || ADDR_WIDTH > 32) begin : g_bad_addr_width
+      ADDR_WIDTH_must_be_3_to_32 unsupported ();
     end
   endgenerate
 
@@ -67,7 +72,9 @@ module sonde_wishbone #(
   assign s_wb_ack = okay && !abandoned_q;
   assign s_wb_err = error && !abandoned_q;
 
-  sonde_axil_access access (
+  sonde_axil_access #(
+      .ADDR_WIDTH(ADDR_WIDTH)
+  ) access (
       .aclk(aclk),
       .aresetn(aresetn),
       .request(s_wb_cyc && s_wb_stb),

@@ -18,6 +18,18 @@ stimulus TRACE_PAYLOAD_WORDS 0 9
 stimulus STACK_WORDS 4 24 512
 stimulus TIMEOUT -1 65536
 wishbone CLASSIC 2
+wishbone ADDR_WIDTH 2 33
+wishbone_master DATA_WIDTH 16 256
+wishbone_master ADDR_WIDTH 31 65
+wishbone_master PIPELINED 2
+wishbone_master BURST_BEATS 0 3 512
+wishbone_master PAUSE -1 65536
+wishbone_master TIMEOUT -1 16777216
+wishbone_stimulus TIMEOUT 65536
+wishbone_monitor DATA_WIDTH 4 48 2048
+wishbone_monitor PIPELINED 2
+wishbone_monitor MAX_OUTSTANDING 0 65
+wishbone_monitor INC_WIDTH 0 9
 axi_monitor DATA_WIDTH 4 48 2048
 axi_monitor MAX_OUTSTANDING 0 257
 axi_monitor INC_WIDTH 0 9
