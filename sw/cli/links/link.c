@@ -1,7 +1,9 @@
+#define _POSIX_C_SOURCE 200809L
 #include "link.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
 bool link_fail(struct link *link, const char *format, ...) {
     if (!link->failed) {
@@ -12,4 +14,10 @@ bool link_fail(struct link *link, const char *format, ...) {
     }
     link->failed = true;
     return false;
+}
+
+double link_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }

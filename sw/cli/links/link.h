@@ -39,6 +39,8 @@ struct link {
     // Set before `open`.
     const char *place; // the option's value
     double timeout;    // seconds
+    uint64_t baud;     // or 0 to leave it
+    bool wants_counters;
     // Set by `open`, as needed.
     const struct link_calls *calls;
     void *state;
@@ -51,6 +53,9 @@ struct link {
 
 // Returns false. The cause is shown after the option and its value, as in "--uio /dev/uio0: ".
 __attribute__((format(printf, 2, 3))) bool link_fail(struct link *link, const char *format, ...);
+
+// Seconds since some fixed moment.
+double link_now(void);
 
 // `target` holds what the target file gave, or nothing. A link that knows better fills it in.
 typedef bool link_open(struct link *link, struct sonde_target *target);
