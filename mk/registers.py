@@ -38,6 +38,8 @@ def verilog(notice: str, groups: list[list[Constant]]) -> Iterator[str]:
 def c_header(
     notice: str, stem: str, groups: list[list[Constant]], enumerations: list[Enumeration]
 ) -> Iterator[str]:
+    # The Linux driver includes these, and the kernel gives perf only to GPL modules.
+    yield "/* SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0 */"
     yield f"/* {notice}"
     yield " * Offsets are in bytes. A member of a group has its offset within one element, as in"
     yield " * SONDE_FIFO + n * SONDE_FIFO_STRIDE + SONDE_FIFO_DOORBELL. Masks are in place."

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR Apache-2.0 */
 /* Generated from rtl/sonde.rdl by `make registers`. Do not edit.
  * Offsets are in bytes. A member of a group has its offset within one element, as in
  * SONDE_FIFO + n * SONDE_FIFO_STRIDE + SONDE_FIFO_DOORBELL. Masks are in place.

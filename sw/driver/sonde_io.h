@@ -65,6 +65,8 @@ void sonde_io_table_set(const struct sonde *sonde, uint32_t counter, uint32_t co
 void sonde_io_table_publish(const struct sonde *sonde);
 // A pointer reaches only the region. The hooks reach whatever Sonde can.
 bool sonde_io_is_reachable(const struct sonde *sonde, uint64_t address, uint32_t bytes);
+// Of a trace that has stopped. Linux resets it alone, while the counters run.
+void sonde_io_reset_trace(const struct sonde *sonde);
 // No flush, stop or abort is under way.
 bool sonde_io_trace_is_settled(const struct sonde *sonde);
 // How many of the sampler's records are unread and still in its ring. Skips overwritten ones.

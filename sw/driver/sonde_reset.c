@@ -6,7 +6,7 @@ static void zero(const struct sonde *sonde, uint32_t offset) {
     sonde_io_write(sonde, offset, 0);
 }
 
-static void reset_trace(const struct sonde *sonde) {
+void sonde_io_reset_trace(const struct sonde *sonde) {
     static const uint16_t settings[] = {
         SONDE_TRACE_IRQ_ENABLE,    SONDE_TRACE_MODE,        SONDE_TRACE_TRIGGERS,
         SONDE_TRACE_POST_BYTES,    SONDE_TRACE_POST_CYCLES, SONDE_TRACE_BASE_LO,
@@ -74,7 +74,7 @@ enum sonde_error sonde_reset(struct sonde *sonde) {
     sonde_io_table_publish(sonde);
     forget_region(sonde);
     if (has_trace(sonde)) {
-        reset_trace(sonde);
+        sonde_io_reset_trace(sonde);
     }
     for (uint32_t fifo = 0; fifo < fifo_count(sonde); fifo++) {
         reset_fifo(sonde, fifo);
