@@ -1,7 +1,7 @@
-"""Usage: bench.py cycles RUN WORKLOAD   the figures that depend only on cycle counts
-       bench.py speed RUN             lockstep_speed_ratio
-       bench.py report JSON           figures on standard input to a table and a JSON file
-       bench.py compare RECORDED      PASS or FAIL for each recorded figure, against standard input
+"""Usage: bench.py cycles RUN COMPRESSING_RUN WORKLOAD   the figures that depend on no clock
+       bench.py speed RUN          lockstep_speed_ratio
+       bench.py report JSON        figures on standard input to a table and a JSON file
+       bench.py compare RECORDED   PASS or FAIL for each recorded figure, against standard input
 
 Figures are lines `key value`. targets.txt lists those of the report.
 """
@@ -58,11 +58,22 @@ def bytes_per_event(run: str, workload: str) -> str:
     return found[1]
 
 
-def cycles(run: str, workload: str) -> None:
+def compression(run: str, workload: str) -> None:
+    def figure(key: str, scenario: str, *settings: str) -> str:
+        return figures_in(simulate(run, f"SCENARIO=bench_{scenario}", *settings))[key]
+
+    print("compressed_bytes_per_event", bytes_per_event(run, workload))
+    print("compressed_events_per_cycle", figure("trace_events_per_cycle", "trace"))
+    plain, packed = (int(figure("ring_bytes", "trace_random", f"FORMAT={n}")) for n in (1, 2))
+    print(f"compressed_worst_growth {packed / plain:.3f}")
+
+
+def cycles(run: str, compressing_run: str, workload: str) -> None:
     for scenario in SCENARIOS:
         for key, value in figures_in(simulate(run, f"SCENARIO=bench_{scenario}")).items():
             print(key, value)
     print("trace_bytes_per_event", bytes_per_event(run, workload))
+    compression(compressing_run, workload)
 
 
 def speed(run: str) -> None:

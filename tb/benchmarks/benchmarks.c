@@ -6,6 +6,7 @@
 #include <time.h>
 
 enum { SLOW_MEMORY = 64, EVENTS = 100000, THRASH_EVENTS = 20000, COPIES = 100, SAMPLES = 1000 };
+enum { RANDOM_STEP = 1 << 14 };
 
 static struct run run;
 static struct { uint64_t first_event, doorbell, first_beat, last_beat, beats; } seen;
@@ -77,6 +78,23 @@ TB_SCENARIO(bench_trace_thrash, .needs = TB_TRACE) {
     const uint64_t *packets = run_end(&run)->packets;
     CHECK_EQ(packets[SONDE_CAPTURE_EVICTED] + packets[SONDE_CAPTURE_FLUSHED], THRASH_EVENTS);
     printf("trace_thrash_events_per_cycle %.4f\n", events_per_cycle());
+}
+
+// Everything is random, and the steps of time are mostly the longest that need no time entry.
+TB_SCENARIO(bench_trace_random, .needs = TB_TRACE | TB_SKIPS) {
+    const struct sonde_model_params *p = tb_params();
+    begin(SLOW_MEMORY, (struct run_plan){.events = THRASH_EVENTS});
+    for (unsigned i = 0; i < THRASH_EVENTS; i++) {
+        struct tb_event event = {.source = (uint8_t)tb_below(p->trace_sources),
+                                 .id = (uint8_t)tb_random(),
+                                 .length = (uint8_t)tb_between(0, 4)};
+        tb_random_fill(event.payload, sizeof event.payload);
+        tb_offer(&event);
+        tb_wait_events();
+        tb_skip(SONDE_COUNT_TIME, tb_below(RANDOM_STEP));
+        tb_wait(4);
+    }
+    printf("ring_bytes %" PRIu64 "\n", run_end(&run)->stream_bytes);
 }
 
 // The worst of many copies, begun at all places in the counter bank's sweep.
