@@ -38,9 +38,19 @@ ADAPTER_call_trace_most := XLEN=64 INC_WIDTH=8 TRACE_PAYLOAD_WORDS=8 CHANNEL=255
 ADAPTER_pc_sampler_default := LINES=3 PERIOD_BITS=24 TRACE_PAYLOAD_WORDS=4 CHANNEL=0 CLASS=0
 ADAPTER_pc_sampler_least := LINES=1 PERIOD_BITS=8 TRACE_PAYLOAD_WORDS=1 CHANNEL=1 CLASS=2
 ADAPTER_pc_sampler_most := LINES=15 PERIOD_BITS=16 TRACE_PAYLOAD_WORDS=8 CHANNEL=255 CLASS=15
+ADAPTER_line_crossing_default := LINES=3 SOURCE_WIDTH=4 INC_WIDTH=4 SUM_BITS=8
+ADAPTER_line_crossing_least := LINES=1 SOURCE_WIDTH=1 INC_WIDTH=1 SUM_BITS=1
+ADAPTER_line_crossing_narrow := LINES=2 SOURCE_WIDTH=2 INC_WIDTH=1 SUM_BITS=5
+ADAPTER_line_crossing_wide := LINES=9 SOURCE_WIDTH=8 INC_WIDTH=8 SUM_BITS=12
+ADAPTER_trace_crossing_default := TRACE_PAYLOAD_WORDS=4 INC_WIDTH=4 DEPTH=8
+ADAPTER_trace_crossing_least := TRACE_PAYLOAD_WORDS=1 INC_WIDTH=1 DEPTH=2
+ADAPTER_trace_crossing_most := TRACE_PAYLOAD_WORDS=8 INC_WIDTH=8 DEPTH=256
 
 ADAPTERS := $(patsubst tb/adapters/%_bench.c,%,$(wildcard tb/adapters/*_bench.c))
 ADAPTER_RTL := $(RTL_ADAPTERS) $(filter rtl/common/%,$(RTL_SOURCES))
+# The crossings get two clocks, and synchronisers that are sometimes late.
+CROSSING_RTL := $(filter-out %/sonde_synchronizer.v,$(ADAPTER_RTL)) $(wildcard tb/adapters/crossings/*v)
+adapter_rtl = $(if $(filter %_crossing,$1),$(CROSSING_RTL),$(ADAPTER_RTL))
 ADAPTER_C := $(filter-out %_bench.c,$(wildcard model/adapters/*.c tb/adapters/*.c)) \
   sw/driver/sonde_pc_sampling.c
 
@@ -50,7 +60,7 @@ adapter_sets = $(sort $(foreach set,$(patsubst ADAPTER_$1_%,%,$(filter ADAPTER_$
 
 # $(call adapter_run,ADAPTER,SIMULATOR,SET) defines a simulation, and gives the path of its command.
 adapter_folder = $(BUILD)/adapters/$1-$2-$3
-adapter_run = $(eval $(call simulation,$(adapter_folder),$1,$2,$(ADAPTER_$1_$3),$(ADAPTER_RTL),default,\
+adapter_run = $(eval $(call simulation,$(adapter_folder),$1,$2,$(ADAPTER_$1_$3),$(adapter_rtl),default,\
   $(adapter_folder)/run))$(adapter_folder)/run
 
 # $(call adapter_test,ADAPTER,SIMULATOR,SETS) defines test-ADAPTER-SIMULATOR.

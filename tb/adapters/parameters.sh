@@ -46,4 +46,9 @@ pc_sampler PERIOD_BITS 7 25
 pc_sampler TRACE_PAYLOAD_WORDS 0 9
 pc_sampler CHANNEL 256
 pc_sampler CLASS 16
+line_crossing LINES 0 65
+line_crossing SOURCE_WIDTH 0 9
+line_crossing SUM_BITS 3 17
+trace_crossing TRACE_PAYLOAD_WORDS 0 9
+trace_crossing DEPTH 1 12 512
 TABLE
