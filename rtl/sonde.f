@@ -34,6 +34,11 @@ dma/sonde_dma_record.v
 dma/sonde_dma_regs.v
 dma/sonde_dma_sampler.v
 dma/sonde_dma_values.v
+compressor/sonde_compressor.v
+compressor/sonde_compressor_coder.v
+compressor/sonde_compressor_joiner.v
+compressor/sonde_compressor_parser.v
+compressor/sonde_compressor_store.v
 trace/sonde_trace.v
 trace/sonde_trace_buffer.v
 trace/sonde_trace_closer.v

@@ -497,7 +497,8 @@ module sonde #(
           .TRACE_BUFFERS(TRACE_BUFFERS),
           .TRACE_BUFFER_BYTES(TRACE_BUFFER_BYTES),
           .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+          .TRACE_COMPRESS(TRACE_COMPRESS)
       ) u_trace (
           .clk(clk),
           .rst(rst),

@@ -1,6 +1,6 @@
-// The compressor's timing: a word is coded as it is taken, passes the coder's stages and the joiner,
-// and waits in the store until its packet is whole. The blocks step from last to first, so that each
-// takes what the one before it held in this cycle.
+// The compressor's timing: a word is coded as it is taken, passes the coder's stages and the
+// joiner, and waits in the store until its packet is whole. The blocks step from last to first, so
+// that each takes what the one before it held in this cycle.
 #include "sonde_model_compressor.h"
 
 enum { WORD_NIBBLES = 8 };
@@ -33,8 +33,8 @@ static uint32_t with_words_field(uint32_t header, unsigned value) {
 // ---- Parser and coder
 
 // Takes the next word of `plain`, or the packet's end, into `stage`. True if that uses up the beat.
-static bool take_word(struct sonde_model_compressor *compressor,
-                      const struct sonde_packet_beat *plain, struct sonde_coder_stage *stage) {
+static bool take_word(struct sonde_model_compressor *compressor, const struct trace_beat *plain,
+                      struct sonde_coder_stage *stage) {
     if (!compressor->in_packet) {
         // The field for the length carries the events until the length is known.
         uint32_t header = with_words_field(plain->data[0], plain->events);
@@ -91,13 +91,13 @@ static void store_word(struct sonde_model_compressor *compressor, uint32_t word)
 }
 
 // The last beat has room for the checksum, so it may hold no stored word.
-static struct sonde_packet_beat send_beat(struct sonde_model_compressor *compressor) {
+static struct trace_beat send_beat(struct sonde_model_compressor *compressor) {
     unsigned length = *(const unsigned *)compressor->lengths.data;
     unsigned words_left = length - compressor->words_sent;
-    struct sonde_packet_beat beat = {.valid = true,
-                                     .first = compressor->words_sent == 0,
-                                     .last = words_left < compressor->beat_words,
-                                     .more = words_left / compressor->beat_words};
+    struct trace_beat beat = {.valid = true,
+                              .first = compressor->words_sent == 0,
+                              .last = words_left < compressor->beat_words,
+                              .more = (uint16_t)(words_left / compressor->beat_words)};
     for (unsigned w = 0; w < compressor->beat_words && w < words_left; w++) {
         beat.data[w] = *stored_word(compressor, compressor->words_out++);
         compressor->words_sent++;
@@ -112,16 +112,17 @@ static struct sonde_packet_beat send_beat(struct sonde_model_compressor *compres
 
 // ---- The block
 
-static void reset(struct sonde_model_compressor *compressor) {
+void sonde_model_compressor_reset(struct sonde_model_compressor *compressor) {
     compressor->in_packet = compressor->ending = compressor->sending = false;
     compressor->packet.valid = false;
     memset(compressor->stage, 0, sizeof compressor->stage);
     compressor->nibbles = compressor->rows = compressor->incoming_words = 0;
     compressor->words_out = compressor->words_in;
+    sonde_model_fifo_step(&compressor->lengths, true, NULL, false);
 }
 
-bool sonde_model_compressor_step(struct sonde_model_compressor *compressor, bool rst, bool compress,
-                                 const struct sonde_packet_beat *plain, bool packet_ready) {
+bool sonde_model_compressor_step(struct sonde_model_compressor *compressor, bool compress,
+                                 const struct trace_beat *plain, bool packet_ready) {
     bool compressing = compressor->in_packet || (plain->first && compress && !plain->report);
     bool passing = !compressing && blocks_empty(compressor);
     bool output_free = !compressor->packet.valid || packet_ready;
@@ -152,7 +153,7 @@ bool sonde_model_compressor_step(struct sonde_model_compressor *compressor, bool
         compressor->incoming_words = 0;
         compressor->ending = false;
     }
-    sonde_model_fifo_step(&compressor->lengths, rst, length != 0 ? &length : NULL, packet_sent);
+    sonde_model_fifo_step(&compressor->lengths, false, length != 0 ? &length : NULL, packet_sent);
 
     if (advance) {
         join(compressor, &compressor->stage[2]);
@@ -164,10 +165,6 @@ bool sonde_model_compressor_step(struct sonde_model_compressor *compressor, bool
         } else {
             compressor->coder.after_coded_word = false;
         }
-    }
-
-    if (rst) {
-        reset(compressor);
     }
     return plain_ready;
 }

@@ -4,14 +4,7 @@
 
 #include "sonde_format.h"
 #include "sonde_model_common.h"
-
-// A beat of a trace packet, on the way from the unloader to the ring.
-struct sonde_packet_beat {
-    bool valid, first, last, report;
-    unsigned more;   // beats after this one
-    unsigned events; // of the packet, with its first beat
-    uint32_t data[SONDE_PIN_BEAT_WORDS];
-};
+#include "sonde_trace_beat.h"
 
 // ---- The code of docs/format.md, with no timing
 
@@ -74,18 +67,19 @@ struct sonde_model_compressor {
     bool sending;
     unsigned words_sent;
 
-    struct sonde_packet_beat packet; // to the ring
+    struct trace_beat packet; // to the ring
 };
 
 // False if memory is short.
 bool sonde_model_compressor_init(struct sonde_model_compressor *compressor,
                                  const struct sonde_model_params *params);
 void sonde_model_compressor_free(struct sonde_model_compressor *compressor);
+void sonde_model_compressor_reset(struct sonde_model_compressor *compressor);
 
 bool sonde_model_compressor_empty(const struct sonde_model_compressor *compressor);
 
 // Returns whether the beat `plain` would be taken, if it is valid.
-bool sonde_model_compressor_step(struct sonde_model_compressor *compressor, bool rst, bool compress,
-                                 const struct sonde_packet_beat *plain, bool packet_ready);
+bool sonde_model_compressor_step(struct sonde_model_compressor *compressor, bool compress,
+                                 const struct trace_beat *plain, bool packet_ready);
 
 #endif

@@ -38,6 +38,7 @@ static void reset(trace_model *t) {
     sonde_model_timer_init(&t->d.control.bytes, 32 - sonde_clog2(4ULL * t->beat_words), 0);
     sonde_model_timer_init(&t->d.control.age, 22, 2);
     sonde_model_fifo_step(&t->closed, true, NULL, false);
+    sonde_model_compressor_reset(&t->compressor);
     t->queue.count = t->overflow.count = 0;
     memset(t->uncounted, 0, sizeof t->uncounted);
     memset(t->queued, 0, sizeof t->queued);
@@ -50,7 +51,16 @@ static bool is_idle(const trace_model *t) {
                       q->sources.fates[DROPPED] != 0;
     bool packing = q->packer.waiting.kind != NO_TOKEN || q->packer.used != 0;
     return !report_due && !packing && sonde_trace_order_empty(t) && !q->unloader.packet.valid &&
-           !q->ring.beat.valid;
+           sonde_model_compressor_empty(&t->compressor) && !q->ring.beat.valid;
+}
+
+// Whether the unloader's beat is taken, by the compressor or else by the ring.
+static bool pass_beat_on(trace_model *t, const trace_inputs *in) {
+    if (t->params.trace_compress == 0) {
+        return t->wires.packet_ready;
+    }
+    return sonde_model_compressor_step(&t->compressor, in->compress, &t->q.unloader.packet,
+                                       t->wires.packet_ready);
 }
 
 static void run(trace_model *t, const trace_inputs *in) {
@@ -59,9 +69,11 @@ static void run(trace_model *t, const trace_inputs *in) {
     sonde_trace_control_outputs(t);
     sonde_trace_packer_outputs(t);
     sonde_trace_order_outputs(t);
+    t->wires.packet = t->params.trace_compress != 0 ? t->compressor.packet : t->q.unloader.packet;
     sonde_trace_ring_outputs(t, in);
-    sonde_trace_unloader_outputs(t);
     t->d.idle = is_idle(t);
+    t->wires.plain_ready = pass_beat_on(t, in);
+    sonde_trace_unloader_outputs(t);
 
     sonde_trace_regs_step(t, in);
     sonde_trace_control_step(t, in);
@@ -127,7 +139,8 @@ static bool allocate(trace_model *t) {
     for (int b = TRACE_REPORT_BUFFER; b <= TRACE_FINAL_BUFFER; b++, word += t->report_words) {
         t->buffers[b] = (struct trace_buffer){.words = t->report_words, .word = word};
     }
-    return sonde_model_fifo_init(&t->closed, sizeof(struct trace_closing),
+    return sonde_model_compressor_init(&t->compressor, &t->params) &&
+           sonde_model_fifo_init(&t->closed, sizeof(struct trace_closing),
                                  t->params.trace_buffers + 1);
 }
 
@@ -153,6 +166,7 @@ struct sonde_model_trace *sonde_model_trace_create(const struct sonde_model_para
 
 void sonde_model_trace_destroy(struct sonde_model_trace *trace) {
     if (trace != NULL) {
+        sonde_model_compressor_free(&trace->compressor);
         sonde_model_fifo_free(&trace->closed);
         free(trace->queue.cycles);
         free(trace->queue.events);

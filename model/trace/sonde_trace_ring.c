@@ -5,7 +5,7 @@ enum { REST_CYCLES = 2 }; // between blocks, until the room is known
 
 static bool wants_block(const trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
-    return q->state == RESTING && q->rested == REST_CYCLES && t->q.unloader.packet.valid &&
+    return q->state == RESTING && q->rested == REST_CYCLES && t->wires.packet.valid &&
            in->write_settled && !trace_final_busy(t);
 }
 
@@ -37,7 +37,7 @@ void sonde_trace_ring_ports(trace_model *t) {
 
 static struct trace_beat sync_beat(const trace_model *t) {
     const struct trace_ring *q = &t->q.ring;
-    const struct trace_beat *waiting = &t->q.unloader.packet;
+    const struct trace_beat *waiting = &t->wires.packet;
     unsigned beat_bytes = 4 * t->beat_words;
     unsigned unfinished_bytes = waiting->first ? 0 : (waiting->more + 1U) * beat_bytes;
 
@@ -105,7 +105,7 @@ static void rest(trace_model *t, const trace_inputs *in) {
 void sonde_trace_ring_step(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
-    const struct trace_beat *packet = &t->q.unloader.packet;
+    const struct trace_beat *packet = &t->wires.packet;
 
     d->wrote_beat = q->beat.valid && in->write_ready;
     d->beat.valid &= !in->write_ready;

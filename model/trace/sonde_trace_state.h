@@ -8,6 +8,7 @@
 
 #include "sonde_format.h"
 #include "sonde_model_common.h"
+#include "sonde_model_compressor.h"
 #include "sonde_model_trace.h"
 #include "sonde_regs.h"
 
@@ -90,14 +91,6 @@ struct trace_closing {
 struct trace_placing {
     unsigned words; // that an event adds, if there is one
     struct trace_closing closing;
-};
-
-// Of a trace packet.
-struct trace_beat {
-    bool valid, first, last, report;
-    uint16_t more;   // beats that follow
-    uint16_t events; // in the trace packet; zero but in its first beat
-    uint32_t data[SONDE_PIN_BEAT_WORDS];
 };
 
 // ---- The blocks' state
@@ -253,6 +246,8 @@ struct trace_wires {
     int unloaded;                                             // unloader: a buffer
     bool port_is_free, ring_is_full, report_answered;         // ring
     bool packet_ready;                                        // ring
+    bool plain_ready;                                         // the unloader's beat is taken
+    struct trace_beat packet;                                 // for the ring
 };
 
 // ---- Memories. Each belongs to one block, which changes it in place.
@@ -285,6 +280,7 @@ struct sonde_model_trace {
     struct trace_buffer buffers[TRACE_FINAL_BUFFER + 1];
     uint32_t *pool;
     struct sonde_model_fifo closed;
+    struct sonde_model_compressor compressor;
 };
 
 typedef struct sonde_model_trace trace_model;

@@ -31,7 +31,7 @@ static bool is_lent(const trace_model *t) {
 
 static bool advances(const trace_model *t) {
     const struct trace_unloader *q = &t->q.unloader;
-    return (!q->packet.valid || t->wires.packet_ready) && !is_lent(t) && !q->was_lent;
+    return (!q->packet.valid || t->wires.plain_ready) && !is_lent(t) && !q->was_lent;
 }
 
 void sonde_trace_unloader_outputs(trace_model *t) {
@@ -69,7 +69,7 @@ void sonde_trace_unloader_step(trace_model *t) {
     const struct trace_closing *oldest = t->closed.data;
 
     d->was_lent = is_lent(t);
-    d->packet.valid &= !t->wires.packet_ready;
+    d->packet.valid &= !t->wires.plain_ready;
     if (t->wires.unloaded != SONDE_NOBODY) {
         d->finished = SONDE_NOBODY;
     }

@@ -69,7 +69,8 @@ module sonde_line_crossing #(
   genvar l;
   generate
     for (l = 0; l < LINES; l = l + 1) begin : g_line
-      wire [SOURCE_WIDTH-1:0] amount = source_resetn ? source_lines[l*SOURCE_WIDTH+:SOURCE_WIDTH] : 0;
+      wire [SOURCE_WIDTH-1:0]
+          amount = source_resetn ? source_lines[l*SOURCE_WIDTH+:SOURCE_WIDTH] : 0;
       wire [SUM_BITS-1:0] kept = send ? 0 : sums_q[l*SUM_BITS+:SUM_BITS];
       wire [SUM_BITS:0] sum = {1'b0, kept} + {{SUM_BITS + 1 - SOURCE_WIDTH{1'b0}}, amount};
       wire [SUM_BITS-1:0] owed = owed_q[l*SUM_BITS+:SUM_BITS];

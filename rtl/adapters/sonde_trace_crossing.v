@@ -7,7 +7,7 @@ module sonde_trace_crossing #(
     // As Sonde's: 1 to 8
     parameter integer INC_WIDTH = 4,
     // Events in the queue: 2 to 256, a power of two
-    parameter integer DEPTH = 8
+    parameter integer DEPTH = 16
 ) (
     input wire source_clk,
     input wire source_resetn,  // while it is low no event is taken

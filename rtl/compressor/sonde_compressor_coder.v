@@ -125,12 +125,11 @@ module sonde_compressor_coder #(
 
   wire [15:0] time_step = difference2_q[15:0];
   wire [15:0] changes = difference2_q[31:16];
-  wire [1:0] change = changes[15:8] != 0 ? SONDE_EVENT_CHANGE_ALL :
-      changes[7:1] != 0 ? SONDE_EVENT_CHANGE_ID :
-      changes[0] ? SONDE_EVENT_CHANGE_PARTNER : SONDE_EVENT_CHANGE_NONE;
+  wire [1:0] change = changes[15:8] != 0 ? SONDE_EVENT_CHANGE_ALL : changes[7:1] != 0 ?
+      SONDE_EVENT_CHANGE_ID : changes[0] ? SONDE_EVENT_CHANGE_PARTNER : SONDE_EVENT_CHANGE_NONE;
   // A partner's step has at least two nibbles, since a code of zero would start a time entry.
-  wire [1:0] step_code = time_step[15:12] != 0 ? 2'd3 : time_step[11:8] != 0 ? 2'd2 :
-      {1'b0, time_step[7:4] != 0 || change == SONDE_EVENT_CHANGE_PARTNER};
+  wire [1:0] step_code = time_step[15:12] != 0 ? 2'd3 : time_step[11:8] != 0 ?
+      2'd2 : {1'b0, time_step[7:4] != 0 || change == SONDE_EVENT_CHANGE_PARTNER};
   wire [3:0] event_code = {change, step_code};
 
   wire [3:0] word_nibbles = nibbles_of(difference2_q);

@@ -13,7 +13,8 @@ module sonde_trace #(
     parameter integer TRACE_BUFFERS = 16,
     parameter integer TRACE_BUFFER_BYTES = 256,
     parameter integer AXI_DATA_WIDTH = 64,
-    parameter integer AXI_ADDR_WIDTH = 40
+    parameter integer AXI_ADDR_WIDTH = 40,
+    parameter integer TRACE_COMPRESS = 0
 ) (
     input wire clk,
     input wire rst,
@@ -63,7 +64,6 @@ module sonde_trace #(
     output reg idle  // nothing is on its way to memory
 );
 
-  wire unused_compress = compress;
 
   `include "sonde_format.vh"
 
@@ -84,7 +84,7 @@ module sonde_trace #(
   localparam integer REPORT_BYTES = 4 * (REPORT_WORDS + 1);  // with its checksum
   localparam integer FINAL_ADDR = REPORT_ADDR + REPORT_BYTES / 4;
   localparam integer POOL_WORDS = FINAL_ADDR + REPORT_BYTES / 4;
-  localparam integer BUFFER_BYTES = TRACE_BUFFER_BYTES;
+  localparam integer BUFFER_BYTES = TRACE_BUFFER_BYTES << TRACE_COMPRESS;  // a packet can grow
   localparam integer LONGEST = REPORT_BYTES > BUFFER_BYTES ? REPORT_BYTES : BUFFER_BYTES;
   localparam integer MORE_BITS = $clog2(8 * LONGEST / AXI_DATA_WIDTH);
 
@@ -414,9 +414,10 @@ module sonde_trace #(
 
   // ---- Out to the ring
 
-  wire [AXI_DATA_WIDTH-1:0] packet_data;
-  wire [MORE_BITS-1:0] packet_more;
-  wire [WORD_BITS-1:0] packet_events;
+  wire [AXI_DATA_WIDTH-1:0] plain_data, packet_data;
+  wire [MORE_BITS-1:0] plain_more, packet_more;
+  wire [WORD_BITS-1:0] plain_events, packet_events;
+  wire plain_valid, plain_ready, plain_first, plain_last, plain_report, compressor_empty;
   wire packet_valid, packet_ready, packet_first, packet_last, packet_report;
   wire [AXI_DATA_WIDTH-1:0] final_data;
   wire [$clog2(POOL_WORDS/LANES)-1:0] unloader_row;
@@ -450,14 +451,14 @@ module sonde_trace #(
       .pool_read(unloader_read),
       .pool_row(unloader_row),
       .pool_data(pool_data),
-      .packet_valid(packet_valid),
-      .packet_ready(packet_ready),
-      .packet_data(packet_data),
-      .packet_first(packet_first),
-      .packet_last(packet_last),
-      .packet_more(packet_more),
-      .packet_report(packet_report),
-      .packet_events(packet_events)
+      .packet_valid(plain_valid),
+      .packet_ready(plain_ready),
+      .packet_data(plain_data),
+      .packet_first(plain_first),
+      .packet_last(plain_last),
+      .packet_more(plain_more),
+      .packet_report(plain_report),
+      .packet_events(plain_events)
   );
 
   sonde_trace_final #(
@@ -488,6 +489,45 @@ module sonde_trace #(
       .final_data(final_data),
       .report_answered(report_answered)
   );
+
+  generate
+    if (TRACE_COMPRESS != 0) begin : g_compressor
+      sonde_compressor #(
+          .TRACE_PAYLOAD_WORDS(TRACE_PAYLOAD_WORDS),
+          .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+          .WORD_BITS(WORD_BITS),
+          .MORE_BITS(MORE_BITS)
+      ) u_compressor (
+          .clk(clk),
+          .rst(rst),
+          .compress(compress),
+          .empty(compressor_empty),
+          .plain_valid(plain_valid),
+          .plain_ready(plain_ready),
+          .plain_data(plain_data),
+          .plain_first(plain_first),
+          .plain_last(plain_last),
+          .plain_more(plain_more),
+          .plain_report(plain_report),
+          .plain_events(plain_events),
+          .packet_valid(packet_valid),
+          .packet_ready(packet_ready),
+          .packet_data(packet_data),
+          .packet_first(packet_first),
+          .packet_last(packet_last),
+          .packet_more(packet_more),
+          .packet_report(packet_report),
+          .packet_events(packet_events)
+      );
+    end else begin : g_no_compressor
+      assign {packet_valid, packet_first, packet_last} = {plain_valid, plain_first, plain_last};
+      assign {packet_data, packet_more} = {plain_data, plain_more};
+      assign {packet_report, packet_events} = {plain_report, plain_events};
+      assign {plain_ready, compressor_empty} = {packet_ready, 1'b1};
+
+      wire unused_compress = compress;
+    end
+  endgenerate
 
   sonde_trace_ring #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
@@ -546,8 +586,9 @@ module sonde_trace #(
       .answer_end(answer_end)
   );
 
-  // A buffer counts as used until its last beat is two stages from `packet_valid`.
-  wire all_written = queues_empty && packer_empty && !packet_valid && !write_valid;
+  // A buffer counts as used until its last beat is two stages from `plain_valid`.
+  wire all_written = queues_empty && packer_empty && !plain_valid && compressor_empty &&
+      !write_valid;
 
   always @(posedge clk) idle <= rst || all_written && report_idle;
 

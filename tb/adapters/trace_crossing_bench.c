@@ -159,11 +159,11 @@ TB_SCENARIO(events_arrive_in_order_and_in_time_or_count_as_refused, EVERYWHERE) 
     CHECK(received > 0);
 }
 
-TB_SCENARIO(queue_of_eight_keeps_up_with_a_source_that_is_no_faster, EVERYWHERE) {
+TB_SCENARIO(queue_of_sixteen_keeps_up_with_a_source_that_is_no_faster, EVERYWHERE) {
     two_clocks_power_up(&clocks);
     for (uint64_t end = tb_scaled(100000); tb_now() < end;) {
         two_clocks_choose(&clocks);
-        bool keeps_up = model.depth >= 8 && clocks.source_period >= clocks.aclk_period;
+        bool keeps_up = model.depth >= 16 && clocks.source_period >= clocks.aclk_period;
         offer_per_mille = 1000;
         tb_wait(1000);
         CHECK(!keeps_up || refused == 0);

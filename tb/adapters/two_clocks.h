@@ -1,4 +1,5 @@
-// Two unrelated clocks for the crossings' benches, on a grid of ticks, which are the bench's cycles.
+// Two unrelated clocks for the crossings' benches, on a grid of ticks, which are the bench's
+// cycles.
 #ifndef TWO_CLOCKS_H
 #define TWO_CLOCKS_H
 

@@ -1,7 +1,7 @@
 #include "sb_expand.h"
 
 struct expansion {
-    struct scoreboard *sb;
+    unsigned most_words;
     const uint32_t *packet;
     unsigned at, end; // in nibbles
     uint32_t *plain;
@@ -15,7 +15,6 @@ static uint32_t nibble_at(const struct expansion *x, unsigned at) {
 }
 
 static uint32_t number(struct expansion *x, unsigned nibbles) {
-    struct scoreboard *sb = x->sb;
     SB_REQUIRE(x->at + nibbles <= x->end, "a compressed packet ends within an entry");
     uint32_t value = 0;
     for (unsigned i = 0; i < nibbles; i++) {
@@ -25,14 +24,11 @@ static uint32_t number(struct expansion *x, unsigned nibbles) {
 }
 
 static void put(struct expansion *x, uint32_t word) {
-    struct scoreboard *sb = x->sb;
-    SB_REQUIRE(x->words + 1 < sb->params.trace_buffer_bytes / 4,
-               "a compressed packet expands to more than a buffer");
+    SB_REQUIRE(x->words < x->most_words, "a compressed packet expands to more than a buffer");
     x->plain[x->words++] = word;
 }
 
 static uint32_t coded_word(struct expansion *x, uint32_t *reference) {
-    struct scoreboard *sb = x->sb;
     unsigned code = number(x, 1);
     if (code >= 8) {
         SB_REQUIRE((x->filled >> (code - 8) & 1) != 0, "a compressed packet names an empty slot");
@@ -50,7 +46,6 @@ static uint32_t coded_word(struct expansion *x, uint32_t *reference) {
 }
 
 static void event(struct expansion *x, unsigned code) {
-    struct scoreboard *sb = x->sb;
     static const unsigned changed_nibbles[4] = {0, 0, 2, 4};
     uint32_t changed = code < 4 ? 1 : number(x, changed_nibbles[code / 4]);
     uint32_t time = (x->event + number(x, code % 4 + 1)) & 0xFFFF;
@@ -63,8 +58,11 @@ static void event(struct expansion *x, unsigned code) {
 }
 
 unsigned sb_expand(struct scoreboard *sb, const uint32_t *packet, uint32_t *plain) {
-    struct expansion x = {
-        .sb = sb, .packet = packet, .at = 8, .end = 8 * (packet[0] & 0xFFF), .plain = plain};
+    struct expansion x = {.most_words = sb->params.trace_buffer_bytes / 4 - 1,
+                          .packet = packet,
+                          .at = 8,
+                          .end = 8 * (packet[0] & 0xFFF),
+                          .plain = plain};
     unsigned padding_from = x.end;
     while (padding_from > 8 && nibble_at(&x, padding_from - 1) == 0) {
         padding_from--;

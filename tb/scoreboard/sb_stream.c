@@ -1,9 +1,10 @@
 // Follows the trace's bursts round the ring, and splits them into sync records and packets.
+#include "sb_expand.h"
 #include "sb_trace.h"
 
 #include <stdlib.h>
 
-enum { SYNC_WORDS = 4, MAX_PACKET_WORDS = 2048 / 4 + 8, REASONS = 8 };
+enum { SYNC_WORDS = 4, MAX_PACKET_WORDS = 2048 / 4 * 9 / 8 + 8, REASONS = 8 };
 #define FINAL_TICKET UINT64_MAX
 #define EVENT_COUNT_MASK ((UINT64_C(1) << 48) - 1)
 
@@ -79,9 +80,10 @@ static void end_packet(struct scoreboard *sb) {
     struct sb_stream *stream = sb->stream;
     struct scoreboard_packet packet = {.position = stream->packet_position,
                                        .end = stream->position,
-                                       .reason = stream->word[0] >> 12 & 0xF,
+                                       .reason = stream->word[0] >> 12 & 0x7,
                                        .word = stream->word,
-                                       .words = stream->word[0] & 0xFFF};
+                                       .words = stream->word[0] & 0xFFF,
+                                       .stored_words = stream->word[0] & 0xFFF};
     struct sb_span place = {packet.position, packet.end - 4};
     stream->words = 0;
     if (!framed(sb, sb_checksum_holds(sb, place, stream->word, stream->packet_words) != NULL,
@@ -91,6 +93,15 @@ static void end_packet(struct scoreboard *sb) {
     for (unsigned i = packet.words; i < stream->packet_words - 1; i++) {
         SB_REQUIRE(stream->word[i] == 0, "the padding of the packet at 0x%" PRIx64 " is not zero",
                    packet.position);
+    }
+    bool compressed = (stream->word[0] >> 15 & 1) != 0;
+    SB_REQUIRE(compressed == (sb->run.compress && packet.reason != SCOREBOARD_REPORT),
+               "the packet at 0x%" PRIx64 " is %scompressed", packet.position,
+               compressed ? "" : "not ");
+    uint32_t plain[MAX_PACKET_WORDS];
+    if (compressed) {
+        packet.words = sb_expand(sb, stream->word, plain);
+        packet.word = plain;
     }
     stream->state.events += sb_trace_packet(sb, &packet);
     cover_packet(stream, packet.reason);

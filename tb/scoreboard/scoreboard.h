@@ -42,7 +42,8 @@ struct scoreboard_packet {
     uint64_t position, end; // in the stream: of its first byte, and just past its last
     enum scoreboard_reason reason;
     const uint32_t *word;
-    unsigned words; // its `words` field
+    unsigned words;        // its `words` field; both are as before any compression
+    unsigned stored_words; // that field in memory
     const struct scoreboard_event *event;
     unsigned events;
 };

@@ -37,6 +37,7 @@ static void on_packet(const struct scoreboard_packet *packet) {
                                       .cycle = tb_now(),
                                       .reason = packet->reason,
                                       .words = packet->words,
+                                      .stored_words = packet->stored_words,
                                       .events = packet->events,
                                       .first_event = events.tail};
     if (packet->reason == SCOREBOARD_REPORT) {

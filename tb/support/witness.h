@@ -11,7 +11,7 @@ struct witness_packet {
     uint64_t position, end; // in the stream
     uint64_t cycle;         // of its last beat
     enum scoreboard_reason reason;
-    unsigned words, category;
+    unsigned words, stored_words, category;
     unsigned events;
     uint64_t first_event; // for witness_event
     // Of a report.

@@ -45,6 +45,28 @@ static void vary(struct tb_event *event, const uint32_t *favourites, unsigned co
     }
 }
 
+// The timebase must count across the end of an epoch by itself, since that is how it notices one.
+static void let_time_pass(void) {
+    enum { MARGIN = 8, PACKING = 100 };
+    tb_wait_events();
+    tb_wait(1);
+    uint64_t left_in_epoch = 0x10000 - (tb_outputs()->time_out & 0xFFFF);
+    if (left_in_epoch <= PACKING + 2 * MARGIN || left_in_epoch > 0x10000 - MARGIN) {
+        return;
+    }
+    uint64_t step = of_any_size(4);
+    if (step < left_in_epoch - MARGIN) {
+        tb_skip(SONDE_COUNT_TIME, step);
+        tb_wait(1);
+    } else {
+        tb_wait(PACKING); // until the trace has packed the events of this epoch
+        left_in_epoch = 0x10000 - (tb_outputs()->time_out & 0xFFFF);
+        uint64_t epochs = 1 + (uint64_t)of_any_size(7);
+        tb_skip(SONDE_COUNT_TIME, (epochs << 16) + left_in_epoch - MARGIN);
+        tb_wait(2 * MARGIN);
+    }
+}
+
 COMPRESSION(compression_loses_nothing_at_any_size_of_difference, .icarus = TB_LARGE,
             .needs = TB_TRACE | TB_SKIPS) {
     uint32_t favourites[6] = {0};
@@ -56,10 +78,7 @@ COMPRESSION(compression_loses_nothing_at_any_size_of_difference, .icarus = TB_LA
         vary(&event, favourites, sizeof favourites / sizeof favourites[0]);
         tb_offer(&event);
         if (tb_chance(1, 3)) {
-            tb_wait_events();
-            uint64_t far = tb_chance(1, 20) ? (uint64_t)of_any_size(3) << 32 : 0;
-            tb_skip(SONDE_COUNT_TIME, far + of_any_size(tb_chance(1, 4) ? 8 : 4));
-            tb_wait(1);
+            let_time_pass();
         }
     }
     CHECK_EQ(rig_finish()->events, count);
