@@ -37,7 +37,8 @@ enum scoreboard_reason {
     SCOREBOARD_REPORT = 7,
 };
 
-// A packet whose last beat has just gone to memory, and which has passed its checks.
+// A packet whose last beat has just gone to memory, and which has passed its checks. A final report
+// has the position UINT64_MAX.
 struct scoreboard_packet {
     uint64_t position, end; // in the stream: of its first byte, and just past its last
     enum scoreboard_reason reason;

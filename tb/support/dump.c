@@ -45,10 +45,13 @@ static size_t check_packets(struct sonde_capture *capture, struct due due, uint6
         while (n < witness_packets() && witness_packet(n)->position < got->position) {
             check_not_due(n++, due);
         }
-        CHECK_MSG(n < witness_packets() && witness_packet(n)->position == got->position,
+        bool is_final = got->report != NULL && witness_final_report()->words != 0 &&
+                        got->report->time == witness_final_report()->time;
+        CHECK_MSG(is_final ||
+                      (n < witness_packets() && witness_packet(n)->position == got->position),
                   "the capture has a packet at position 0x%" PRIx64 ", where none was written",
                   got->position);
-        const struct witness_packet *sent = witness_packet(n);
+        const struct witness_packet *sent = is_final ? witness_final_report() : witness_packet(n);
         CHECK_EQ(got->reason, sent->reason);
         CHECK_EQ(got->events, sent->events);
         if (got->report != NULL) {

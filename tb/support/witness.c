@@ -11,6 +11,7 @@ struct record {
 };
 
 static struct sb_queue packets, events, failures, records;
+static struct witness_packet final_report;
 static uint64_t answered;
 
 static uint64_t pair(const uint32_t *word) {
@@ -31,7 +32,8 @@ static void read_report(struct witness_packet *report, const uint32_t *word) {
 }
 
 static void on_packet(const struct scoreboard_packet *packet) {
-    struct witness_packet *logged = sb_queue_push(&packets);
+    struct witness_packet *logged =
+        packet->position == UINT64_MAX ? &final_report : sb_queue_push(&packets);
     *logged = (struct witness_packet){.position = packet->position,
                                       .end = packet->end,
                                       .cycle = tb_now(),
@@ -86,6 +88,7 @@ void witness_begin(void) {
     renew(&events, sizeof(struct scoreboard_event));
     renew(&failures, sizeof(struct range));
     renew(&records, sizeof(struct record));
+    final_report = (struct witness_packet){0};
     answered = 0;
     if (tb_checking()) {
         scoreboard_listen(scoreboard_main(),
@@ -117,6 +120,10 @@ const struct witness_packet *witness_report(uint32_t causes) {
         }
     }
     return NULL;
+}
+
+const struct witness_packet *witness_final_report(void) {
+    return &final_report;
 }
 
 uint64_t witness_events(void) {

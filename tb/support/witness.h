@@ -28,6 +28,8 @@ const struct witness_packet *witness_packet(uint64_t number);
 uint64_t witness_count(enum scoreboard_reason reason);
 // The newest report with one of these causes, or NULL.
 const struct witness_packet *witness_report(uint32_t causes);
+// The newest final report. It is all zero if there was none.
+const struct witness_packet *witness_final_report(void);
 
 uint64_t witness_events(void);
 const struct scoreboard_event *witness_event(uint64_t number);
