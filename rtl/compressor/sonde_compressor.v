@@ -36,8 +36,8 @@ module sonde_compressor #(
     output reg [WORD_BITS-1:0] packet_events
 );
 
-  // The words of a time entry and of a payload. Yosys would build fewer than 8 from flip-flops.
-  localparam integer POSITIONS = TRACE_PAYLOAD_WORDS < 6 ? 8 : TRACE_PAYLOAD_WORDS + 2;
+  // The words that have a reference: two of a time entry, an event's first, and its payload.
+  localparam integer POSITIONS = 3 + TRACE_PAYLOAD_WORDS;
 
   wire [AXI_DATA_WIDTH-1:0] stored_data;
   wire [MORE_BITS-1:0] stored_more;

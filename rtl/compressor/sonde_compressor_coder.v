@@ -46,10 +46,9 @@ module sonde_compressor_coder #(
 
   // ---- Stage 1. RAMs cannot be emptied at once, so flags tell what this packet has written.
 
-  reg [31:0] word1_q, previous_event_q;
-  reg [$clog2(POSITIONS)-1:0] position1_q;
+  reg [31:0] word1_q;
   reg [SLOT_BITS-1:0] slot1_q;
-  reg [POSITIONS-1:0] has_reference_q;
+  reg [POSITIONS-1:0] has_reference_q, side_q;
   reg [SLOTS-1:0] has_recent_q;
   reg header1_q, event1_q, time1_q, coded1_q, end1_q, has_reference1_q, has_recent1_q;
 
@@ -58,16 +57,20 @@ module sonde_compressor_coder #(
   // The word before is written to that slot on the edge that reads it, so the table is not used.
   wire slot_is_busy = coded1_q && slot1_q == slot;
 
+  // A word replaces its reference on the edge that reads it, so each position has two sides.
+  wire is_entry_word = is_event || is_coded;
+  wire side = side_q[position];
+
   sonde_ram #(
       .WIDTH(32),
-      .DEPTH(POSITIONS)
+      .DEPTH(2 * POSITIONS)
   ) u_references (
       .clk(clk),
-      .write(advance && coded1_q),
-      .write_addr(position1_q),
-      .write_data(word1_q),
-      .read(advance && is_coded),
-      .read_addr(position),
+      .write(advance && is_entry_word),
+      .write_addr({position, !side}),
+      .write_data(word),
+      .read(advance && is_entry_word),
+      .read_addr({position, side}),
       .read_data(reference1)
   );
 
@@ -86,16 +89,15 @@ module sonde_compressor_coder #(
 
   always @(posedge clk) begin
     if (advance) begin
-      {word1_q, position1_q, slot1_q} <= {word, position, slot};
+      {word1_q, slot1_q} <= {word, slot};
       {header1_q, event1_q, time1_q} <= {is_header, is_event, is_time};
       {coded1_q, end1_q} <= {is_coded, is_end};
-      has_reference1_q <= is_coded && has_reference_q[position];
+      has_reference1_q <= is_entry_word && has_reference_q[position];
       has_recent1_q <= is_coded && has_recent_q[slot] && !slot_is_busy;
-      if (is_coded) has_reference_q[position] <= 1'b1;
+      if (is_entry_word) has_reference_q[position] <= 1'b1;
+      if (is_entry_word) side_q[position] <= !side;
       if (is_coded) has_recent_q[slot] <= 1'b1;
-      if (is_header) {has_reference_q, has_recent_q} <= 0;
-      if (event1_q) previous_event_q <= word1_q;
-      if (header1_q) previous_event_q <= 0;
+      if (is_header) {has_reference_q, side_q, has_recent_q} <= 0;
     end
     if (rst) {header1_q, event1_q, time1_q, coded1_q, end1_q} <= 0;
   end
@@ -106,13 +108,13 @@ module sonde_compressor_coder #(
   reg [SLOT_BITS-1:0] slot2_q;
   reg header2_q, event2_q, time2_q, coded2_q, end2_q, in_table2_q;
 
-  wire [15:0] time_step1 = word1_q[15:0] - previous_event_q[15:0];
-  wire [15:0] changes1 = word1_q[31:16] ^ previous_event_q[31:16];
+  wire [31:0] previous1 = has_reference1_q ? reference1 : 32'd0;
+  wire [15:0] time_step1 = word1_q[15:0] - previous1[15:0];
 
   always @(posedge clk) begin
     if (advance) begin
-      if (event1_q) difference2_q <= {changes1, time_step1};
-      else difference2_q <= has_reference1_q ? word1_q ^ reference1 : word1_q;
+      difference2_q <= word1_q ^ previous1;
+      if (event1_q) difference2_q[15:0] <= time_step1;
       in_table2_q <= has_recent1_q && recent1 == word1_q;
       slot2_q <= slot1_q;
       {header2_q, event2_q, time2_q} <= {header1_q, event1_q, time1_q};

@@ -22,7 +22,7 @@ module sonde_compressor_parser #(
     output wire is_time,  // a time entry's first word, without its kind
     output wire is_coded,  // any word of a time entry or a payload
     output wire is_end,
-    output wire [$clog2(POSITIONS)-1:0] position  // of a coded word: 0, 1 of a time; then a payload
+    output wire [$clog2(POSITIONS)-1:0] position  // 0, 1 in a time entry; from 2 in an event
 );
 
   `include "sonde_format.vh"
@@ -30,6 +30,7 @@ module sonde_compressor_parser #(
   localparam integer BEAT_WORDS = AXI_DATA_WIDTH / 32;
   localparam integer LAST_LANE = BEAT_WORDS - 1;
   localparam integer POSITION_BITS = $clog2(POSITIONS);
+  localparam [POSITION_BITS-1:0] EVENT_POSITION = SONDE_TIME_ENTRY_WORDS[POSITION_BITS-1:0];
 
   reg [1:0] lane_q, end_lane_q;
   reg [3:0] left_q;  // words of the entry that have not come yet
@@ -46,7 +47,7 @@ module sonde_compressor_parser #(
   assign is_time = starts_entry && kind == SONDE_ENTRY_KIND_TIME;
   assign is_event = starts_entry && !is_time;
   assign is_coded = in_entries && !is_event;
-  assign position = left_q == 0 ? {POSITION_BITS{1'b0}} : position_q;
+  assign position = left_q != 0 ? position_q : kind == SONDE_ENTRY_KIND_TIME ? 0 : EVENT_POSITION;
   assign beat_used = advance && (lane == LAST_LANE[1:0] || is_end);
 
   always @* begin
@@ -67,7 +68,7 @@ module sonde_compressor_parser #(
         position_q <= 1;
       end else if (is_event) begin
         left_q <= kind;
-        position_q <= SONDE_TIME_ENTRY_WORDS[POSITION_BITS-1:0];
+        position_q <= EVENT_POSITION + 1'b1;
       end else begin
         left_q <= left_q - 1'b1;
         position_q <= position_q + 1'b1;

@@ -45,10 +45,14 @@ static void vary(struct tb_event *event, const uint32_t *favourites, unsigned co
     }
 }
 
-// The timebase must count across the end of an epoch by itself, since that is how it notices one.
+// An internal timebase must count across the end of an epoch, since that is how it notices one.
 static void let_time_pass(void) {
     enum { MARGIN = 8, PACKING = 100 };
     tb_wait_events();
+    if (tb_params()->external_time != 0) {
+        tb_inputs()->time_in += (uint64_t)of_any_size(8) << 4 * tb_below(4);
+        return;
+    }
     tb_wait(1);
     uint64_t left_in_epoch = 0x10000 - (tb_outputs()->time_out & 0xFFFF);
     if (left_in_epoch <= PACKING + 2 * MARGIN || left_in_epoch > 0x10000 - MARGIN) {
@@ -117,7 +121,9 @@ COMPRESSION(software_chooses_whether_a_loop_of_calls_shrinks, .needs = TB_TRACE)
     uint64_t plain = words_of_a_loop(SONDE_FORMAT_2_UNCOMPRESSED);
     CHECK(plain > 2 * 600);
     CHECK(words_of_a_loop(SONDE_FORMAT_1) > 2 * 600);
-    CHECK(words_of_a_loop(SONDE_FORMAT_2) < plain * 2 / 3);
+    // A short packet ends before the table has paid for itself.
+    uint64_t most = tb_params()->trace_buffer_bytes >= 128 ? plain * 2 / 3 : plain - 1;
+    CHECK_RANGE(words_of_a_loop(SONDE_FORMAT_2), 1, most);
 }
 
 // Random words grow, and so fill the compressor's store sooner than any others.
