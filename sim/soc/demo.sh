@@ -70,12 +70,10 @@ extra_cycles() {
     echo $(($(fact "$1" core0_cycles) - $(fact "$1-unsampled" core0_cycles)))
 }
 
-sonde() {
-    "$build/bin/sonde" "$1" --names "$names" "${@:2}"
-}
-
-run_crash() {
-    record crash "$1" && "$dir/summary" "$1.bin" recorder
+# Runs the command as a user would type it. The captures hold their own names.
+show() {
+    echo -e "\n\$ $build/bin/sonde $*"
+    "$build/bin/sonde" "$@"
 }
 
 # Prints the cycles of the loop, of the injection and of preparing its packet.
@@ -89,7 +87,7 @@ copy_costs() {
 }
 
 demo() {
-    local run=$dir/capture extra
+    local run=$dir/capture elf=$dir/workload.elf extra
     record capture "$run"
     echo "Two PicoRV32 cores ran for $(fact "$run" cycles) cycles, with Sonde in lockstep with its model."
     echo -e "Core 0's phases, from the samples that the DMA wrote:\n"
@@ -102,18 +100,31 @@ demo() {
     extra=$(extra_cycles "$run")
     expect "extra cycles of core 0" "$extra" 0
     echo "Core 0 took $(fact "$run" core0_cycles) cycles both with sampling on and with it off."
+    show profile --elf "$elf" "$run.bin"
     cat <<NEXT
 
 The capture is $run.bin. Try:
-  $build/bin/sonde report --names $names -o $dir/report.html $run.bin
-  $build/bin/sonde export --names $names --perfetto $dir/demo.pftrace $run.bin
-  make demo-crash
+  $build/bin/sonde profile --elf $elf --lines $run.bin
+  $build/bin/sonde report --elf $elf -o $dir/report.html $run.bin
+  $build/bin/sonde export --elf $elf --perfetto $dir/demo.pftrace $run.bin
+  make demo-crash demo-tasks
 NEXT
 }
 
 crash() {
-    run_crash "$dir/crash"
-    sonde events "$dir/crash.bin" | tail -n 9
+    record crash "$dir/crash"
+    "$dir/summary" "$dir/crash.bin" recorder
+    show crash --elf "$dir/crash.elf" --last 6 "$dir/crash.bin"
+}
+
+tasks() {
+    local run=$dir/tasks
+    record tasks "$run"
+    echo "Core 1 ran three tasks under a preemptive scheduler for $(fact "$run" cycles) cycles."
+    show profile --elf "$run.elf" --tasks "$run.bin" | sed -n '1,17p; 18s/.*/.../p'
+    show spans --elf "$run.elf" "$run.bin"
+    show counters --elf "$run.elf" --tasks "$run.bin"
+    echo -e "\nTheir messages: $build/bin/sonde events --elf $run.elf --class log $run.bin"
 }
 
 bench() {
@@ -134,11 +145,10 @@ bench() {
         'BEGIN { printf "shared_core_slowdown %.4f\n", shared / alone - 1 }'
 }
 
-# ---- Tests. The first leaves the run that the next ones read.
+# ---- Tests. They read the runs that make has recorded for all suites, and make some of their own.
 
-tested=$dir/test
+tested=$dir/capture own=$dir/test
 
-soc_runs_in_lockstep_and_firmware_checks_pass() { record capture "$tested"; }
 capture_loses_no_event_or_sample() { "$dir/summary" "$tested.bin" losses; }
 samples_equal_rdinstret_and_rdcycle() { "$dir/summary" "$tested.bin" counts; }
 monitor_bytes_equal_the_memorys() { check_bytes "$tested"; }
@@ -152,23 +162,16 @@ against_truth() {
 
 call_trace_tells_every_change_of_function() { against_truth calls "$tested" workload 0; }
 samples_by_cycles_match_the_simulators_record() { against_truth cycles "$tested" workload 0; }
+samples_by_loads_match_the_simulators_record() { against_truth loads "$dir/loads" workload 0; }
+scheduler_runs_its_tasks_and_loses_nothing() { "$dir/summary" "$dir/tasks.bin" losses; }
+call_trace_follows_the_scheduler() { against_truth calls "$dir/tasks" tasks 1; }
+messages_survive_preemption() { against_truth preempted "$dir/tasks" tasks 1; }
 
-samples_by_loads_match_the_simulators_record() {
-    record loads "$tested-loads" && against_truth loads "$tested-loads" workload 0
-}
-
-scheduler_runs_its_tasks_and_loses_nothing() {
-    record tasks "$tested-tasks" && "$dir/summary" "$tested-tasks.bin" losses
-}
-
-call_trace_follows_the_scheduler() { against_truth calls "$tested-tasks" tasks 1; }
-messages_survive_preemption() { against_truth preempted "$tested-tasks" tasks 1; }
-
-a_full_ring_hangs_no_core_and_every_event_is_counted() { simulate "$tested-flood" crash flood 0; }
+a_full_ring_hangs_no_core_and_every_event_is_counted() { simulate "$own-flood" crash flood 0; }
 
 # A beat has 8 bytes. The memory also waits for Sonde within a burst, so a beat may cost two cycles.
 core0_on_the_same_port_loses_cycles_to_the_bursts() {
-    local run=$tested-shared lost beats
+    local run=$own-shared lost beats
     run_workload "$run" $((sampling | one_port))
     lost=$(($(fact "$run" core0_cycles) - $(fact "$tested" core0_cycles)))
     beats=$((($(fact "$run" memory_bytes_read) + $(fact "$run" memory_bytes_written)) / 8))
@@ -177,8 +180,8 @@ core0_on_the_same_port_loses_cycles_to_the_bursts() {
 }
 
 lockstep_in_the_soc_finds_a_planted_fault() {
-    ! simulate "$tested-fault" crash recorder 0 +fault=1000 &&
-        grep -E 'cycle (999|1000)' "$tested-fault.log" && grep trigger_out "$tested-fault.log"
+    ! simulate "$own-fault" crash recorder 0 +fault=1000 &&
+        grep -E 'cycle (999|1000)' "$own-fault.log" && grep trigger_out "$own-fault.log"
 }
 
 multiplying_phase_has_the_lowest_ipc() {
@@ -189,25 +192,25 @@ multiplying_phase_has_the_lowest_ipc() {
 # The load is 5 bytes into `message`, and code 4 is a misaligned load.
 crash_dump_ends_with_the_trap_its_cause_and_its_address() {
     local symbols message last
-    run_crash "$tested-crash"
+    "$dir/summary" "$dir/crash.bin" recorder
     symbols=$(riscv64-unknown-elf-nm "$dir/crash.elf")
     message=$(awk '$3 == "message" { print $1 }' <<<"$symbols")
-    last=$(awk '$2 == 0 { pc = $3 } END { print pc }' "$tested-crash.truth")
-    expect "last events" "$("$build/bin/sonde" events --csv "$tested-crash.bin" | tail -n 3 |
+    last=$(awk '$2 == 0 { pc = $3 } END { print pc }' "$dir/crash.truth")
+    expect "last events" "$("$build/bin/sonde" events --csv "$dir/crash.bin" | tail -n 3 |
         cut -d , -f 5,6 | cut -d ' ' -f 1 | paste -s)" \
         "$(printf '2,%s\t7,%08x\t8,%08x' "$last" 4 $((0x$message + 5)))"
 }
 
 injection_is_15_times_cheaper_than_a_loop() {
-    copy_costs "$tested-bench" | awk '{ print } END { exit !($2 > 0 && $1 >= 15 * $2) }'
+    copy_costs "$own-bench" | awk '{ print } END { exit !($2 > 0 && $1 >= 15 * $2) }'
 }
 
 tests() {
     local name
     set +e
     source mk/check.sh
-    rm -f "$tested"*.bin "$tested"*.log
-    for name in soc_runs_in_lockstep_and_firmware_checks_pass capture_loses_no_event_or_sample \
+    rm -f "$own"*.bin "$own"*.log
+    for name in capture_loses_no_event_or_sample \
         samples_equal_rdinstret_and_rdcycle monitor_bytes_equal_the_memorys \
         interrupts_inside_long_events_corrupt_none sampling_costs_core0_no_cycle \
         call_trace_tells_every_change_of_function samples_by_cycles_match_the_simulators_record \
@@ -225,6 +228,7 @@ case $2 in
 demo) demo ;;
 record) record "${3-}" "$dir/${3-}" ;;
 crash) crash ;;
+tasks) tasks ;;
 bench) bench ;;
 test) tests ;;
 *) usage ;;

@@ -64,13 +64,14 @@ SOC_SIMULATION := $(DEMO)/soc/program $(SOC_PROGRAMS:%=$(DEMO)/%.hex)
 demo demo-crash demo-tasks bench-cpu test-demo: $(SOC_SIMULATION) $(DEMO)/summary $(BUILD)/bin/sonde
 
 # The captures alone, for whatever reads them. Beside each NAME.bin is the simulator's NAME.truth.
-$(patsubst %,$(DEMO)/%.bin,capture loads crash tasks): $(DEMO)/%.bin: $(SOC_SIMULATION)
+DEMO_CAPTURES := $(patsubst %,$(DEMO)/%.bin,capture loads crash tasks)
+$(DEMO_CAPTURES): $(DEMO)/%.bin: $(SOC_SIMULATION)
 	@$(SOC)/demo.sh $(BUILD) record $*
 
 demo: ## Run two RISC-V cores with Sonde, and leave build/demo/capture.bin
 	@$(SOC)/demo.sh $(BUILD) demo
 
-demo-crash: ## Crash one of those cores, and show its last calls from the flight recorder
+demo-crash: ## Crash one of those cores, and show cause and call stack from the flight recorder
 	@$(SOC)/demo.sh $(BUILD) crash
 
 demo-tasks: ## Run three tasks under a preemptive scheduler, and profile each
@@ -79,5 +80,5 @@ demo-tasks: ## Run three tasks under a preemptive scheduler, and profile each
 bench-cpu: ## Measure what copying counters costs a PicoRV32, with and without the DMA
 	@$(SOC)/demo.sh $(BUILD) bench
 
-test-demo:
+test-demo: $(DEMO_CAPTURES)
 	@$(SOC)/demo.sh $(BUILD) test

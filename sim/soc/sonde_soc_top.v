@@ -13,7 +13,7 @@
 `default_nettype none
 
 module sonde_soc_top;
-  localparam integer MAX_CYCLES = 1000000;
+  localparam integer MAX_CYCLES = 2000000;
   // Long enough for a trap to reach Sonde and lower `idle`.
   localparam integer QUIET_CYCLES = 64;
 

@@ -178,11 +178,13 @@ struct sonde_area {
 };
 
 struct sonde_layout {
-    uint64_t address, bytes; // the memory on offer, 4 KiB aligned; the region may take less
-    void *memory;            // this core's pointer to it, unless there are memory hooks
-    uint64_t timebase_hz;    // or 0 if unknown
-    uint32_t entropy;        // mixed into the run id; needed only if memory can outlive its header
-    uint32_t fifo_slots;     // in each injection FIFO: a power of two up to 128, or 0 for no DMA
+    // The memory on offer; the region may take less. It begins at a multiple of 4 KiB, or of 128
+    // bytes if it is less than 8 KiB.
+    uint64_t address, bytes;
+    void *memory;         // this core's pointer to it, unless there are memory hooks
+    uint64_t timebase_hz; // or 0 if unknown
+    uint32_t entropy;     // mixed into the run id; needed only if memory can outlive its header
+    uint32_t fifo_slots;  // in each injection FIFO: a power of two up to 128, or 0 for no DMA
     struct sonde_area *areas;
     uint32_t area_count; // up to 64
     // 4 KiB each, or 0 for no trace. In format 1, a ring within 3 blocks of a multiple of 16 MiB

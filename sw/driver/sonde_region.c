@@ -2,6 +2,9 @@
 // Lays out the capture region and writes its header (docs/format.md).
 #include "sonde_io.h"
 
+// Less than this cannot spare a page for the header, which then lies just below the ring.
+enum { SMALL_MEMORY_BYTES = 2 * PAGE_BYTES };
+
 // Offsets from the start of the region.
 struct plan {
     uint64_t fifos, areas, trace, end;
@@ -16,6 +19,12 @@ struct header_writer {
 
 static uint64_t round_up(uint64_t value, uint32_t power_of_two) {
     return (value + power_of_two - 1) & ~(uint64_t)(power_of_two - 1);
+}
+
+// The next offset in the region whose bus address is a multiple.
+static uint64_t align(const struct sonde_layout *layout, uint64_t offset, uint32_t power_of_two) {
+    uint32_t skew = (uint32_t)layout->address % PAGE_BYTES;
+    return round_up(skew + offset, power_of_two) - skew;
 }
 
 static uint64_t area_bytes(const struct sonde_area *area) {
@@ -56,7 +65,9 @@ enum sonde_error sonde_io_check_memory(const struct sonde *sonde,
     if (by_pointer && layout->memory == NULL) {
         return SONDE_ERROR_ARGUMENT;
     }
-    if (layout->address % PAGE_BYTES != 0 || (by_pointer && (uintptr_t)layout->memory % 4 != 0)) {
+    uint32_t alignment = layout->bytes < SMALL_MEMORY_BYTES ? LINE_BYTES : PAGE_BYTES;
+    if ((layout->address & (alignment - 1)) != 0 ||
+        (by_pointer && (uintptr_t)layout->memory % 4 != 0)) {
         return SONDE_ERROR_BAD_ALIGNMENT;
     }
     return SONDE_OK;
@@ -101,7 +112,7 @@ static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_
     uint32_t fifos = layout->fifo_slots != 0 ? fifo_count(sonde) : 0;
     plan->header_bytes =
         SONDE_HEADER_BYTES + (uint32_t)sonde_io_multiply(SONDE_AREA_BYTES, layout->area_count) + 4;
-    plan->fifos = round_up(plan->header_bytes + counter_table_bytes(sonde), spacing);
+    plan->fifos = align(layout, plan->header_bytes + counter_table_bytes(sonde), spacing);
     plan->areas = plan->fifos + sonde_io_multiply(spacing, fifos);
     plan->end = plan->areas;
     for (uint32_t i = 0; i < layout->area_count; i++) {
@@ -113,7 +124,7 @@ static enum sonde_error make_plan(const struct sonde *sonde, const struct sonde_
     plan->first_block = layout->trace_first_block < plan->blocks ? layout->trace_first_block : 0;
     if (layout->trace_blocks != 0) {
         plan->trace =
-            round_up(plan->end + (plan->final_report ? report_bytes(sonde) : 0), PAGE_BYTES);
+            align(layout, plan->end + (plan->final_report ? report_bytes(sonde) : 0), PAGE_BYTES);
         plan->end = plan->trace + blocks_to_bytes(plan->blocks);
     }
     bool beyond_pointers = sonde->platform.memory_read == NULL && (size_t)plan->end != plan->end;

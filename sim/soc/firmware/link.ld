@@ -13,7 +13,9 @@ ENTRY(reset)
 SECTIONS {
     .text : { KEEP(*(.vectors)) *(.text*) } > ram
     .note.gnu.build-id : { soc_build_id = .; *(.note.gnu.build-id) } > ram
-    .data : { *(.rodata* .srodata* .data* .sdata*) . = ALIGN(4); } > ram
+    /* Apart from the data, so that the host trusts these strings as arguments of SONDE_LOG. */
+    .rodata : { *(.rodata* .srodata*) } > ram
+    .data : { *(.data* .sdata*) . = ALIGN(4); } > ram
     .bss : { *(.bss* .sbss*) } > ram
     .sonde_log 0 (INFO) : { KEEP(*(.sonde_log)) }
 }

@@ -2,13 +2,8 @@
 
 SONDE_EMBED(names, "sim/soc/names.csv");
 
-// A capture of format 1 has no notes.
-static void require_noted(enum sonde_error error) {
-    REQUIRE(error == SONDE_OK || error == SONDE_ERROR_ABSENT);
-}
-
 void note_program(struct sonde *sonde, uint32_t core, const void *build_id_section) {
-    require_noted(sonde_note_gnu_build_id(sonde, core, build_id_section));
+    TRY(sonde_note_gnu_build_id(sonde, core, build_id_section));
 }
 
 void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sources) {
@@ -23,7 +18,7 @@ void set_up_sonde(struct sonde *sonde, struct sonde_layout *layout, uint32_t sou
     TRY(sonde_window_set(sonde, layout->address, layout->bytes));
     sonde_window_lock(sonde);
     TRY(sonde_region_create(sonde, layout));
-    require_noted(sonde_note_names(sonde, names, names_bytes));
+    TRY(sonde_note_names(sonde, names, names_bytes));
     note_program(sonde, 1, soc_build_id);
 
     for (uint32_t counter = 0; counter < USED_COUNTERS; counter++)

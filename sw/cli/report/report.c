@@ -56,7 +56,7 @@ static const char style[] =
     ".hot{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(440px,100%),1fr));"
     "gap:8px 40px;align-items:start}\n"
     ".hot table{width:100%;margin:0;table-layout:fixed}.hot .bar{width:20%}"
-    ".hot .n{width:58px;padding-right:0}\n"
+    ".hot .n{width:66px;padding-right:0}\n"
     ".long{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}"
     ".text{overflow-wrap:anywhere}svg.turns{color:#2b74d9}\n"
     ".n{text-align:right}.bar{width:200px}.bar div{height:9px;background:#c7810f}\n";

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include <stdlib.h>
+
 enum { MAX_TASKS = 24, MAX_MESSAGES = 20 };
 
 struct tasks {
@@ -84,20 +86,27 @@ static void keep_message(void *context, const struct sonde_message *message) {
     last->ring[last->count++ % MAX_MESSAGES] = *message;
 }
 
+// A message that was interrupted is complete only after later ones.
+static int by_time(const void *left, const void *right) {
+    const struct sonde_message *a = left, *b = right;
+    return a->time != b->time ? (a->time > b->time) - (a->time < b->time) : a->source - b->source;
+}
+
 void report_messages(const struct page *page) {
     struct last_messages last = {0};
     if (page->job->firmware)
         for_each_message(page->job, (struct sonde_messages_sink){&last, keep_message});
     if (!last.count)
         return;
-    uint64_t first = last.count - min_of(last.count, MAX_MESSAGES);
+    size_t kept = (size_t)min_of(last.count, MAX_MESSAGES);
+    qsort(last.ring, kept, sizeof *last.ring, by_time);
     section_begin(page, "Messages",
-                  first ? label("the last %d of %s", MAX_MESSAGES, grouped(last.count).text).text
-                        : "");
+                  last.count > kept
+                      ? label("the last %d of %s", MAX_MESSAGES, grouped(last.count).text).text
+                      : "");
     put_text(page->out,
              "<table><tr><th class=\"n\">cycle<th class=\"n\">core<th>message<th>from\n");
-    for (uint64_t i = first; i < last.count; i++) {
-        const struct sonde_message *message = &last.ring[i % MAX_MESSAGES];
+    for (const struct sonde_message *message = last.ring; message < last.ring + kept; message++) {
         struct phrase place;
         put_format(page->out, "<tr><td class=\"n\">%s<td class=\"n\">%u<td class=\"text\">",
                    grouped(message->time).text, message->core);

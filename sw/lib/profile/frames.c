@@ -12,10 +12,6 @@ static bool is_handler(const struct sonde_frame *frame) {
     return frame->kind == SONDE_FRAME_INTERRUPT || frame->kind == SONDE_FRAME_EXCEPTION;
 }
 
-static bool begins_function(struct point point) {
-    return point.function && point.function->address == point.address;
-}
-
 bool sondelib_frames_pop_to(const struct move *move, size_t depth) {
     struct stack *stack = move->stack;
     const struct sonde_stacks_observer *observer = move->observer;
@@ -142,13 +138,15 @@ static bool leave_handler(const struct move *move, struct point target) {
 }
 
 bool sondelib_frames_go(const struct move *move, enum sonde_names_id id, struct point target) {
-    switch (id) {
-    case SONDE_NAMES_CALL:
+    // Ahead of the switch, whose jump table is hard to predict.
+    if (id == SONDE_NAMES_RETURN)
+        return go_back(move, target);
+    if (id == SONDE_NAMES_CALL) {
         move->summary->calls++;
         move->summary->misplaced += !begins_function(target);
         return push(move, SONDE_FRAME_CALL, target);
-    case SONDE_NAMES_RETURN:
-        return go_back(move, target);
+    }
+    switch (id) {
     case SONDE_NAMES_JUMP:
         return jump(move, target);
     case SONDE_NAMES_INTERRUPT:

@@ -25,6 +25,10 @@ struct point {
     const struct sonde_firmware_function *function;
 };
 
+static inline bool begins_function(struct point point) {
+    return point.function && point.function->address == point.address;
+}
+
 static inline struct sonde_frame *top_frame(const struct stack *stack) {
     return stack->shown.depth ? &stack->shown.frame[stack->shown.depth - 1] : NULL;
 }

@@ -17,15 +17,20 @@ uint32_t sondelib_profile_thread(struct sonde_profile *p, unsigned core,
                : ROOT;
 }
 
-static struct open_tree *open_tree_of(struct sonde_profile *p, const struct sonde_stack *stack) {
+static struct open_tree *new_open_tree(struct sonde_profile *p, const struct sonde_stack *stack) {
     struct open_tree empty = {0};
     while (p->open.count <= stack->index)
         if (!VECTOR_APPEND(p->open, empty))
             return NULL;
     struct open_tree *open = &p->open.items[stack->index];
-    if (!open->thread)
-        open->thread = sondelib_profile_thread(p, stack->core, stack->task);
+    open->thread = sondelib_profile_thread(p, stack->core, stack->task);
     return open->thread ? open : NULL;
+}
+
+static inline struct open_tree *open_tree_of(struct sonde_profile *p,
+                                             const struct sonde_stack *stack) {
+    bool known = stack->index < p->open.count && p->open.items[stack->index].thread;
+    return known ? &p->open.items[stack->index] : new_open_tree(p, stack);
 }
 
 static bool settle(struct sonde_profile *p, struct open_tree *open) {
@@ -95,10 +100,12 @@ struct sonde_profile *sonde_profile_open(const struct sonde_names *names,
     p->firmware = firmware;
     p->window = window ? *window : (struct sonde_period){0, UINT64_MAX};
     struct sonde_stacks_observer observer = {.context = p, .entered = entered, .spent = spent};
-    if ((p->stacks = sonde_stacks_open(names, firmware, &observer)))
-        return p;
-    free(p);
-    return NULL;
+    if (!(p->stacks = sonde_stacks_open(names, firmware, &observer))) {
+        free(p);
+        return NULL;
+    }
+    p->calls = sonde_stacks_summary(p->stacks);
+    return p;
 }
 
 void sonde_profile_close(struct sonde_profile *profile) {
@@ -117,7 +124,7 @@ void sonde_profile_close(struct sonde_profile *profile) {
 }
 
 const struct sonde_stacks_summary *sonde_profile_calls(const struct sonde_profile *profile) {
-    return sonde_stacks_summary(profile->stacks);
+    return profile->calls;
 }
 
 bool sonde_profile_add(struct sonde_profile *profile, const struct sonde_feed_item *item) {
@@ -127,7 +134,7 @@ bool sonde_profile_add(struct sonde_profile *profile, const struct sonde_feed_it
         return sondelib_profile_sample(profile, event);
     if (item->kind == SONDE_FEED_GAP)
         sondelib_profile_sample_gap(profile, item->gap);
-    const struct sonde_stacks_summary *summary = sonde_stacks_summary(profile->stacks);
+    const struct sonde_stacks_summary *summary = profile->calls;
     uint64_t gaps = summary->gaps, breaks = summary->breaks;
     if (!sonde_stacks_add(profile->stacks, item))
         return false;

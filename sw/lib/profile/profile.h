@@ -50,6 +50,7 @@ struct sonde_profile {
     const struct sonde_firmware *firmware;
     struct sonde_period window;
     struct sonde_stacks *stacks;
+    const struct sonde_stacks_summary *calls; // theirs
     bool calls_missing, stacks_broken;
 
     struct tree settled; // the root's children are threads

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_BITS = 12 };
+enum { CACHE_BITS = 14 };
 
 // The calls of one source and core.
 struct track {
@@ -18,7 +18,7 @@ struct track {
     bool timed;               // `since` holds the end of the time that has been spent
     uint64_t since;
     bool lost;                      // events are missing since the latest
-    struct sonde_decode_event held; // see hold_back; it has no words while there is none
+    struct sonde_decode_event held; // see add_call; it has no words while there is none
 };
 
 struct core {
@@ -36,6 +36,7 @@ struct sonde_stacks {
     struct sonde_stacks_summary summary;
     size_t stacks;
     VECTOR(struct track *) tracks;
+    struct track *latest;
     struct core core[CORES];
     struct gap_watch watch;
     struct {
@@ -73,8 +74,10 @@ void sonde_stacks_close(struct sonde_stacks *stacks) {
     free(stacks);
 }
 
-static struct point locate(struct sonde_stacks *s, unsigned core, uint32_t address) {
-    size_t slot = (address + core) * 0x9E3779B1U >> (32 - CACHE_BITS);
+static inline struct point locate(struct sonde_stacks *s, unsigned core, uint32_t address) {
+    // Nearby code never collides, as in an instruction cache.
+    size_t slot =
+        ((address >> 1) + (address >> (CACHE_BITS + 1)) + 4099 * core) % (1 << CACHE_BITS);
     uint64_t key = ((uint64_t)core << 32 | address) + 1;
     if (s->cache[slot].key != key) {
         s->cache[slot].key = key;
@@ -116,7 +119,7 @@ static struct track *new_track(struct sonde_stacks *s, const struct sonde_decode
     return track->running ? s->core[core].track[event->source] = track : NULL;
 }
 
-static bool spend(struct sonde_stacks *s, struct track *track, uint64_t time, bool certain) {
+static inline bool spend(struct sonde_stacks *s, struct track *track, uint64_t time, bool certain) {
     uint64_t from = track->since;
     if (!track->timed || time <= from)
         return true;
@@ -158,7 +161,7 @@ static bool arrive(struct sonde_stacks *s, struct track *track, const struct mov
 }
 
 static bool follow(struct sonde_stacks *s, struct track *track,
-                   const struct sonde_decode_event *event) {
+                   const struct sonde_decode_event *event, struct point target) {
     struct move move = move_of(s, track->running, event->time);
     move.event = event;
     if (track->lost && !sondelib_frames_pop_to(&move, 0))
@@ -171,33 +174,26 @@ static bool follow(struct sonde_stacks *s, struct track *track,
     track->since = max64(track->since, event->time);
     track->timed = true;
     track->lost = event->time < whole_from(&s->watch, event);
-    return trap || sondelib_frames_go(&move, event->id, locate(s, track->core, event->payload[0]));
+    return trap || sondelib_frames_go(&move, event->id, target);
 }
 
 static bool release(struct sonde_stacks *s, struct track *track) {
     struct sonde_decode_event event = track->held;
     track->held.words = 0;
-    return !event.words || follow(s, track, &event);
+    return !event.words || follow(s, track, &event, locate(s, track->core, event.payload[0]));
 }
 
-// `jalr ra, t0` gives a return and then a call with the same words. Compilers mean it as a call,
-// so a return to the start of a function waits for the next event.
-static bool hold_back(struct sonde_stacks *s, struct track *track,
-                      const struct sonde_decode_event *event) {
-    struct point target = locate(s, track->core, event->payload[0]);
-    if (!target.function || target.function->address != target.address)
-        return false;
-    track->held = *event;
-    return true;
-}
-
-static bool add_call(struct sonde_stacks *s, const struct sonde_decode_event *event,
-                     unsigned core) {
+static struct track *choose_track(struct sonde_stacks *s, const struct sonde_decode_event *event,
+                                  unsigned core) {
     struct track *track = s->core[core].track[event->source];
     if (!track && !(track = new_track(s, event, core)))
-        return false;
-    s->core[core].latest = track;
+        return NULL;
     track->category = event_category(event);
+    return s->latest = s->core[core].latest = track;
+}
+
+static bool add_call(struct sonde_stacks *s, struct track *track,
+                     const struct sonde_decode_event *event) {
     s->summary.events++;
     if (track->held.words) {
         if (event->id == SONDE_NAMES_CALL && word_of(event, 0) == word_of(&track->held, 0) &&
@@ -211,10 +207,15 @@ static bool add_call(struct sonde_stacks *s, const struct sonde_decode_event *ev
         track->lost = true;
         return forget(s, track, event->time);
     }
-    if (event->id > SONDE_NAMES_TRAP_RETURN || !event->words ||
-        (event->id == SONDE_NAMES_RETURN && hold_back(s, track, event)))
+    if (event->id > SONDE_NAMES_TRAP_RETURN || !event->words)
         return true;
-    return follow(s, track, event);
+    // `jalr ra, t0` gives a return and then a call with the same words. Compilers mean it as a
+    // call, so a return to the start of a function waits for the next event.
+    struct point target = locate(s, track->core, event->payload[0]);
+    if (event->id != SONDE_NAMES_RETURN || !begins_function(target))
+        return follow(s, track, event, target);
+    track->held = *event;
+    return true;
 }
 
 // ---------------------------------------------------------------- tasks and gaps
@@ -314,16 +315,27 @@ static bool add_gap(struct sonde_stacks *s, const struct sonde_gap *gap) {
     return true;
 }
 
-bool sonde_stacks_add(struct sonde_stacks *stacks, const struct sonde_feed_item *item) {
+// Kept out of line, so that the common case need not save its registers.
+__attribute__((noinline)) static bool add_other(struct sonde_stacks *s,
+                                                const struct sonde_feed_item *item) {
     if (item->kind != SONDE_FEED_EVENT)
-        return item->kind != SONDE_FEED_GAP || add_gap(stacks, item->gap);
+        return item->kind != SONDE_FEED_GAP || add_gap(s, item->gap);
     const struct sonde_decode_event *event = item->event;
-    enum sonde_names_family family =
-        sonde_names_family(stacks->names, event->event_class, event->id);
-    unsigned core = sonde_names_core(stacks->names, event->source, event->channel);
+    enum sonde_names_family family = sonde_names_family(s->names, event->event_class, event->id);
+    unsigned core = sonde_names_core(s->names, event->source, event->channel);
     if (family == SONDE_NAMES_CALLS)
-        return add_call(stacks, event, core);
-    return family != SONDE_NAMES_TASKS || add_task(stacks, event, &stacks->core[core]);
+        return choose_track(s, event, core) && add_call(s, s->latest, event);
+    return family != SONDE_NAMES_TASKS || add_task(s, event, &s->core[core]);
+}
+
+bool sonde_stacks_add(struct sonde_stacks *stacks, const struct sonde_feed_item *item) {
+    const struct sonde_decode_event *event = item->event;
+    struct track *track = stacks->latest;
+    // Most events are one more call of the same track, and need no look at the names.
+    bool same_track = item->kind == SONDE_FEED_EVENT && track &&
+                      event->id < SONDE_NAMES_TASK_SWITCH && event->source == track->source &&
+                      event_category(event) == track->category;
+    return same_track ? add_call(stacks, track, event) : add_other(stacks, item);
 }
 
 bool sonde_stacks_unwind(struct sonde_stacks *stacks, uint64_t time) {

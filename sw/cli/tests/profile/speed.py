@@ -5,10 +5,9 @@ import random
 import resource
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from support import BUILD, NAMES, Trace, functions
+from support import BUILD, CALL, NAMES, RETURN, Trace, functions
 
 EVENTS, FUNCTIONS, CALLEES, DEEPEST, ROUNDS = 2_000_000, 500, 3, 8, 7
 
@@ -19,13 +18,15 @@ def random_calls():
     names = [f"function{number}" for number in range(FUNCTIONS)]
     callees = {name: draw.sample(names, CALLEES) for name in names}
     trace, stack, time = Trace(functions(*names)), [names[0]], 0
+    start = trace.program.address
     for _ in range(EVENTS):
-        time += draw.randint(1, 60)
+        time += 1 + int(60 * draw.random())
         if len(stack) == 1 or (len(stack) <= DEEPEST and draw.random() < 0.5):
             stack.append(draw.choice(callees[stack[-1]]))
-            trace.call(time, stack[-2], stack[-1])
+            event = f"{CALL} {start[stack[-1]]} {start[stack[-2]] + 2}"
         else:
-            trace.back(time, stack.pop(), stack[-1])
+            event = f"{RETURN} {start[stack[-2]] + 2} {start[stack.pop()] + 2}"
+        trace.lines.append(f"e {time} 0 0 0 {event}")
     return trace.write()
 
 
@@ -37,12 +38,13 @@ def seconds(*arguments):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-    os.chdir(folder)
-    Path("names.csv").write_text(NAMES)
-    capture = random_calls()
-    commands = [["profile", "--elf", "program.elf", capture], ["events", "--csv", capture]]
-    rounds = [[seconds(*command) for command in commands] for _ in range(ROUNDS)]
+folder = BUILD / "cli/profile/speed"
+folder.mkdir(parents=True, exist_ok=True)
+os.chdir(folder)
+Path("names.csv").write_text(NAMES)
+capture = random_calls()
+commands = [["profile", "--elf", "program.elf", capture], ["events", "--csv", capture]]
+rounds = [[seconds(*command) for command in commands] for _ in range(ROUNDS)]
 profile, events = map(min, zip(*rounds, strict=True))
 print(f"sonde profile {profile:.3f} s, sonde events {events:.3f} s", file=sys.stderr)
 print(f"profile_speed_ratio {profile / events:.2f}")

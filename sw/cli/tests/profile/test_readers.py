@@ -4,7 +4,7 @@ import html
 import re
 import shutil
 
-from support import BUILD, ROOT, Trace, equal, functions, run, run_tests, sonde, table
+from support import BUILD, Trace, equal, functions, run, run_tests, sonde, table
 
 # Debian keeps it among NYTProf's files.
 FLAMEGRAPH = shutil.which("flamegraph.pl") or "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
@@ -12,7 +12,7 @@ DEMO = ["--elf", BUILD / "demo/workload.elf", BUILD / "demo/capture.bin"]
 
 
 def demo(*options):
-    return sonde("profile", *options, *DEMO, names=ROOT / "sim/soc/names.csv")
+    return sonde("profile", *options, *DEMO, names=None)
 
 
 def pprof(*options):

@@ -9,7 +9,7 @@ import re
 from collections import Counter, namedtuple
 from pathlib import Path
 
-from support import BUILD, RISCV, ROOT, equal, objects, run, run_tests, sonde, table
+from support import BUILD, RISCV, equal, objects, run, run_tests, sonde, table
 
 DEMO = BUILD / "demo"
 Retired = namedtuple("Retired", "time pc cycles loads")
@@ -35,7 +35,7 @@ class Run:
 
     def sonde(self, command, *options):
         elf = ["--elf", f"{self.core}={self.elf}"]
-        return sonde(command, *elf, *options, self.capture, names=ROOT / "sim/soc/names.csv")
+        return sonde(command, *elf, *options, self.capture, names=None)
 
     def cut_to(self, *names):
         """Keeps from the first instruction of these functions to their last."""
@@ -154,6 +154,13 @@ def test_preempted_messages_read_as_the_firmware_wrote_them():
         equal(text, f"{'odd' if i % 2 else 'even'} reading {i}: {numbers}")
 
 
+def test_the_report_lists_preempted_messages_by_time():
+    page = tasks().sonde("report", "-o", "-")
+    cells = re.findall(r'<tr><td class="n">([\d,]+)<td class="n">1<td class="text">', page)
+    cycles = [int(cell.replace(",", "")) for cell in cells]
+    equal((len(cycles), cycles), (20, sorted(cycles)))
+
+
 def test_the_crash_is_at_the_last_instruction_that_the_simulator_saw():
     demo = Run("crash", "crash", "0")
     text = demo.sonde("crash")
@@ -163,6 +170,12 @@ def test_the_crash_is_at_the_last_instruction_that_the_simulator_saw():
     for address, _, place in stack:
         assert run(RISCV + "addr2line", "-e", demo.elf, address).split()[0].endswith(place)
     assert "misaligned load" in text and "at offset 5" in text.splitlines()[-1]
+
+
+def test_the_examples_captures_tell_a_wrong_elf():
+    for capture, program in [("capture", "crash"), ("crash", "workload"), ("tasks", "workload")]:
+        files = [DEMO / f"{program}.elf", DEMO / f"{capture}.bin"]
+        sonde("profile", "--elf", *files, names=None, status=1, says="wrong ELF")
 
 
 run_tests(globals())
