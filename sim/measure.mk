@@ -13,6 +13,7 @@ bench: $(DEFAULT_RUN) $(COMPRESSING_RUN) ## Measure throughput and latency, into
 	@$(BENCH) cycles $^ $(call shell_quote,$(or $(EVENTS),$(BENCH_WORKLOAD))) > $(SIM_DIR)/figures.txt
 	@$(MAKE) --silent bench-cpu >> $(SIM_DIR)/figures.txt
 	@$(MAKE) --silent bench-decode >> $(SIM_DIR)/figures.txt
+	@$(MAKE) --silent bench-profile >> $(SIM_DIR)/figures.txt
 	@$(BENCH) speed $< >> $(SIM_DIR)/figures.txt
 	@$(BENCH) report $(BUILD)/reports/bench.json < $(SIM_DIR)/figures.txt
 

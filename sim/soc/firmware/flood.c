@@ -2,7 +2,7 @@
 // port's timeout, this would hang.
 #include "setup.h"
 
-enum { EVENTS = 1200 };
+enum { EVENTS = 1800 };
 
 static bool discard(void *context, const void *data, size_t bytes) {
     (void)context, (void)data, (void)bytes;
