@@ -43,6 +43,27 @@ enum option_id {
     OPTION_OLD_ELF,
     OPTION_NEW_ELF,
     OPTION_LIMIT,
+    OPTION_TARGET,
+    OPTION_REGION,
+    OPTION_OPENOCD,
+    OPTION_LITEX,
+    OPTION_UIO,
+    OPTION_SERIAL,
+    OPTION_BAUD,
+    OPTION_TIMEOUT,
+    OPTION_TAKE_OVER,
+    OPTION_COUNTERS,
+    OPTION_TIME,
+    OPTION_INTERVAL,
+    OPTION_PERIOD,
+    OPTION_COUNTER_PERIOD,
+    OPTION_CALLS,
+    OPTION_RING,
+    OPTION_TRIGGER,
+    OPTION_RECORDER,
+    OPTION_AFTER,
+    OPTION_FETCH,
+    OPTION_RESCUE,
     OPTIONS
 };
 
@@ -81,6 +102,9 @@ void run_crash(const struct job *job);
 // `open_side` opens the inputs of a copy of the job, which close_inputs closes.
 enum exit_code run_diff(const struct job *job, void (*open_side)(struct job *job));
 void close_inputs(struct job *job);
+enum exit_code run_stat(struct job *job);
+enum exit_code run_record(struct job *job);
+enum exit_code run_top(struct job *job);
 
 // messages.c. All of these go to standard error.
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
@@ -95,6 +119,10 @@ void check_reading(const struct job *job);
 // The progress line, which appears on a terminal once the work has taken a while.
 void progress_begin(const char *work);
 void progress_update(void *unused, double done);
+bool progress_is_wanted(void);
+// In place of progress_update: when a line is due, show one.
+bool progress_is_due(void);
+void progress_show(const char *text);
 void progress_clear(void);
 
 // labels.c. The results are values, so that several can be used in one call.

@@ -33,7 +33,7 @@ $(BUILD)/cli/sw/cli/input/options.o $(BUILD)/cli/sw/cli/size/size.o: mk/common.m
 
 $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 	@mkdir -p $(@D)
-	@$(CC) $(SONDE_LDFLAGS) $^ $(LIBSONDE_LIBS) -o $@
+	@$(CC) $(SONDE_LDFLAGS) $^ $(LIBSONDE_LIBS) -lm -o $@
 
 -include $(CLI_OBJECTS:.o=.d)
 

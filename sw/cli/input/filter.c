@@ -24,8 +24,7 @@ bool next_item(const char **list, struct label *item) {
     return true;
 }
 
-// Marks a number or a range such as 2-5. False if the item is neither.
-static bool mark_numbers(const char *option, const char *item, bool *set, unsigned count) {
+bool mark_numbers(const char *option, const char *item, bool *set, unsigned count) {
     uint64_t low = 0;
     const char *end = scan_number(item, &low);
     uint64_t high = low;
@@ -84,7 +83,7 @@ static void select_ids(struct selection *selection, const char *list) {
     }
 }
 
-static uint64_t parse_time(const struct job *job, const char *option, const char *text) {
+uint64_t parse_time(const struct job *job, const char *option, const char *text) {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     uint64_t cycle;
     const char *end = scan_number(text, &cycle);

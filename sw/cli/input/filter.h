@@ -40,6 +40,10 @@ static inline const struct sonde_decode_event *selection_next(struct selection *
 
 // Reads decimal digits, or hexadecimal ones after 0x. Returns what follows them, or NULL.
 const char *scan_number(const char *text, uint64_t *number);
+// Marks a number or a range such as 2-5. False if the item is neither.
+bool mark_numbers(const char *option, const char *item, bool *set, unsigned count);
+// Cycles, or a time such as 1.5ms.
+uint64_t parse_time(const struct job *job, const char *option, const char *text);
 // Copies the next item of a list with commas, and moves past it. False at the end.
 bool next_item(const char **list, struct label *item);
 

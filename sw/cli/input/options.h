@@ -4,6 +4,7 @@
 
 #include "cli.h"
 
+_Static_assert(OPTIONS <= 64, "a set of options is one word");
 #define TAKES(option) (1ULL << OPTION_##option)
 
 struct command {
@@ -12,7 +13,13 @@ struct command {
     uint64_t options;    // TAKES() of each that it accepts
     unsigned notes;      // what main.c tells about the capture before it runs
     const char *operand; // what it reads, if that is no capture
+    // In place of `run`, for a command that has a target and no operand.
+    enum exit_code (*run_live)(struct job *job);
 };
+
+const char *option_name(enum option_id id);
+// help.c. Of all commands, unless `command` names one.
+_Noreturn void print_help(const char *command);
 
 // Fills the job's options and operand. `commands` ends with one that has no name. Exits on --help,
 // --version and bad usage.

@@ -27,13 +27,24 @@ void progress_begin(const char *work) {
         progress.due = now() + 0.25;
 }
 
-void progress_update(void *unused, double done) {
-    (void)unused;
-    if (!progress.work || now() < progress.due)
-        return;
-    fprintf(stderr, "\rsonde: %s %3.0f%%", progress.work, 100 * done);
+bool progress_is_wanted(void) {
+    return progress.work;
+}
+
+bool progress_is_due(void) {
+    return progress.work && now() >= progress.due;
+}
+
+void progress_show(const char *text) {
+    fprintf(stderr, "\rsonde: %s\033[K", text);
     progress.due = now() + 0.1;
     progress.shown = true;
+}
+
+void progress_update(void *unused, double done) {
+    (void)unused;
+    if (progress_is_due())
+        progress_show(label("%s %3.0f%%", progress.work, 100 * done).text);
 }
 
 void progress_clear(void) {
