@@ -14,7 +14,7 @@ INSTALL_MODEL_HEADERS := $(wildcard model/*.h model/adapters/*.h \
 # What keeps its place in the source tree, under share/sonde.
 INSTALL_SHARED := sonde.core rtl/sonde.f $(RDL_SOURCES) $(RTL_SOURCES) $(RTL_HEADERS) \
   $(RTL_ADAPTERS) $(wildcard sw/driver/*.[ch]) tb/package/sonde_smoke_tb.v \
-  constraints/sonde.sdc constraints/sonde.xdc
+  $(wildcard constraints/*.sdc constraints/*.xdc)
 
 # The manual brings the sources that it links to, so that its links work where it is installed.
 INSTALL_MANUAL = LICENSE README.md $(shell find docs \

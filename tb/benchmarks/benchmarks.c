@@ -1,6 +1,7 @@
 // The workloads of `make bench`. Each prints its figures as lines `key value`.
 #include "run.h"
 #include "sonde_regs.h"
+#include "time_leap.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -90,9 +91,7 @@ TB_SCENARIO(bench_trace_random, .needs = TB_TRACE | TB_SKIPS) {
                                  .length = (uint8_t)tb_between(0, 4)};
         tb_random_fill(event.payload, sizeof event.payload);
         tb_offer(&event);
-        tb_wait_events();
-        tb_skip(SONDE_COUNT_TIME, tb_below(RANDOM_STEP));
-        tb_wait(4);
+        time_leap(tb_below(RANDOM_STEP));
     }
     printf("ring_bytes %" PRIu64 "\n", run_end(&run)->stream_bytes);
 }

@@ -1,6 +1,7 @@
 // The compressor. The scoreboard expands every packet and compares its events with those offered,
 // and each dump goes through the library's decoder too, so these check sizes and seek rare codes.
 #include "rig.h"
+#include "time_leap.h"
 
 static bool has_compressor(const struct sonde_model_params *params) {
     return params->trace_compress != 0;
@@ -45,32 +46,6 @@ static void vary(struct tb_event *event, const uint32_t *favourites, unsigned co
     }
 }
 
-// An internal timebase must count across the end of an epoch, since that is how it notices one.
-static void let_time_pass(void) {
-    enum { MARGIN = 8, PACKING = 100 };
-    tb_wait_events();
-    if (tb_params()->external_time != 0) {
-        tb_inputs()->time_in += (uint64_t)of_any_size(8) << 4 * tb_below(4);
-        return;
-    }
-    tb_wait(1);
-    uint64_t left_in_epoch = 0x10000 - (tb_outputs()->time_out & 0xFFFF);
-    if (left_in_epoch <= PACKING + 2 * MARGIN || left_in_epoch > 0x10000 - MARGIN) {
-        return;
-    }
-    uint64_t step = of_any_size(4);
-    if (step < left_in_epoch - MARGIN) {
-        tb_skip(SONDE_COUNT_TIME, step);
-        tb_wait(1);
-    } else {
-        tb_wait(PACKING); // until the trace has packed the events of this epoch
-        left_in_epoch = 0x10000 - (tb_outputs()->time_out & 0xFFFF);
-        uint64_t epochs = 1 + (uint64_t)of_any_size(7);
-        tb_skip(SONDE_COUNT_TIME, (epochs << 16) + left_in_epoch - MARGIN);
-        tb_wait(2 * MARGIN);
-    }
-}
-
 COMPRESSION(compression_loses_nothing_at_any_size_of_difference, .icarus = TB_LARGE,
             .needs = TB_TRACE | TB_SKIPS) {
     uint32_t favourites[6] = {0};
@@ -82,7 +57,8 @@ COMPRESSION(compression_loses_nothing_at_any_size_of_difference, .icarus = TB_LA
         vary(&event, favourites, sizeof favourites / sizeof favourites[0]);
         tb_offer(&event);
         if (tb_chance(1, 3)) {
-            let_time_pass();
+            time_leap((uint64_t)of_any_size(tb_chance(1, 4) ? 8 : 4)
+                      << (tb_chance(1, 20) ? 12 : 0));
         }
     }
     CHECK_EQ(rig_finish()->events, count);
