@@ -42,7 +42,7 @@ test-library: $(BUILD)/libsonde/tests
 # ---------------------------------------------------------------- fuzzing
 
 FUZZ_SECONDS ?= 45
-FUZZERS := capture workload names elf format limit events
+FUZZERS := capture file workload names elf format limit events
 
 FUZZ_CC = clang -std=c11 $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined \
   -fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -Isw/lib/include
@@ -62,8 +62,7 @@ fuzz: $(FUZZERS:%=fuzz-%) ## Fuzz each parser, and the profiler, for FUZZ_SECOND
 
 fuzz-seeds: $(MAKE_CAPTURE)
 	@mkdir -p $(FUZZERS:%=$(BUILD)/fuzz/%/corpus)
-	@for kind in chunks lossy records; do \
-	  $< $$kind 30 $(BUILD)/fuzz/capture/corpus/$$kind || exit; done
+	@sw/lib/tests/capture_seeds.sh $< $(BUILD)/fuzz/capture/corpus $(BUILD)/fuzz/file/corpus
 	@cp sw/cli/tests/workload.csv $(BUILD)/fuzz/workload/corpus
 	@cp sw/cli/tests/names.csv $(BUILD)/fuzz/names/corpus
 	$(call need,riscv64-unknown-elf-gcc)

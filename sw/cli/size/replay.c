@@ -172,7 +172,8 @@ static void must(enum sonde_error error) {
 static uint32_t ring_blocks(const struct replay *replay) {
     const struct sonde_workload *w = replay->workload;
     uint64_t cycles = w->events[w->count - 1].time - w->events[0].time + w->count;
-    uint64_t drop_reports = cycles / DROP_REPORT_CYCLES < w->count ? cycles / DROP_REPORT_CYCLES : w->count;
+    uint64_t drop_reports =
+        cycles / DROP_REPORT_CYCLES < w->count ? cycles / DROP_REPORT_CYCLES : w->count;
     uint64_t reports = 4 + (replay->drop ? drop_reports : 0);
     uint64_t bytes = w->count * (32 + 5 * (uint64_t)replay->params.trace_payload_words) +
                      reports * (32 + 32 * replay->params.trace_sources);

@@ -58,9 +58,9 @@ struct sonde_capture {
 
     struct trace_span trace;
     uint64_t anchor_block, anchor_index; // one block of the stream and its index in the ring
-    uint64_t gapless_from; // the first packet, if each other follows the one before at once
-    int64_t shift;         // bytes added to a dump, less those lost, up to its last packet
-    bool displaced;        // some of a dump's stream is not where its header puts it
+    uint64_t gapless_from;        // the first packet, if each other follows the one before at once
+    int64_t shift;                // bytes added to a dump, less those lost, up to its last packet
+    bool displaced;               // some of a dump's stream is not where its header puts it
     VECTOR(struct extent) pieces; // where mend.c found the stream instead; sorted and apart
     VECTOR(struct chunk_cursor) checkpoints;
     VECTOR(struct straggler) stragglers; // sorted

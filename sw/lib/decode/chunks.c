@@ -126,10 +126,9 @@ static void explain_length(struct sonde_capture *capture, struct window *window,
                            const struct chunk *chunk, bool fits) {
     uint64_t stray = chunk->next - stray_offset(chunk), missing = chunk->length - chunk->bytes;
     if (missing)
-        sondelib_finding(capture,
-                         chunk->next == capture->size ? SONDE_CAPTURE_TRUNCATED
-                                                      : SONDE_CAPTURE_SHIFTED,
-                         chunk->next, missing);
+        sondelib_finding(
+            capture, chunk->next == capture->size ? SONDE_CAPTURE_TRUNCATED : SONDE_CAPTURE_SHIFTED,
+            chunk->next, missing);
     else if (!stray || chunk->kind == CHUNK_LEAD_IN)
         return;
     else if (ends_within_header(capture, window, chunk))

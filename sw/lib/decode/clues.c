@@ -70,8 +70,8 @@ static bool unshifted_clue(struct clue_search *search, const struct hole *hole, 
         return false;
     const struct raw_packet *raw = &search->raw;
     uint64_t word = placed_word(capture, raw), end = raw->end;
-    uint32_t block = sondelib_packet_place(capture, raw->data, raw->bytes) ^
-                     place_of(word % BLOCK_BYTES);
+    uint32_t block =
+        sondelib_packet_place(capture, raw->data, raw->bytes) ^ place_of(word % BLOCK_BYTES);
     int64_t jump = (int32_t)(block - (uint32_t)(word / BLOCK_BYTES));
     int64_t blocks = (int64_t)search->ring_bytes / BLOCK_BYTES;
     search->effort.debt += 2 * (uint64_t)raw->bytes;

@@ -7,19 +7,19 @@
 // A *lead* is what a stream position is ahead of its offset in the file, modulo 2^64.
 struct clue {
     uint64_t offset, position;
-    uint64_t laps; // the part of the change of lead that is whole laps of the ring, in bytes
+    uint64_t laps;  // the part of the change of lead that is whole laps of the ring, in bytes
     bool confirmed; // the lap is, and is of this run
 };
 
 // Where the stream has stopped making sense.
 struct hole {
     uint64_t lead;
-    uint64_t checked;  // the position up to which it did
-    bool has_checked;  // or else that is just its start
-    uint64_t position; // where a packet was due
-    uint64_t limit;    // the position at which the chunk or the ring ends
+    uint64_t checked;    // the position up to which it did
+    bool has_checked;    // or else that is just its start
+    uint64_t position;   // where a packet was due
+    uint64_t limit;      // the position at which the chunk or the ring ends
     uint64_t begin, end; // the offsets between which to look
-    uint64_t end_lead; // what the length of the chunk or the file suggests
+    uint64_t end_lead;   // what the length of the chunk or the file suggests
 };
 
 struct clue_search {

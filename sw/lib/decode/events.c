@@ -132,7 +132,7 @@ static bool refill(struct sonde_decode_events *events) {
         case STRAGGLER:
             events->stragglers_fetched++;
             if (sondelib_read_packet(&events->straggler_stream, limit.tie, &events->straggler) &&
- sondelib_unpack(capture, &events->straggler))
+                sondelib_unpack(capture, &events->straggler))
                 take_packet(events, &events->straggler, NULL);
             break;
         case WAITING:

@@ -1,5 +1,6 @@
-// Finds where the stream really lies, in a file that lost or gained bytes, and in the dump of a ring
-// that was lapped while it was read. This only makes a map: the walk then checks each packet again.
+// Finds where the stream really lies, in a file that lost or gained bytes, and in the dump of a
+// ring that was lapped while it was read. This only makes a map: the walk then checks each packet
+// again.
 #include "chunks.h"
 #include "clues.h"
 
@@ -17,11 +18,12 @@ struct mender {
 
     // Of a ring.
     uint64_t oldest_sync, newest_sync;
+    uint64_t first_packet; // its position, by the first sync record in the file
     uint64_t checked_bytes;
     uint64_t highest_limit;
-    unsigned rises;           // to a lap that is newer than all before it in the file
-    bool first_lap_is_long;   // more than writes in flight could explain
-    uint64_t first_rise;      // its offset
+    unsigned rises;         // to a lap that is newer than all before it in the file
+    bool first_lap_is_long; // more than writes in flight could explain
+    uint64_t first_rise;    // its offset
 };
 
 // The part of the file that one chunk, some stray bytes or the ring takes.
@@ -92,6 +94,8 @@ static bool step(struct mender *m, struct hole *hole) {
     } else if (sondelib_sync_at(search, start, hole->lead, &sync)) {
         hole->checked = start + SYNC_BYTES;
         hole->position = hole->checked + sync.skip;
+        if (!m->first_packet)
+            m->first_packet = hole->position;
     } else {
         return false;
     }
@@ -127,7 +131,9 @@ static void end_segment(struct mender *m, struct segment *s) {
     }
     for (uint64_t position = max64(hole->position, excess(hole->limit, MAX_PACKET_BYTES));
          hole->end_lead != hole->lead && position < hole->limit; position += 4) {
-        if (runs_over_limit(m, hole, position, hole->end_lead)) {
+        // In a dump that is merely cut off a packet also runs over the end, but not into the start.
+        if (runs_over_limit(m, hole, position, hole->end_lead) &&
+            (!m->search.ring_bytes || m->search.raw.end == m->first_packet)) {
             m->next_packet = m->search.raw.end;
             take_clue(m, s, &(struct clue){position - hole->end_lead, position, 0, false});
         }
@@ -231,7 +237,8 @@ static void mend_ring(struct mender *m) {
     const struct sonde_capture_header *header = &capture->header;
     m->search.ring_bytes = (uint64_t)header->ring_blocks * BLOCK_BYTES;
     uint64_t ring_end = header->ring_offset + m->search.ring_bytes;
-    struct segment s = {.hole = {.begin = max64(capture->header_end, excess(header->ring_offset, dump_slack(capture))),
+    struct segment s = {.hole = {.begin = max64(capture->header_end,
+                                                excess(header->ring_offset, dump_slack(capture))),
                                  .end = min64(capture->size, ring_end + dump_slack(capture))}};
     s.hole.position = ring_start(m, &s.hole);
     s.hole.lead = s.hole.position - header->ring_offset;
@@ -301,7 +308,8 @@ static bool adopt_ring(const struct mender *m, bool flushed) {
 
 bool sondelib_mend(struct sonde_capture *capture, bool flushed) {
     bool chunked = capture->header.chunked;
-    struct mender *m = chunked || capture->header.ring_blocks ? sondelib_allocate(capture, sizeof *m) : NULL;
+    struct mender *m =
+        chunked || capture->header.ring_blocks ? sondelib_allocate(capture, sizeof *m) : NULL;
     if (!m)
         return false;
     m->search.capture = capture;

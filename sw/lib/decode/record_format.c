@@ -9,7 +9,8 @@ size_t sondelib_record_bytes(struct sonde_capture *capture, struct window *windo
     size_t count = FIELD(p, SONDE_RECORD_HEAD_RANGE, COUNT);
     size_t bytes =
         SONDE_RECORD_HEAD_BYTES + SONDE_UNIT_BYTES * ((count + 1) / 2) + SONDE_RECORD_TAIL_BYTES;
-    return count && first + count <= capture->header.parameters.counters && bytes <= room ? bytes : 0;
+    return count && first + count <= capture->header.parameters.counters && bytes <= room ? bytes
+                                                                                          : 0;
 }
 
 static void read_changes(const uint8_t *head, const uint8_t *tail,

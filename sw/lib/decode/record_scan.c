@@ -217,7 +217,8 @@ static void scan_dump(struct record_scan *scan) {
     // Firmware may keep copies of records behind the region. So one counts there only if the
     // file is longer by little.
     if (excess(capture->size, header->region_bytes) >= BLOCK_BYTES)
-        end = min64(end, header->region_bytes + (capture->shift > 0 ? (uint64_t)capture->shift : 0));
+        end =
+            min64(end, header->region_bytes + (capture->shift > 0 ? (uint64_t)capture->shift : 0));
     if (first < end && scan_displaced(scan, NULL, first, end))
         return;
     for (unsigned i = 0; i < header->areas; i++)

@@ -9,7 +9,8 @@ struct sonde_decode_records {
     min_heap heap; // of `runs`, each at its next record
     uint64_t taken, total;
     struct sonde_decode_record record;
-    // Format 2's `order` wraps. Within the time of `record`, ties count on from it without doing so.
+    // Format 2's `order` wraps. Within the time of `record`, ties count on from it without doing
+    // so.
     uint64_t tie;
     min_heap same_time;
     uint64_t values[SONDE_CAPTURE_MAX_COUNTERS];
@@ -72,8 +73,8 @@ static uint64_t tie_near(uint64_t tie, uint16_t order) {
 static void queue_run(struct sonde_decode_records *records, struct record_run *run) {
     struct sonde_decode_record next;
     if (run->records && find_record(records, run, &next)) {
-        uint64_t tie = is_format_2(records->capture) ? tie_near(records->tie, next.order)
-                                                     : record_tie(&next);
+        uint64_t tie =
+            is_format_2(records->capture) ? tie_near(records->tie, next.order) : record_tie(&next);
         push(records, &records->heap, (struct heap_item){next.time, tie, run});
     }
 }

@@ -47,8 +47,8 @@ static struct sync_range scan_syncs(struct sonde_capture *capture) {
     return range;
 }
 
-// In format 1 the packets of a run pass for those of other blocks under a neighbouring run id. Until
-// the ring has wrapped, they may lie behind the newest sync record of this run.
+// In format 1 the packets of a run pass for those of other blocks under a neighbouring run id.
+// Until the ring has wrapped, they may lie behind the newest sync record of this run.
 struct suspicion {
     bool neighbour_seen; // a sync record has such an id
     uint64_t flush_time;

@@ -9,10 +9,11 @@ _Static_assert(SAME_REASON(FULL) && SAME_REASON(EVICTED) && SAME_REASON(ERROR) &
 
 bool sondelib_parse_sync(const struct sonde_capture *capture, const uint8_t *bytes,
                          struct sync_record *sync) {
-    *sync = (struct sync_record){.block = load32(bytes + SONDE_SYNC_BLOCK),
-                                 .skip = FIELD(bytes, SONDE_SYNC_LAST, SKIP),
-                                 .events = load32(bytes + SONDE_SYNC_EVENTS_LO) |
-                                           (uint64_t)FIELD(bytes, SONDE_SYNC_LAST, EVENTS_HI) << 32};
+    *sync =
+        (struct sync_record){.block = load32(bytes + SONDE_SYNC_BLOCK),
+                             .skip = FIELD(bytes, SONDE_SYNC_LAST, SKIP),
+                             .events = load32(bytes + SONDE_SYNC_EVENTS_LO) |
+                                       (uint64_t)FIELD(bytes, SONDE_SYNC_LAST, EVENTS_HI) << 32};
     return looks_like_sync(bytes) && sync->skip % 4 == 0 && sync->skip <= MAX_PACKET_BYTES &&
            run_checksum_holds(capture, bytes, SYNC_BYTES);
 }

@@ -97,7 +97,8 @@ bool sondelib_packet_is_sealed(const struct sonde_capture *capture, const struct
 // Fills `plain`. False if the packet is compressed and corrupt.
 bool sondelib_unpack(const struct sonde_capture *capture, struct raw_packet *raw);
 // Returns the words that it has put into `plain`, or 0.
-unsigned sondelib_expand(const uint8_t *packet, unsigned words, uint8_t *plain, unsigned most_words);
+unsigned sondelib_expand(const uint8_t *packet, unsigned words, uint8_t *plain,
+                         unsigned most_words);
 // Unpacks it, checks its entries, and describes it. `report` is filled if it is one.
 bool sondelib_describe_packet(const struct sonde_capture *capture, struct raw_packet *raw,
                               struct sonde_decode_packet *packet,
@@ -105,7 +106,8 @@ bool sondelib_describe_packet(const struct sonde_capture *capture, struct raw_pa
 
 // Whether the packets before this report hold exactly the events accepted before its time.
 static inline bool report_is_flush(const struct sonde_capture_report *report) {
-    uint32_t flushes = SONDE_CAPTURE_CAUSE_FLUSH | SONDE_CAPTURE_CAUSE_ERROR | SONDE_CAPTURE_CAUSE_STOP;
+    uint32_t flushes =
+        SONDE_CAPTURE_CAUSE_FLUSH | SONDE_CAPTURE_CAUSE_ERROR | SONDE_CAPTURE_CAUSE_STOP;
     return report->causes & flushes && !(report->causes & SONDE_CAPTURE_CAUSE_OVERFLOW);
 }
 

@@ -41,8 +41,8 @@ static void note_straggler(struct sonde_capture *capture, struct look_ahead *ahe
 static bool is_left_over(const struct sonde_capture *capture,
                          const struct sonde_decode_packet *packet) {
     const struct sonde_capture_summary *summary = &capture->summary;
-    bool may_go_back = capture->header.parameters.external_time ||
-                       summary->report.time >> (SONDE_TIME_BITS - 1);
+    bool may_go_back =
+        capture->header.parameters.external_time || summary->report.time >> (SONDE_TIME_BITS - 1);
     return summary->flushed && packet->last_time < summary->report.time &&
            (packet->after_gap || !may_go_back);
 }

@@ -10,7 +10,8 @@ struct sonde_decode_packets *sondelib_walk_open(struct sonde_capture *capture, e
     walk->mode = mode;
     walk->position = start;
     walk->block = walk->bad_sync = walk->hole = NO_POSITION;
-    walk->in_step = walk->anchored = start == 0 && capture->trace.intact_from == 0;
+    walk->anchored = start == 0 && capture->trace.intact_from == 0;
+    walk->in_step = walk->anchored || mode == WALK_TRUST;
     walk->stream.capture = capture;
     walk->stream.read_ahead = sizeof walk->stream.data;
     return walk;

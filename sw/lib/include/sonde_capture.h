@@ -95,7 +95,8 @@ enum sonde_capture_cause {
     SONDE_CAPTURE_CAUSE_ERROR = 1 << 2,
     SONDE_CAPTURE_CAUSE_TRIGGER = 1 << 3,
     SONDE_CAPTURE_CAUSE_STOP = 1 << 4,
-    // A recorder of format 2 was overflowing: drops may be missing, and later events come before it.
+    // A recorder of format 2 was overflowing: drops may be missing, and later events come before
+    // it.
     SONDE_CAPTURE_CAUSE_OVERFLOW = 1 << 5,
     SONDE_CAPTURE_TRIGGER_INPUT = 1 << 8,
     SONDE_CAPTURE_TRIGGER_ERROR = 1 << 9,

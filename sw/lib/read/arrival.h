@@ -26,7 +26,8 @@ bool sondelib_unwrap(struct storage **storage, unsigned number, struct place *pl
 // Puts what the scratch holds in the place of the storage, and closes the scratch.
 bool sondelib_replace_storage(struct storage **storage, struct scratch *scratch,
                               struct sonde_decode_error *error);
-// Keeps a stream in a scratch file. `pull` gives a count of bytes, 0 at the end, or -1 and an error.
+// Keeps a stream in a scratch file. `pull` gives a count of bytes, 0 at the end, or -1 and an
+// error.
 typedef long stream_pull(void *context, void *to, size_t bytes, struct sonde_decode_error *error);
 struct storage *sondelib_spool(stream_pull *pull, void *context, struct sonde_decode_error *error);
 struct storage *sondelib_storage_of_fd(int fd, struct sonde_decode_error *error);

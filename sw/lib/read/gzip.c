@@ -21,7 +21,8 @@ static long pull_gzip(void *context, void *to, size_t bytes, struct sonde_decode
     stream->avail_out = (uInt)bytes;
     while (stream->avail_out && !gunzip->ended) {
         if (!stream->avail_in && gunzip->offset < gunzip->storage->reader.size) {
-            size_t part = min64(sizeof gunzip->input, gunzip->storage->reader.size - gunzip->offset);
+            size_t part =
+                min64(sizeof gunzip->input, gunzip->storage->reader.size - gunzip->offset);
             int failure = storage_read(gunzip->storage, gunzip->offset, gunzip->input, part);
             if (failure) {
                 sondelib_fail(error, "%s", sondelib_storage_error(failure));

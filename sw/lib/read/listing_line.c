@@ -109,7 +109,7 @@ static const char *read_values(const char *at, struct listing_line *line) {
     }
 }
 
-// An address ends with a colon, after GDB's <symbol>, or is longer than the values behind it.
+// An address ends with a colon, after GDB's <symbol>, or has another length than the values.
 static const char *after_address(struct number first) {
     if (first.length > 16 || first.length < (first.prefixed ? 1 : 4))
         return NULL;
@@ -120,7 +120,7 @@ static const char *after_address(struct number first) {
     if (*next == ':')
         return next + 1;
     struct number second = number_at(next);
-    return next > first.end && is_value(second) && second.length < first.length ? next : NULL;
+    return next > first.end && is_value(second) && second.length != first.length ? next : NULL;
 }
 
 static void parse_values(const char *text, struct listing_line *line) {

@@ -16,7 +16,8 @@ struct scratch {
 
 // A failure of these shows in `error`, and in sondelib_scratch_read.
 void sondelib_scratch_open(struct scratch *scratch);
-void sondelib_scratch_put(struct scratch *scratch, uint64_t offset, const void *bytes, size_t count);
+void sondelib_scratch_put(struct scratch *scratch, uint64_t offset, const void *bytes,
+                          size_t count);
 void sondelib_scratch_close(struct scratch *scratch);
 
 // What it holds by now. The result outlives the scratch.

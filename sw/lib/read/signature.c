@@ -54,14 +54,14 @@ struct census {
 
 static struct found describe(uint64_t offset, const uint8_t *header) {
     bool whole = header_is_whole(header), chunked = FIELD(header, SONDE_HEADER_FORMAT, CHUNKED);
-    return (struct found){
-        .offset = offset,
-        .whole = whole,
-        .chunked = chunked,
-        .repeats = whole && chunked && FIELD(header, SONDE_HEADER_FORMAT, VERSION) >= 2,
-        .run_id = load32(header + SONDE_HEADER_RUN_ID),
-        .region_address = load64(header + SONDE_HEADER_REGION_ADDRESS),
-        .region_bytes = load64(header + SONDE_HEADER_REGION_BYTES)};
+    return (struct found){.offset = offset,
+                          .whole = whole,
+                          .chunked = chunked,
+                          .repeats =
+                              whole && chunked && FIELD(header, SONDE_HEADER_FORMAT, VERSION) >= 2,
+                          .run_id = load32(header + SONDE_HEADER_RUN_ID),
+                          .region_address = load64(header + SONDE_HEADER_REGION_ADDRESS),
+                          .region_bytes = load64(header + SONDE_HEADER_REGION_BYTES)};
 }
 
 // The position of the first trace chunk behind a header, if one follows soon.
@@ -85,7 +85,8 @@ static bool belongs_to(const struct found *current, const struct found *next) {
     if (current->repeats)
         return !next->whole || (next->repeats && next->run_id == current->run_id);
     // Inside a dump may lie the header of an earlier region, which was at another address.
-    return current->whole && !current->chunked && next->offset - current->offset < current->region_bytes &&
+    return current->whole && !current->chunked &&
+           next->offset - current->offset < current->region_bytes &&
            next->region_address != current->region_address;
 }
 

@@ -78,7 +78,7 @@ static char *to_utf8(const uint8_t *bytes, size_t size, char *text) {
 // What editors and spreadsheets put in unasked.
 static const struct {
     const char *found, *meant;
-} tidy[] = {{"\r\n", "\n"},   {"\r", "\n"},   {"\u00A0", " "},
+} tidy[] = {{"\r\n", "\n"},  {"\r", "\n"},   {"\u00A0", " "},
             {"\u202F", " "}, {"\uFEFF", ""}, {"\u200B", ""}};
 
 // The control character at `at`, or -1. glibc lets codes beyond Unicode through, which count too.

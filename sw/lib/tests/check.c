@@ -13,6 +13,7 @@ static struct {
 static size_t count, running;
 static jmp_buf escape;
 uint64_t test_case;
+struct bytes image;
 
 void add_test(const char *name, void (*run)(void)) {
     if (count == sizeof tests / sizeof *tests)
@@ -27,8 +28,8 @@ void check_failed(const char *file, int line, const char *condition) {
     longjmp(escape, 1);
 }
 
-struct sonde_capture *open_image(const struct bytes *image) {
-    struct sonde_capture *capture = sonde_capture_open_memory(image->data, image->size, NULL);
+struct sonde_capture *open_image(const struct bytes *bytes) {
+    struct sonde_capture *capture = sonde_capture_open_memory(bytes->data, bytes->size, NULL);
     CHECK(capture);
     return capture;
 }
@@ -49,6 +50,7 @@ int main(int argc, char **argv) {
         if (argc > 1 && !strstr(tests[running].name, argv[1]))
             continue;
         test_case = 0;
+        image.size = 0; // tests share their seeds, and so their run ids
         if (setjmp(escape) == 0) {
             tests[running].run();
             printf("PASS %s\n", tests[running].name);

@@ -9,6 +9,8 @@ _Noreturn void check_failed(const char *file, int line, const char *condition);
 
 // Named in the message of a failure, so that a test may loop over seeds or cases.
 extern uint64_t test_case;
+// Room for a capture. Each test finds it empty.
+extern struct bytes image;
 
 #define TEST(name)                                                                                 \
     static void name(void);                                                                        \
@@ -19,7 +21,7 @@ extern uint64_t test_case;
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
 
-struct sonde_capture *open_image(const struct bytes *image);
+struct sonde_capture *open_image(const struct bytes *bytes);
 const struct sonde_capture_finding *find_finding(const struct sonde_capture *capture,
                                                  enum sonde_capture_finding_kind kind);
 

@@ -139,7 +139,8 @@ TEST(no_changed_bit_of_a_header_passes_for_a_shift) {
         begin_run();
         w.buffer_bytes = 256;
         for (unsigned i = 0; i < 400; i++) // in packets of 128 bytes, where they are not compressed
-            writer_event(&w, &(struct sonde_decode_event){.time = i + 1, .channel = (uint8_t)(i / 28)});
+            writer_event(&w,
+                         &(struct sonde_decode_event){.time = i + 1, .channel = (uint8_t)(i / 28)});
         writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
         const struct written_event *hit = &written(&w)[28 * (2 + test_case % 7)];
         w.stream.data[hit->start + test_case / 9 / 8] ^= (uint8_t)(1 << test_case / 9 % 8);
@@ -156,6 +157,18 @@ TEST(no_changed_bit_of_a_header_passes_for_a_shift) {
     }
 }
 
+TEST(memory_that_looks_like_packets_behind_a_dump_is_no_damage) {
+    for (; test_case < 54; test_case++) {
+        whole_run(1000);
+        image.size = 0;
+        uint32_t blocks = (uint32_t)(w.stream.size / 4096 / (1 + test_case / 9 % 2) + 2);
+        writer_dump(&w, &image, blocks, test_case / 18 ? draw(&seed, blocks) : 0);
+        for (uint32_t left = 1 + draw(&seed, 2000); left--;)
+            store(bytes_extend(&image, 8), 0xF0000000A0001004 + draw(&seed, 500), 8);
+        expect_clean(open_image(&image), strike(0, oldest_kept(blocks)));
+    }
+}
+
 TEST(console_text_between_and_after_chunks_is_no_damage) {
     static const char text[] = "\033[1mCHNK caf\xC3\xA9\033[0m\r\nok\r\n";
     for (test_case = 18; test_case < 270; test_case += test_case % 9 == 8 ? 19 : 1) {
@@ -166,7 +179,9 @@ TEST(console_text_between_and_after_chunks_is_no_damage) {
             splice(at, 0, text, bytes);
             added += bytes;
             at += bytes;
-            at += at == image.size ? 1 : image.data[at] == 'C' ? 24 + word_at(at + 16) : PREAMBLE_BYTES;
+            at += at == image.size        ? 1
+                  : image.data[at] == 'C' ? 24 + word_at(at + 16)
+                                          : PREAMBLE_BYTES;
         }
         struct sonde_capture *capture = open_image(&image);
         const struct sonde_capture_summary *s = expect_events(capture);
@@ -182,7 +197,8 @@ TEST(a_dump_that_is_slower_than_the_ring_gives_its_whole_packets_and_the_cause) 
         w.buffer_bytes = 128;
         traffic(30000);
         size_t blocks = 2 + draw(&seed, 6), ring_bytes = 4096 * blocks, whole = w.stream.size;
-        // At one more than a multiple of `blocks`, each sync record could be the very place that is overtaken.
+        // At one more than a multiple of `blocks`, each sync record could be the very place that is
+        // overtaken.
         size_t speed = 3 + draw(&seed, 12);
         speed += speed % blocks == 1;
         size_t head = ring_bytes + 4 * (size_t)draw(&seed, 10000);

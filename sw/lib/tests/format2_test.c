@@ -20,7 +20,6 @@ static uint64_t events_in_image(void) {
     return found;
 }
 
-
 static uint32_t checksum_of_zeros(size_t words, uint32_t run_id) {
     uint8_t bytes[4 * 2056] = {0};
     seal(bytes, 4 * words, run_id, run_id);
@@ -28,8 +27,8 @@ static uint32_t checksum_of_zeros(size_t words, uint32_t run_id) {
     return last[0] | last[1] << 8 | last[2] << 16 | (uint32_t)last[3] << 24;
 }
 
-// The checksum is linear, so another run id changes it by the checksum of zeros under the XOR of the
-// two ids. That is never zero if the 32 single bits give independent results.
+// The checksum is linear, so another run id changes it by the checksum of zeros under the XOR of
+// the two ids. That is never zero if the 32 single bits give independent results.
 TEST(format_2_fails_under_every_other_run_id_at_every_length) {
     for (test_case = 3; test_case <= 2056; test_case++) {
         uint32_t basis[32] = {0}; // by the highest bit
@@ -52,7 +51,8 @@ TEST(format_2_decodes_nothing_under_a_neighbouring_run_id) {
         writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
         writer_dump(&w, &image, 15, 0);
         CHECK(events_in_image() > 1000);
-        store(image.data + 16, test_case < 64 ? 8 + test_case : 7 ^ UINT32_C(1) << test_case % 32, 4);
+        store(image.data + 16, test_case < 64 ? 8 + test_case : 7 ^ UINT32_C(1) << test_case % 32,
+              4);
         seal(image.data, HEADER_BYTES, 0x534F4E44, 0);
         CHECK(events_in_image() == 0);
     }
@@ -85,8 +85,10 @@ TEST(format_2_packets_fail_in_every_other_lap) {
 }
 
 // Counts the mixtures of two laps whose checksum is right in the `compared` bits, as a
-// narrower checksum would be. The headers differ just as the block numbers do: format 1's worst case.
-static unsigned passing_mixtures(bool format_2, bool header_only, unsigned trials, uint32_t compared) {
+// narrower checksum would be. The headers differ just as the block numbers do: format 1's worst
+// case.
+static unsigned passing_mixtures(bool format_2, bool header_only, unsigned trials,
+                                 uint32_t compared) {
     enum { WORDS = 8, BYTES = 4 * WORDS };
     unsigned passed = 0;
     for (unsigned trial = 0; trial < trials; trial++) {
@@ -100,7 +102,8 @@ static unsigned passing_mixtures(bool format_2, bool header_only, unsigned trial
         for (size_t i = 1, fresh = header_only ? 0 : 1 + draw(&seed, WORDS - 2); i <= fresh; i++)
             store(mixture + 4 * i, draw(&seed, UINT32_MAX), 4);
         seal(old, BYTES, format_2 ? run_id : run_id ^ old_place, format_2 ? run_id ^ old_place : 0);
-        seal(mixture, BYTES, format_2 ? run_id : run_id ^ new_place, format_2 ? run_id ^ new_place : 0);
+        seal(mixture, BYTES, format_2 ? run_id : run_id ^ new_place,
+             format_2 ? run_id ^ new_place : 0);
         uint32_t wrong = 0;
         for (size_t i = 0; i < 4; i++)
             wrong |= (uint32_t)(old[BYTES - 4 + i] ^ mixture[BYTES - 4 + i]) << 8 * i;
@@ -115,7 +118,8 @@ TEST(format_2_passes_a_mixture_of_two_laps_only_by_chance) {
     // Chance gives 256, with a standard deviation of 16.
     for (unsigned bits = 4; bits <= 12; bits += 4) {
         for (test_case = 0; test_case + bits <= 32; test_case += 32 - bits) {
-            unsigned passed = passing_mixtures(true, false, 256U << bits, ((1U << bits) - 1) << test_case);
+            unsigned passed =
+                passing_mixtures(true, false, 256U << bits, ((1U << bits) - 1) << test_case);
             CHECK(passed > 256 - 64 && passed < 256 + 64);
         }
     }
@@ -129,7 +133,10 @@ TEST(compressed_packets_are_smaller_and_tell_their_plain_length) {
         w.buffers = 2;
         w.buffer_bytes = 256;
         for (uint32_t i = 0; i < 1000; i++)
-            writer_event(&w, &(struct sonde_decode_event){.time = 70000 + 9 * i, .id = i % 2, .words = 1, .payload = {0x80001000 + i % 5 * 64}});
+            writer_event(&w, &(struct sonde_decode_event){.time = 70000 + 9 * i,
+                                                          .id = i % 2,
+                                                          .words = 1,
+                                                          .payload = {0x80001000 + i % 5 * 64}});
         writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
         writer_dump(&w, &image, 0, 0);
         struct sonde_capture *capture = open_image(&image);
@@ -185,6 +192,8 @@ TEST(the_final_report_gives_the_totals_that_a_full_ring_had_no_room_for) {
     for (; test_case < 12; test_case++) {
         begin_format_2(test_case % 3 == 0);
         traffic(2000);
+        while (w.packed == w.events) // some must still be in their buffers
+            writer_event(&w, &(struct sonde_decode_event){.time = w.time});
         writer_drop(&w, 2, 1066);
         writer_final_report(&w);
         bool reached_ring = test_case >= 8;
@@ -197,7 +206,7 @@ TEST(the_final_report_gives_the_totals_that_a_full_ring_had_no_room_for) {
             splice(400, 1, "", 0);
         struct sonde_capture *capture = open_image(&image);
         const struct sonde_capture_summary *s = expect_events(capture);
-        CHECK(s->flushed && s->report.all.dropped == 1066 && s->lost == 2000 - w.packed);
+        CHECK(s->flushed && s->report.all.dropped == 1066 && s->lost == w.events - w.packed);
         CHECK(s->packets[SONDE_CAPTURE_REPORT] == 1 && s->damaged == (test_case % 4 == 2));
         CHECK(reached_ring == !s->lost);
         struct sonde_decode_packets *packets = sonde_decode_packets_open(capture);
@@ -230,7 +239,8 @@ static void add_notes(void) {
 }
 
 static void expect_notes(const struct sonde_capture *capture) {
-    const struct sonde_capture_note *names = sonde_capture_note(capture, SONDE_CAPTURE_NOTE_NAMES, 0);
+    const struct sonde_capture_note *names =
+        sonde_capture_note(capture, SONDE_CAPTURE_NOTE_NAMES, 0);
     CHECK(names && names->bytes == 6 && memcmp(names->data, "second", 6) == 0);
     CHECK(sonde_capture_note(capture, SONDE_CAPTURE_NOTE_BUILD_ID, SONDE_CAPTURE_ANY_CORE));
     CHECK(!sonde_capture_note(capture, SONDE_CAPTURE_NOTE_BUILD_ID, 0));
@@ -271,7 +281,8 @@ TEST(a_listener_that_joins_late_has_all_from_the_next_chunk_on) {
         const struct sonde_capture_summary *s = sonde_capture_summary(capture);
         strike(0, missed + 4096);
         CHECK(missed_events(capture) == 0 && !s->findings && s->captures == 1);
-        CHECK(s->events + s->overwritten == 6000 && sonde_capture_header(capture)->counter[3].known);
+        CHECK(s->events + s->overwritten == 6000 &&
+              sonde_capture_header(capture)->counter[3].known);
         expect_notes(capture);
         sonde_capture_close(capture);
         image.size = 16384 + 2 * 4096;
@@ -305,8 +316,17 @@ TEST(records_tell_their_changes_and_their_address) {
     for (; test_case < 3; test_case++) {
         begin_format_2(false);
         const uint64_t values[2] = {5, 6};
-        struct sonde_decode_record sent = {.sequence = 0xFFFE, .first = 1, .count = 2, .values = values,
-            .order = 0xABCD, .era = 31, .changed = 0x80000004, .group = 30, .reconfigured = true, .resumed = true, .source = 0xFEDCBA90};
+        struct sonde_decode_record sent = {.sequence = 0xFFFE,
+                                           .first = 1,
+                                           .count = 2,
+                                           .values = values,
+                                           .order = 0xABCD,
+                                           .era = 31,
+                                           .changed = 0x80000004,
+                                           .group = 30,
+                                           .reconfigured = true,
+                                           .resumed = true,
+                                           .source = 0xFEDCBA90};
         for (; sent.time < 40; sent.time++)
             writer_record(&w, &sent);
         if (test_case == 1)

@@ -2,7 +2,7 @@
 #include "check.h"
 #include "properties.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 // Bytes are changed, moved about or cut off. New bytes come from the input, so most stay plausible.
@@ -26,9 +26,12 @@ static void check_mutations(const char *(*properties)(const uint8_t *, size_t), 
     }
 }
 
-TEST(mutated_captures_keep_the_decoder_consistent) {
-    static struct writer w = {.run_id = 5, .beat = 8, .buffers = 4, .buffer_bytes = 128};
-    struct bytes image = {0};
+static void check_mutated_captures(bool compress) {
+    static struct writer w;
+    w = (struct writer){.run_id = 5, .beat = 8, .buffers = 4, .buffer_bytes = 128};
+    w.format_2 = w.compress = compress;
+    if (compress)
+        writer_note(&w, SONDE_CAPTURE_NOTE_NAMES, 0, "names", 5);
     writer_traffic(&w, &(struct traffic){1, 8, 8, true}, 700);
     for (uint64_t n = 0; n < 20; n++)
         writer_record(
@@ -37,10 +40,34 @@ TEST(mutated_captures_keep_the_decoder_consistent) {
                 .time = n, .sample = n % 2, .count = 1, .sequence = (uint32_t)n / 2, .values = &n});
     writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
     writer_dump(&w, &image, 3, 1);
-    check_mutations(capture_properties, image.data, (uint32_t)image.size, 1500);
+    check_mutations(capture_properties, image.data, (uint32_t)image.size, 700);
+    (compress ? writer_drain : writer_chunks)(&w, &image, 1, 512);
+    check_mutations(capture_properties, image.data, (uint32_t)image.size, 700);
+    writer_free(&w);
+}
+
+TEST(mutated_captures_of_format_1_keep_the_decoder_consistent) {
+    check_mutated_captures(false);
+}
+
+TEST(mutated_captures_of_format_2_keep_the_decoder_consistent) {
+    check_mutated_captures(true);
+}
+
+TEST(mutated_listings_keep_the_decoder_consistent) {
+    static struct writer w = {.run_id = 5, .beat = 8, .buffers = 4, .buffer_bytes = 128};
+    static char text[16384];
+    writer_traffic(&w, &(struct traffic){1, 8, 8, true}, 40);
+    writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
     writer_chunks(&w, &image, 1, 512);
-    check_mutations(capture_properties, image.data, (uint32_t)image.size, 1500);
-    free(image.data);
+    CHECK(4 * image.size < sizeof text);
+    char *end = text;
+    for (size_t at = 0; at < image.size; at++) {
+        if (at % 16 == 0)
+            end += sprintf(end, "\n%08zx:", 0x80000000 + at);
+        end += sprintf(end, " %02x", image.data[at]);
+    }
+    check_mutations(file_properties, text, (uint32_t)(end - text), 300);
 }
 
 TEST(mutated_workloads_are_refused_or_sound) {

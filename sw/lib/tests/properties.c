@@ -1,7 +1,12 @@
+#define _POSIX_C_SOURCE 200809L // fileno
 #include "properties.h"
+#include "sonde_counts.h"
+#include "sonde_losses.h"
 #include "sonde_names.h"
 #include "sonde_workload.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *refusal_properties(const struct sonde_decode_error *error) {
@@ -35,11 +40,14 @@ static const char *record_properties(struct sonde_capture *capture) {
     bool ascending = true;
     struct sonde_decode_records *records = sonde_decode_records_open(capture);
     struct sonde_decode_tally *tally = sonde_decode_tally_open(capture);
+    struct sonde_counts *counts = sonde_counts_of_capture(capture, NULL);
     for (const struct sonde_decode_record *r; (r = sonde_decode_records_next(records)); count++) {
         sonde_decode_tally_add(tally, r);
+        sonde_counts_add(counts, r);
         ascending &= r->time >= time;
         time = r->time;
     }
+    sonde_counts_close(counts);
     sonde_decode_tally_close(tally);
     sonde_decode_records_close(records);
     return ascending && count == summary->copies + summary->samples
@@ -47,19 +55,53 @@ static const char *record_properties(struct sonde_capture *capture) {
                : "all records come, in time order";
 }
 
+static const char *loss_properties(struct sonde_capture *capture) {
+    struct sonde_losses *losses = sonde_losses_read(capture);
+    const struct sonde_losses_found *found = sonde_losses_found(losses);
+    bool ordered = true;
+    for (size_t i = 0; i < found->losses; i++)
+        ordered &= found->loss[i].first <= found->loss[i].last &&
+                   (i == 0 || found->loss[i - 1].first <= found->loss[i].first);
+    sonde_losses_close(losses);
+    return ordered ? NULL : "losses are in order, and none ends before it begins";
+}
+
+static const char *content_properties(struct sonde_capture *capture) {
+    const char *broken = trace_properties(capture);
+    if (!broken)
+        broken = record_properties(capture);
+    return broken ? broken : loss_properties(capture);
+}
+
 const char *capture_properties(const uint8_t *data, size_t size) {
     struct sonde_decode_error error = {""};
     struct sonde_capture *capture = sonde_capture_open_memory(data, size, &error);
     if (!capture)
         return refusal_properties(&error);
-    const char *broken = trace_properties(capture);
-    if (!broken)
-        broken = record_properties(capture);
+    const char *broken = content_properties(capture);
     const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
+    bool is_binary = memcmp(data, "\x89SONDE\r\n", 8) == 0; // or else offsets are of the result
     for (size_t i = 0; i < summary->findings && i < SONDE_CAPTURE_MAX_FINDINGS; i++)
-        if (summary->finding[i].offset > size)
+        if (is_binary && summary->finding[i].offset > size)
             broken = "findings lie in the file";
     sonde_capture_close(capture);
+    return broken;
+}
+
+const char *file_properties(const uint8_t *data, size_t size) {
+    enum { CAPTURES_TRIED = 3 };
+    FILE *file = tmpfile();
+    if (!file || fwrite(data, 1, size, file) != size || fflush(file) != 0)
+        abort();
+    const char *broken = NULL;
+    for (unsigned n = 1, captures = 1; n <= captures && n <= CAPTURES_TRIED && !broken; n++) {
+        struct sonde_decode_error error = {""};
+        struct sonde_capture *capture = sonde_capture_open_any(fileno(file), n, NULL, &error);
+        broken = capture ? content_properties(capture) : refusal_properties(&error);
+        captures = capture ? sonde_capture_summary(capture)->captures : 0;
+        sonde_capture_close(capture);
+    }
+    fclose(file);
     return broken;
 }
 

@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 const char *capture_properties(const uint8_t *data, size_t size);
+// As the command opens it: also gzip, and each of several captures.
+const char *file_properties(const uint8_t *data, size_t size);
 const char *workload_properties(const uint8_t *data, size_t size);
 const char *names_properties(const uint8_t *data, size_t size);
 const char *elf_properties(const uint8_t *data, size_t size);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 static struct writer w;
-static struct bytes image;
 
 static void begin_run(void) {
     writer_free(&w);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 struct writer w;
-struct bytes image;
 uint64_t seed;
 
 void begin_run(void) {

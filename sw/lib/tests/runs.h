@@ -5,7 +5,6 @@
 #include "check.h"
 
 extern struct writer w;
-extern struct bytes image;
 extern uint64_t seed;
 
 // Starts a run with a random pool. Nine test cases in a row take each bus width with format 1,

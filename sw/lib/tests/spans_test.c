@@ -145,7 +145,6 @@ static void pair_all(struct sonde_capture *capture, const struct sonde_losses_fo
 
 TEST(a_whole_span_is_true_through_drops_wraps_and_damage) {
     static struct writer w;
-    static struct bytes image;
     uint64_t whole = 0, doubted = 0;
     for (; test_case < 60; test_case++) {
         uint64_t seed = test_case;

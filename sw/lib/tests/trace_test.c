@@ -163,16 +163,17 @@ TEST(decoder_sees_no_damage_in_a_dump_of_a_running_ring) {
 }
 
 TEST(decoder_gives_every_whole_packet_of_a_truncated_dump) {
-    for (; test_case < 60; test_case++) {
-        whole_run(2000);
+    for (; test_case < 360; test_case++) {
+        whole_run(1000);
         writer_dump(&w, &image, 0, 0);
         size_t kept = draw(&seed, (uint32_t)w.stream.size);
+        kept -= test_case % 2 * (kept % 16); // as tools cut it
         image.size = RING_OFFSET + kept;
         strike(kept, UINT64_MAX);
         struct sonde_capture *capture = open_image(&image);
         CHECK(expect_events(capture)->damaged);
         const struct sonde_capture_finding *cut = find_finding(capture, SONDE_CAPTURE_TRUNCATED);
-        CHECK(cut && cut->offset == image.size);
+        CHECK(cut && cut->offset == image.size && !find_finding(capture, SONDE_CAPTURE_SHIFTED));
         sonde_capture_close(capture);
     }
 }

@@ -65,7 +65,8 @@ uint64_t writer_packet(struct writer *w, const uint32_t *word, size_t words, uns
     w->packed += events;
     size_t first = bytes < 4096 - start % 4096 ? bytes : 4096 - start % 4096;
     if (w->format_2)
-        seal(packet, bytes, w->run_id, w->run_id ^ place(w, start + bytes - 4 + (first < bytes ? 16 : 0)));
+        seal(packet, bytes, w->run_id,
+             w->run_id ^ place(w, start + bytes - 4 + (first < bytes ? 16 : 0)));
     else
         seal(packet, bytes, w->run_id ^ place(w, start), 0);
     memcpy(bytes_extend(&w->stream, first), packet, first);

@@ -62,7 +62,8 @@ void writer_drop(struct writer *writer, unsigned source, uint64_t events);
 void writer_report(struct writer *writer, uint32_t causes);
 void writer_record(struct writer *writer, const struct sonde_decode_record *record);
 // Format 2. The final report is that of a stop, whose buffers never reach the stream.
-void writer_note(struct writer *writer, unsigned kind, unsigned index, const void *data, size_t bytes);
+void writer_note(struct writer *writer, unsigned kind, unsigned index, const void *data,
+                 size_t bytes);
 void writer_final_report(struct writer *writer);
 // Any words as a packet. Returns where it starts.
 uint64_t writer_packet(struct writer *writer, const uint32_t *word, size_t words, unsigned events);
