@@ -2,6 +2,7 @@
 #include "examples.h"
 #include "lab.h"
 #include "outlet.h"
+#include "sonde_losses.h"
 
 #define BOTH_HALVES .needs = (TB_COUNTERS | TB_TRACE)
 
@@ -254,9 +255,16 @@ TB_SCENARIO(manual_example_leaves_a_whole_trace_to_dump, .verilator = TB_SMALL, 
     sonde_capture_close(capture);
 }
 
-TB_SCENARIO(manual_example_ends_although_the_ring_is_full, .verilator = TB_SMALL, BOTH_HALVES) {
+TB_SCENARIO(manual_example_leaves_its_totals_in_a_full_ring, .verilator = TB_SMALL, BOTH_HALVES) {
     struct sonde_capture *capture = trace_example(EXAMPLE_EVENTS);
     const struct sonde_capture_summary *summary = sonde_capture_summary(capture);
     CHECK(summary->stream_bytes > 3 * (uint64_t)LAB_PAGE && summary->events < EXAMPLE_EVENTS);
+    struct sonde_fates fates = sonde_losses_fates(summary);
+    CHECK(fates.offered.trust == SONDE_EXACT && fates.missing.trust == SONDE_EXACT);
+    CHECK_EQ(fates.offered.value, EXAMPLE_EVENTS);
+    CHECK_EQ(fates.missing.value, EXAMPLE_EVENTS - summary->events);
+    struct sonde_source_totals totals;
+    CHECK_OK(sonde_trace_get_totals(&example_sonde, 0, &totals));
+    CHECK(totals.dropped > 0 && summary->report.source[0].dropped == totals.dropped);
     sonde_capture_close(capture);
 }

@@ -224,7 +224,8 @@ TB_SCENARIO(driver_refuses_nonsensical_trace_settings, .verilator = TB_EVERY) {
     CHECK_EQ(tb_read(SONDE_TRACE_AGE), 8);
     CHECK_OK(sonde_trace_set_triggers(sonde, SONDE_BY_INPUT, 17, SONDE_NO_LIMIT));
     CHECK_EQ(tb_read(SONDE_TRACE_POST_BYTES), 32);
-    CHECK_EQ(tb_read(SONDE_TRACE_MODE), SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK);
+    CHECK_EQ(tb_read(SONDE_TRACE_MODE) & ~SONDE_TRACE_MODE_FINAL_REPORT_MASK,
+             SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK);
     lab_trace(0);
     REFUSED(sonde_trace_trigger(sonde), BAD_OPERATION);
     REFUSED(sonde_trace_start(sonde), BUSY);
@@ -236,6 +237,7 @@ TB_SCENARIO(nonsensical_trace_ring_written_directly_neither_hangs_nor_escapes,
             .verilator = TB_SMALL | TB_DEFAULT, .needs = TB_TRACE) {
     lab_begin();
     tb_memory_permit(lab.window, lab.window_end - lab.window, TB_NO_ACCESS);
+    tb_write(SONDE_TRACE_MODE, 0); // with no final report
     tb_write(SONDE_TRACE_BLOCKS, 0);
     CHECK_EQ(tb_try_write(SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_START_MASK), TB_SLVERR);
     tb_try_write(SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_FLUSH_MASK);
