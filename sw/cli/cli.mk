@@ -57,6 +57,11 @@ test-views: $(CLI_TEST_TOOLS) $(BUILD)/cli/scripted_capture
 	$(call need,babeltrace2 python3)
 	@$(CLI_TEST_ENV) sw/cli/tests/views.sh $(BUILD)/cli/scripted_capture
 
+.PHONY: test-files
+test-files: $(CLI_TEST_TOOLS)
+	$(call need,babeltrace2 python3 iverilog objcopy xxd gzip)
+	@$(CLI_TEST_ENV) sw/cli/tests/files.sh
+
 test-captures: $(CLI_TEST_TOOLS) $(BUILD)/demo/capture.bin $(CONFIGS:%=$(BUILD)/sim/verilator-%/run)
 	$(call need,babeltrace2 python3 yosys)
 	@$(CLI_TEST_ENV) sw/cli/tests/captures.sh $(BUILD) $(RTL_SOURCES)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests of the command on made-up and stored captures.
+# Tests of the command on made-up captures.
 # shellcheck disable=SC2317 # run_tests calls the tests
 # shellcheck source=sw/cli/tests/common.sh
 source "$(dirname "$0")/common.sh"
@@ -8,9 +8,11 @@ names=$tests/names.csv
 test_help_and_manual_page_name_every_option() {
     exits 0 --version
     grep -qx 'sonde [0-9.]*' out
-    exits 0 events --help
+    exits 0 --help
     [[ ! -s err ]]
-    for option in $(grep -o 'OPTION_[A-Z_]*\] = {"[a-z-]*"' "$tests/../options.c" | cut -d '"' -f 2) help version; do
+    local options
+    options=$(grep -o 'OPTION_[A-Z_]*\] = {"[a-z-]*"' "$tests/../input/options.c" | cut -d '"' -f 2)
+    for option in $options help version; do
         grep -q -- "--$option" out
         sed 's/\\-/-/g' "$tests/../sonde.1" | grep -- "--$option"
     done
@@ -150,18 +152,6 @@ test_an_empty_result_gets_a_note_with_its_cause() {
     make_capture records 2 c
     exits 0 counters c
     [[ ! -s err ]]
-}
-
-# The RTL wrote these in one run of the first release, from format1/events.csv, while counter 0
-# counted every cycle. They must decode for as long as format 1 is read, so never write them anew.
-test_reads_stored_captures_of_format_1() {
-    for capture in "$tests"/format1/{dump,chunks}.bin; do
-        exits 0 events --csv "$capture"
-        [[ ! -s err ]]
-        from_first_cycle <out | cmp - "$tests/format1/events.csv"
-        exits 0 counters --csv "$capture"
-        [[ $(grep -c ',sample,.*,0,,[0-9]*,1000,1000,exact,[0-9]*,exact$' out) == 5 && $(grep -c ',copy,42,' out) == 3 ]]
-    done
 }
 
 test_size_sweeps_pools_and_refuses_what_the_rtl_would() {

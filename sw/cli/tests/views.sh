@@ -176,7 +176,8 @@ test_each_task_has_its_own_spans_and_share_of_the_counters() {
         switch_to 600 2 && echo 'r 610 0 3 0xFF00 510 130' && end 700 $frame
     } | view_all
     spans_are frame,150,550,whole,network frame,250,700,whole,2 'interrupt 7,260,280,whole,'
-    slices_are frame,150,550 frame,250,700 'interrupt 7,260,280'
+    slices_are frame,150,550 frame,250,700 'interrupt 7,260,280' \
+        network,100,200 'task 2,200,500' network,500,600 'task 2,600,700'
     sonde counters --tasks --csv --names "$names" c | tail -n +2 >shares.csv
     diff shares.csv - <<'END'
 0,2,1,300,0,cycles,300,exact

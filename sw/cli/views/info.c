@@ -9,6 +9,22 @@ static void row(struct output *out, const char *name, struct label value) {
     put_format(out, "  %-22s%s\n", name, value.text);
 }
 
+static void print_notes(struct output *out, const struct sonde_capture *capture) {
+    const struct sonde_capture_note *note;
+    for (size_t n = 0; (note = sonde_capture_note_at(capture, n)); n++) {
+        if (note->kind == SONDE_CAPTURE_NOTE_NAMES)
+            row(out, "own names", label("%s bytes", grouped(note->bytes).text));
+        if (note->kind != SONDE_CAPTURE_NOTE_BUILD_ID)
+            continue;
+        bool any_core = note->index == SONDE_CAPTURE_ANY_CORE;
+        put_format(out, "  %-22s",
+                   any_core ? "build id" : label("build id, core %u", note->index).text);
+        for (size_t i = 0; i < note->bytes; i++)
+            put_format(out, "%02x", note->data[i]);
+        put_text(out, "\n");
+    }
+}
+
 static void print_capture(struct output *out, const struct job *job) {
     const struct sonde_capture_header *h = job->header;
     struct sonde_period span = sonde_losses_period(job->summary);
@@ -24,6 +40,7 @@ static void print_capture(struct output *out, const struct job *job) {
     row(out, "time span",
         label("%s, from cycle %s to %s", duration(job, span.last - span.first).text,
               grouped(span.first).text, grouped(span.last).text));
+    print_notes(out, job->capture);
 }
 
 static void print_configuration(struct output *out, const struct sonde_capture_parameters *p) {
