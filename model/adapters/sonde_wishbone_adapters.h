@@ -91,7 +91,7 @@ struct sonde_wishbone_watch {
 
     bool in_burst;
     unsigned open;
-    bool is_write[64 + 1]; // the oldest first
+    bool is_write[256]; // the oldest first
 };
 
 // Gives what happens in this cycle, and steps.

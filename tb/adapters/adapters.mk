@@ -25,6 +25,15 @@ ADAPTER_axi_monitor_default := DATA_WIDTH=64 MAX_OUTSTANDING=15 INC_WIDTH=4
 ADAPTER_axi_monitor_least := DATA_WIDTH=8 MAX_OUTSTANDING=1 INC_WIDTH=1
 ADAPTER_axi_monitor_most := DATA_WIDTH=1024 MAX_OUTSTANDING=256 INC_WIDTH=8
 ADAPTER_axi_monitor_scaled := DATA_WIDTH=128 MAX_OUTSTANDING=32 INC_WIDTH=1
+LATENCY_default := ADDR_WIDTH=32 HAS_RANGE=1 BINS=14 LATENCY_BITS=16 INC_WIDTH=4
+LATENCY_least := ADDR_WIDTH=1 HAS_RANGE=0 BINS=2 LATENCY_BITS=8 INC_WIDTH=1
+LATENCY_most := ADDR_WIDTH=64 HAS_RANGE=1 BINS=30 LATENCY_BITS=24 INC_WIDTH=8
+ADAPTER_axi_latency_default := $(LATENCY_default) ID_WIDTH=4 READ_SLOTS=4 WRITE_SLOTS=4
+ADAPTER_axi_latency_least := $(LATENCY_least) ID_WIDTH=1 READ_SLOTS=0 WRITE_SLOTS=1
+ADAPTER_axi_latency_most := $(LATENCY_most) ID_WIDTH=16 READ_SLOTS=17 WRITE_SLOTS=0
+ADAPTER_wishbone_latency_default := $(LATENCY_default) PIPELINED=0 MAX_OUTSTANDING=4
+ADAPTER_wishbone_latency_pipelined := ADDR_WIDTH=40 HAS_RANGE=1 BINS=30 LATENCY_BITS=8 INC_WIDTH=1 \
+  PIPELINED=1 MAX_OUTSTANDING=3
 ADAPTER_rvfi_probe_default := XLEN=32 INC_WIDTH=4 TRACE_PAYLOAD_WORDS=4 CHANNEL=0 CLASS=0
 ADAPTER_rvfi_probe_least := XLEN=32 INC_WIDTH=1 TRACE_PAYLOAD_WORDS=1 CHANNEL=1 CLASS=2
 ADAPTER_rvfi_probe_most := XLEN=64 INC_WIDTH=8 TRACE_PAYLOAD_WORDS=8 CHANNEL=255 CLASS=15
@@ -51,8 +60,7 @@ ADAPTER_RTL := $(RTL_ADAPTERS) $(filter rtl/common/%,$(RTL_SOURCES))
 # The crossings get two clocks, and synchronisers that are sometimes late.
 CROSSING_RTL := $(filter-out %/sonde_synchronizer.v,$(ADAPTER_RTL)) $(wildcard tb/adapters/crossings/*v)
 adapter_rtl = $(if $(filter %_crossing,$1),$(CROSSING_RTL),$(ADAPTER_RTL))
-ADAPTER_C := $(filter-out %_bench.c,$(wildcard model/adapters/*.c tb/adapters/*.c)) \
-  sw/driver/sonde_pc_sampling.c
+ADAPTER_C := $(filter-out %_bench.c,$(wildcard model/adapters/*.c tb/adapters/*.c sw/driver/*.c))
 
 # The one word that follows ADAPTER_NAME_ in a variable's name.
 adapter_sets = $(sort $(foreach set,$(patsubst ADAPTER_$1_%,%,$(filter ADAPTER_$1_%,$(.VARIABLES))),\

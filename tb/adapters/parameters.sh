@@ -33,6 +33,16 @@ wishbone_monitor INC_WIDTH 0 9
 axi_monitor DATA_WIDTH 4 48 2048
 axi_monitor MAX_OUTSTANDING 0 257
 axi_monitor INC_WIDTH 0 9
+axi_latency ID_WIDTH 17
+axi_latency READ_SLOTS 65
+axi_latency WRITE_SLOTS 65
+axi_latency ADDR_WIDTH 65
+axi_latency HAS_RANGE 2
+axi_latency BINS 1 31
+axi_latency LATENCY_BITS 7 25
+axi_latency INC_WIDTH 9
+wishbone_latency PIPELINED 2
+wishbone_latency MAX_OUTSTANDING 0 65
 rvfi_probe XLEN 16 128
 rvfi_probe INC_WIDTH 0 9
 rvfi_probe TRACE_PAYLOAD_WORDS 0 9

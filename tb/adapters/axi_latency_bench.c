@@ -1,0 +1,234 @@
+// The AXI4 latency monitor in lockstep. Transactions share a few IDs, and those of different IDs
+// end in any order, with their beats interleaved.
+#include "latency_account.h"
+#include "tb_bench.h"
+#include "tb_check.h"
+#include "tb_cores.h"
+#include "tb_random.h"
+#include "tb_scenario.h"
+
+#include <string.h>
+
+enum { MOST_OPEN = 100 };
+
+static struct sonde_axi_latency model;
+static struct {
+    struct sonde_axi_latency_inputs port;
+    uint8_t s_axil_awprot, s_axil_arprot;
+} pins;
+static struct sonde_axi_latency_inputs *const in = &pins.port;
+static struct sonde_latency_outputs out;
+
+static void describe(void) {
+    unsigned id = tb_parameter("ID_WIDTH"), address = tb_parameter("ADDR_WIDTH");
+    TB_INPUT(*in, aresetn, 1);
+    TB_INPUT(*in, axi_awid, id);
+    TB_INPUT(*in, axi_awaddr, address);
+    TB_INPUT(*in, axi_awvalid, 1);
+    TB_INPUT(*in, axi_awready, 1);
+    TB_INPUT(*in, axi_bid, id);
+    TB_INPUT(*in, axi_bvalid, 1);
+    TB_INPUT(*in, axi_bready, 1);
+    TB_INPUT(*in, axi_arid, id);
+    TB_INPUT(*in, axi_araddr, address);
+    TB_INPUT(*in, axi_arvalid, 1);
+    TB_INPUT(*in, axi_arready, 1);
+    TB_INPUT(*in, axi_rid, id);
+    TB_INPUT(*in, axi_rlast, 1);
+    TB_INPUT(*in, axi_rvalid, 1);
+    TB_INPUT(*in, axi_rready, 1);
+    TB_INPUT(pins, s_axil_awprot, 3);
+    TB_INPUT(pins, s_axil_arprot, 3);
+    latency_describe(&in->aresetn, &in->page, &out);
+}
+
+static struct channel {
+    bool write;
+    unsigned slots;
+    bool requesting, answering;
+    struct open {
+        struct timed_transaction account;
+        uint16_t id;
+        unsigned beats_left;
+    } request, open[MOST_OPEN]; // the oldest first
+    unsigned count, answered, overtaken;
+} reads, writes = {.write = true};
+
+// Percentages of cycles, and how many may be open beyond the monitor's slots.
+static struct mood { unsigned requests, answers, ready, beyond; } mood;
+static uint16_t ids[3];
+
+static void start(void) {
+    reads.slots = model.read_slots = tb_parameter("READ_SLOTS");
+    writes.slots = model.write_slots = tb_parameter("WRITE_SLOTS");
+    latency_take_parameters(&model.core);
+    // They differ in the lowest bit alone, or in the highest.
+    ids[1] = 1;
+    ids[2] = (uint16_t)(1U << (tb_parameter("ID_WIDTH") - 1));
+}
+
+static void check(const void *rtl) {
+    sonde_latency_outputs(&model.core, &out);
+    tb_compare(rtl);
+    sonde_axi_latency_step(&model, in);
+    latency_count_lines();
+}
+
+static void play_answer(struct channel *channel, bool *valid, bool *ready, uint16_t *id,
+                        bool *last) {
+    if (!channel->answering && channel->count > 0 && tb_chance(mood.answers, 100)) {
+        uint16_t chosen = channel->open[tb_below(channel->count)].id;
+        for (channel->answered = 0; channel->open[channel->answered].id != chosen;)
+            channel->answered++;
+        channel->answering = true;
+    }
+    struct open *open = &channel->open[channel->answered];
+    *valid = channel->answering;
+    *ready = tb_chance(mood.ready, 100);
+    *id = *valid ? open->id : ids[tb_below(3)];
+    *last = *valid ? open->beats_left == 1 : tb_chance(1, 2);
+    if (!*valid || !*ready)
+        return;
+    channel->answering = false;
+    if (--open->beats_left > 0)
+        return;
+    open->account.end = tb_now();
+    if (channel->slots > 0)
+        latency_account(&open->account);
+    channel->overtaken += channel->answered;
+    memmove(open, open + 1, (--channel->count - channel->answered) * sizeof *open);
+}
+
+static bool has_untracked(const struct channel *channel) {
+    return channel->count > 0 && channel->open[channel->count - 1].account.untracked;
+}
+
+// Tracking resumes in the cycle after the last untracked transaction has ended.
+static void play_request(struct channel *channel, bool after_untracked, bool *valid, bool *ready,
+                         uint16_t *id, uint64_t *address) {
+    struct open *request = &channel->request;
+    if (!channel->requesting) {
+        *request = (struct open){{.write = channel->write, .address = latency_choose_address()},
+                                 ids[tb_below(3)],
+                                 channel->write ? 1 : tb_between(1, 3)};
+        channel->requesting =
+            channel->count < (channel->slots ? channel->slots : 2) + mood.beyond &&
+            tb_chance(mood.requests, 100);
+    }
+    *valid = channel->requesting;
+    *ready = tb_chance(mood.ready, 100);
+    *id = request->id;
+    *address = request->account.address;
+    request->account.stalled += *valid && !*ready;
+    if (*valid && *ready) {
+        request->account.begin = tb_now();
+        request->account.untracked = after_untracked || channel->count >= channel->slots;
+        channel->open[channel->count++] = *request;
+        channel->requesting = false;
+    }
+}
+
+static void drive(void) {
+    bool reads_untracked = has_untracked(&reads), writes_untracked = has_untracked(&writes), last;
+    play_answer(&reads, &in->axi_rvalid, &in->axi_rready, &in->axi_rid, &in->axi_rlast);
+    play_answer(&writes, &in->axi_bvalid, &in->axi_bready, &in->axi_bid, &last);
+    play_request(&reads, reads_untracked, &in->axi_arvalid, &in->axi_arready, &in->axi_arid,
+                 &in->axi_araddr);
+    play_request(&writes, writes_untracked, &in->axi_awvalid, &in->axi_awready, &in->axi_awid,
+                 &in->axi_awaddr);
+}
+
+const struct tb_bench tb_bench = {.module = "sonde_axi_latency",
+                                  .clock = "aclk",
+                                  .inputs = &pins,
+                                  .expected = &out,
+                                  .expected_bytes = sizeof out,
+                                  .describe = describe,
+                                  .start = start,
+                                  .check = check,
+                                  .drive = drive};
+
+static void drain(void) {
+    mood = (struct mood){.answers = 100, .ready = 100};
+    TB_AWAIT(reads.count + writes.count == 0 && !reads.requesting && !writes.requesting, 1000);
+}
+
+static struct mood random_mood(unsigned beyond) {
+    return (struct mood){tb_between(5, 100), tb_between(10, 100), tb_between(20, 100), beyond};
+}
+
+static struct sonde_latency_settings random_settings(void) {
+    bool of_reads = reads.slots > 0 && (writes.slots == 0 || tb_chance(1, 2));
+    return latency_random_settings(of_reads, !of_reads);
+}
+
+// Returns the number of untimed transactions.
+static uint64_t run_and_compare(struct mood wanted, unsigned cycles) {
+    struct sonde_latency_settings settings = random_settings();
+    latency_start(&settings);
+    mood = wanted;
+    tb_wait(cycles);
+    drain();
+    return latency_stop_and_compare();
+}
+
+static unsigned can_time(void) {
+    return (reads.slots > 0 ? 1 : 0) | (writes.slots > 0 ? 2 : 0);
+}
+
+#define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
+
+SCENARIO(bins_longest_and_hangs_are_those_of_traffic_that_ends_out_of_order) {
+    for (uint64_t left = tb_scaled(300) + 10; left > 0; left--)
+        CHECK_EQ(run_and_compare(random_mood(0), tb_between(1, 300)), 0);
+    latency_check_variety();
+    CHECK(reads.overtaken > 0 || reads.slots == 1);
+}
+
+SCENARIO(more_transactions_than_slots_are_untimed_and_never_mistimed) {
+    uint64_t untimed = 0;
+    for (uint64_t left = tb_scaled(200); left > 0 || untimed == 0; left -= left > 0)
+        untimed += run_and_compare(random_mood(tb_between(1, 20)), tb_between(1, 300));
+}
+
+SCENARIO(a_silent_slave_raises_hang_while_it_is_silent) {
+    for (unsigned ready = 0; ready <= 100; ready += 100) {
+        struct sonde_latency_settings settings = random_settings();
+        settings.first_address = settings.last_address = 0;
+        settings.hang_cycles = 100;
+        latency_start(&settings);
+        mood = (struct mood){.requests = 100, .ready = ready};
+        uint64_t begin = tb_now();
+        TB_AWAIT(out.hang, 200);
+        CHECK_EQ(tb_now() - 1 - begin, 100 + 3);
+        tb_wait(300); // beyond the shortest LATENCY_BITS
+        drain();
+        latency_stop_and_compare();
+    }
+}
+
+SCENARIO(settings_and_resets_amid_traffic_leave_no_trace) {
+    for (uint64_t left = tb_scaled(100); left > 0; left--) {
+        mood = random_mood(2);
+        for (unsigned i = 0; i < 20; i++)
+            latency_write_at_random();
+        if (tb_chance(1, 2)) {
+            mood = (struct mood){0};
+            in->aresetn = reads.requesting = writes.requesting = false;
+            reads.answering = writes.answering = false;
+            reads.count = writes.count = 0;
+            tb_wait(1);
+        }
+        in->aresetn = true;
+        drain();
+        run_and_compare(random_mood(0), 50);
+    }
+}
+
+SCENARIO(registers_refuse_what_the_monitor_cannot_do) {
+    latency_check_registers(can_time());
+}
+
+SCENARIO(driver_checks_identity_and_settings_before_it_writes) {
+    latency_check_driver(can_time());
+}
