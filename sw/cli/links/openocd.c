@@ -60,7 +60,7 @@ static bool scan_words(const char *text, uint32_t *words, size_t count) {
         words[i] = (uint32_t)strtoul(text, NULL, 16);
         text += 3 + digits;
     }
-    return !*text;
+    return !text[strspn(text, " ")];
 }
 
 // `phys` keeps an MMU out of the way.
@@ -82,7 +82,7 @@ static bool write_batch(struct openocd *openocd, uint64_t address, const uint32_
     at += snprintf(at, (size_t)(end - at), "} phys]");
     openocd->length = (size_t)(at - openocd->text);
     const char *answer = exchange(openocd, "a write", address);
-    return answer && (!*answer || refuse_answer(openocd, "a write", address));
+    return answer && (scan_words(answer, NULL, 0) || refuse_answer(openocd, "a write", address));
 }
 
 // One of `to` and `from` is NULL.

@@ -142,7 +142,7 @@ class OpenOcd(Server):
                 words = self.read(int(address, 16), int(rest))
             else:
                 self.write(int(address, 16), [int(word, 16) for word in rest.strip("{}").split()])
-            send(" ".join([mark, *map(hex, words)]).encode() + b"\x1a")
+            send(f"{mark} {' '.join(map(hex, words))}".encode() + b"\x1a")
 
 
 class Litex(Server):
