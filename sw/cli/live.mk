@@ -1,12 +1,13 @@
 # The tests of `sonde stat`, `record` and `top` against mocks. sim/jtag has those with real peers.
 
 LIVE_TESTS := sw/cli/tests/live
+BOARD_ADAPTERS := $(wildcard model/adapters/*.c)
 
 $(BUILD)/cli/board: $(patsubst %.c,$(BUILD)/cli/%.o,$(LIVE_TESTS)/board.c \
-    model/adapters/sonde_pc_sampler.c $(filter sw/driver/% model/%,$(CLI_SOURCES)))
+    $(BOARD_ADAPTERS) $(filter sw/driver/% model/%,$(CLI_SOURCES)))
 	@$(CC) $(SONDE_LDFLAGS) $^ -o $@
 
--include $(BUILD)/cli/$(LIVE_TESTS)/board.d $(BUILD)/cli/model/adapters/sonde_pc_sampler.d
+-include $(BUILD)/cli/$(LIVE_TESTS)/board.d $(BOARD_ADAPTERS:%.c=$(BUILD)/cli/%.d)
 
 .PHONY: test-live fuzz-links
 test-live: $(SONDE) $(BUILD)/cli/board

@@ -59,7 +59,18 @@ def test_stat_record_and_top_measure_a_running_core_through_openocd():
     near(speed_of_core(table("counters", "capture.bin")), speed, 0.02)
 
     # The call trace is exact, and shares only Sonde with the sampler.
-    sonde("record", *soc.link, "--recorder", "--ring", "16K", "--period", "97", "--time", "500ms", "-f")
+    sonde(
+        "record",
+        *soc.link,
+        "--recorder",
+        "--ring",
+        "16K",
+        "--period",
+        "97",
+        "--time",
+        "500ms",
+        "-f",
+    )
     truth = profile("capture.bin", "firmware")
     sampled = profile("capture.bin", "firmware", "--by", "cycles")
     screen = shares(sonde("top", *soc.link, "--period", "101", "-I", "200ms", "--time", "1ms"))

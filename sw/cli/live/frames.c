@@ -52,7 +52,7 @@ static void set_profile_up(struct frames *frames, uint32_t classes, double secon
 
 static void begin_own_run(struct frames *frames, double seconds) {
     const struct job *job = frames->session->job;
-    struct run *run = frames->run = run_open(frames->session);
+    struct run *run = frames->run = run_open(frames->session, false);
     struct remote *remote = &run->remote;
     uint32_t classes =
         classes_of(job, run->adapters.samplers ? SONDE_NAMES_SAMPLES : SONDE_NAMES_CALLS);
@@ -77,8 +77,7 @@ static void begin_own_run(struct frames *frames, double seconds) {
         set_profile_up(frames, classes, seconds);
     if (!run->counters.count)
         return;
-    remote_must(remote, sonde_counters_start(&remote->sonde), "starting the counters");
-    run_copy(run, 0);
+    run_start_counters(run);
     drain_frame(frames);
     analyse_frame(frames);
 }

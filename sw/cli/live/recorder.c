@@ -42,22 +42,20 @@ static void start(struct recorder *r) {
                                       .first = run->counters.first,
                                       .period = r->counter_period,
                                       .options = r->plan.recorder ? SONDE_WITH_OVERWRITE : 0};
-    if (r->plan.samples) {
-        run_copy(run, 0);
-        remote_must(remote, sonde_sample_start(&run->fifo, &sampling), "sampling the counters");
-    }
     if (r->plan.ring_bytes) {
         set_trace_up(r);
         remote_must(remote, sonde_trace_start(&remote->sonde), "starting the trace");
     }
     r->file.began = link_now();
-    r->stop_at = r->file.began + seconds_option(r->job, OPTION_TIME, INFINITY);
-    if (r->plan.samples)
-        remote_must(remote, sonde_counters_start(&remote->sonde), "starting the counters");
+    if (r->plan.samples) {
+        run_start_counters(run);
+        remote_must(remote, sonde_sample_start(&run->fifo, &sampling), "sampling the counters");
+    }
+    r->stop_at = link_now() + seconds_option(r->job, OPTION_TIME, INFINITY);
     samplers_start(&run->adapters, r->event, r->pc_period);
 }
 
-// It only writes registers, so the drain's sink may call it.
+// It fetches no memory, so the drain's sink may call it.
 static void stop(struct recorder *r) {
     struct remote *remote = &r->run->remote;
     if (r->stopped)
@@ -65,6 +63,7 @@ static void stop(struct recorder *r) {
     r->stopped = true;
     run_check(r->run);
     samplers_stop(&r->run->adapters);
+    monitors_stop(&r->run->adapters);
     if (r->plan.samples)
         remote_must(remote, sonde_counters_stop(&remote->sonde), "stopping the counters");
     if (r->plan.ring_bytes)
@@ -198,8 +197,10 @@ static void record_stream(struct recorder *r) {
         run_copy(run, 1);
         remote_must(remote, sonde_drain_slots(&run->drain, copies, 1, 1), "the last copy");
     }
-    if (r->plan.ring_bytes)
-        remote_must(remote, sonde_drain_finish(&run->drain), "the end of the trace");
+    // Each ends with the notes, which now have the monitors' maxima.
+    remote_must(remote,
+                (r->plan.ring_bytes ? sonde_drain_finish : sonde_drain_preamble)(&run->drain),
+                "the end of the capture");
     write_whole_chunks();
 }
 
@@ -236,7 +237,7 @@ static void tell_bus_error(struct remote *remote) {
 }
 
 void record_own_run(struct recorder *r, struct session *session) {
-    r->run = run_open(session);
+    r->run = run_open(session, true);
     recorder_read_options(r);
     run_claim(r->run);
     recorder_fit_to_link(r);

@@ -7,16 +7,19 @@
 #include <stdlib.h>
 
 enum { FIFO_SLOTS = 2, COPY_SLOTS = 2, MOST_SAMPLE_SLOTS = 1024, SHORTEST_PERIOD = 32 };
+enum { NOTE_BYTES = 256 }; // covers both notes of a monitor, or the frame around the names
 
 static struct run the_run;
 
-struct run *run_open(struct session *session) {
+struct run *run_open(struct session *session, bool records) {
     struct run *run = &the_run;
     session_connect(session, counters_are_wanted(session->job));
     remote_open(&run->remote, session);
     adapters_open(&run->adapters, &run->remote);
     choose_counters(session->job, run->remote.sonde.parameter[SONDE_PARAM_COUNTERS],
                     &run->counters);
+    choose_monitors(&run->adapters, &run->counters,
+                    records && !session->job->option[OPTION_COUNTERS]);
     return run;
 }
 
@@ -41,8 +44,8 @@ static const char *sign_of_use(struct run *run) {
     for (uint32_t i = 0; p[SONDE_PARAM_COUNTERS] && i < p[SONDE_PARAM_INJECTION_FIFOS]; i++)
         if (page_read(registers, SONDE_FIFO + i * SONDE_FIFO_STRIDE + SONDE_FIFO_CONTROL))
             return "a FIFO is open";
-    if (samplers_are_on(&run->adapters))
-        return "a PC sampler is on";
+    if (adapters_are_on(&run->adapters))
+        return "a PC sampler or a monitor is on";
     if (region_has_signature(&run->remote))
         return "its region holds a capture";
     return page_read(registers, SONDE_RUN_ID) ? "a run has been set up" : NULL;
@@ -75,19 +78,25 @@ void run_claim(struct run *run) {
 
 // ---------------------------------------------------------------- the beginning and the end
 
-static void reset(struct run *run) {
+// Each counter takes seven accesses, so those past the run's are left alone unless `thorough`.
+static void reset(struct run *run, bool thorough) {
     struct remote *remote = &run->remote;
-    bool is_kept = remote->session->link.kept & LINK_KEEPS_WINDOW;
-    samplers_stop(&run->adapters);
-    remote_must(remote, is_kept ? sonde_halt(&remote->sonde) : sonde_reset(&remote->sonde),
-                "resetting Sonde");
+    uint16_t *counters = &remote->sonde.parameter[SONDE_PARAM_COUNTERS], all = *counters;
+    if (!thorough && all)
+        *counters = (uint16_t)max_of(1, run->counters.first + run->counters.count);
+    adapters_turn_off(&run->adapters);
+    enum sonde_error error = remote->session->link.kept & LINK_KEEPS_WINDOW
+                                 ? sonde_halt(&remote->sonde)
+                                 : sonde_reset(&remote->sonde);
+    *counters = all;
+    remote_must(remote, error, "resetting Sonde");
 }
 
 void run_end(struct run *run) {
     if (!run->begun)
         return;
     run->begun = false;
-    reset(run);
+    reset(run, false);
     if (!run->holds_capture)
         region_write(&run->remote, SONDE_HEADER_SIGNATURE_LO, &(uint32_t){0}, 1);
     // Only a read shows that the writes have arrived.
@@ -136,9 +145,9 @@ static uint64_t plan_areas(struct run *run, const struct run_plan *plan,
 }
 
 static uint32_t plan_ring(const struct run *run, const struct run_plan *plan, uint64_t room) {
-    enum { ADAPTER_NOTES = 256 };
     uint64_t fewest = plan->recorder ? 2 : 1;
-    uint64_t notes = plan->notes ? run->remote.session->names_text.size + ADAPTER_NOTES : 0;
+    uint64_t notes = NOTE_BYTES * (1 + (uint64_t)run->adapters.monitors) +
+                     (plan->notes ? run->remote.session->names_text.size : 0);
     uint64_t blocks = min_of(plan->ring_bytes, room > notes ? room - notes : 0) / BLOCK_BYTES;
     return plan->ring_bytes ? (uint32_t)min_of(max_of(blocks, fewest), INT32_MAX) : 0;
 }
@@ -181,7 +190,9 @@ static void set_counters_up(struct run *run) {
     const struct counter_choice *choice = &run->counters;
     for (unsigned c = choice->first; c < choice->first + choice->count; c++) {
         struct sonde_target_number mode = session->target->mode[c];
-        if (choice->chosen[c] || sonde_names_get(session->job->names, SONDE_NAMES_COUNTER, c))
+        bool is_wanted =
+            choice->chosen[c] || sonde_names_get(session->job->names, SONDE_NAMES_COUNTER, c);
+        if (is_wanted && !is_monitors_counter(&run->adapters, c))
             remote_must(&run->remote,
                         sonde_counter_configure(
                             &run->remote.sonde, c, (uint32_t)session->target->line[c].value,
@@ -195,7 +206,10 @@ static void set_counters_up(struct run *run) {
 
 void run_begin(struct run *run, const struct run_plan *plan) {
     atexit(end_on_exit);
-    reset(run);
+    // Another owner's counters may still be set to count, or to trigger.
+    const struct session *session = run->remote.session;
+    reset(run, session->job->option[OPTION_TAKE_OVER] || session->job->option[OPTION_TRIGGER] ||
+                   session->link.exclusive);
     run->begun = true;
     create_region(run, plan);
     if (plan->notes)
@@ -229,6 +243,13 @@ void run_copy(struct run *run, uint32_t slot) {
     remote_must(remote, error,
                 "a copy of the counters failed; is the region one memory to Sonde and to the link, "
                 "with no cache between?");
+}
+
+// A monitor sets its counters up as it starts, which has to be before their first record.
+void run_start_counters(struct run *run) {
+    remote_must(&run->remote, sonde_counters_start(&run->remote.sonde), "starting the counters");
+    monitors_start(&run->adapters);
+    run_copy(run, 0);
 }
 
 uint32_t run_period_for(const struct run *run, double occurrences, double samples) {

@@ -4,7 +4,6 @@
 #define SONDE_RUN_H
 
 #include "adapters.h"
-#include "choice.h"
 
 enum run_area { AREA_COPIES, AREA_SAMPLES };
 
@@ -30,7 +29,8 @@ struct run {
 };
 
 // Connects, checks the identities and chooses the counters. It writes nothing. There is one run.
-struct run *run_open(struct session *session);
+// One that `records` also takes the monitors whose counters have no names.
+struct run *run_open(struct session *session, bool records);
 // Fails if someone else uses Sonde, unless --take-over is given. It writes nothing either.
 void run_claim(struct run *run);
 // Resets Sonde, lays out the region, and sets the counters up without starting them.
@@ -39,6 +39,8 @@ void run_end(struct run *run);
 
 // Copies the counters to a slot of AREA_COPIES, which has two, and waits for that.
 void run_copy(struct run *run, uint32_t slot);
+// Starts the counters and the monitors, and makes the first copy, to slot 0.
+void run_start_counters(struct run *run);
 // Fails if the target was reset, or someone else has begun a run.
 void run_check(struct run *run);
 // A period for the PC samplers that gives so many samples for so many occurrences.

@@ -73,7 +73,7 @@ struct label trigger_causes(uint32_t causes) {
 struct label finding_label(const struct sonde_capture_finding *finding) {
     struct label bytes = {""};
     if (finding->bytes)
-        bytes = label(", %s bytes%s", grouped(finding->bytes).text,
+        bytes = label(", %s byte%s%s", grouped(finding->bytes).text, finding->bytes == 1 ? "" : "s",
                       finding->kind == SONDE_CAPTURE_TRUNCATED ? " short" : "");
     return label("offset %" PRIu64 " (0x%" PRIx64 ")%s: %s", finding->offset, finding->offset,
                  bytes.text, sonde_capture_finding_text(finding->kind));

@@ -9,11 +9,14 @@ extern "C" {
 #endif
 
 #define SONDE_TARGET_MAX_BYTES (16u << 20)
-#define SONDE_TARGET_MAX_ADAPTERS 16 // of each kind
+#define SONDE_TARGET_MAX_SAMPLERS 16
+#define SONDE_TARGET_MAX_MONITORS 64
 #define SONDE_TARGET_MAX_CORES 256
 // What the control port, and each adapter, takes of the bus.
 #define SONDE_TARGET_REGISTER_BYTES 0x20000u
 #define SONDE_TARGET_ADAPTER_BYTES 0x100u
+
+enum sonde_target_timed { SONDE_TARGET_READS = 1, SONDE_TARGET_WRITES = 2 };
 
 struct sonde_target_number {
     bool given;
@@ -23,8 +26,10 @@ struct sonde_target_number {
 struct sonde_target {
     // Addresses on the bus that a link reaches.
     struct sonde_target_number registers, region_on_link;
-    struct sonde_target_number sampler[SONDE_TARGET_MAX_ADAPTERS]; // by core
-    struct sonde_target_number monitor[SONDE_TARGET_MAX_ADAPTERS];
+    struct sonde_target_number sampler[SONDE_TARGET_MAX_SAMPLERS]; // by core
+    // Latency monitors, and a sum of enum sonde_target_timed for each, by their first counter.
+    struct sonde_target_number monitor[SONDE_CAPTURE_MAX_COUNTERS],
+        timed[SONDE_CAPTURE_MAX_COUNTERS];
     // As Sonde's memory port sees it. With a region, `region_on_link` is always given.
     struct sonde_target_number region, region_bytes;
     struct sonde_target_number clock_hz;

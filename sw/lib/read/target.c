@@ -14,30 +14,33 @@ enum column { SETTING, NUMBER, VALUE };
 static const char *const columns[] = {"setting", "number", "value", NULL};
 static const struct table_format format = {columns, 1U << NUMBER, SONDE_TARGET_MAX_BYTES};
 
-// In the order of COUNTER_CONFIG.MODE, from 1.
+// Words stand for their places, from 1: as in COUNTER_CONFIG.MODE, and in enum sonde_target_timed.
 static const char *const modes[] = {"sum", "high", "low", "rise", "fall", NULL};
+static const char *const timings[] = {"reads", "writes", "both", NULL};
 
 static const struct setting {
     const char *name;
-    enum { WHOLE_NUMBER, MODE, PATH } kind;
     size_t offset;
+    enum { WHOLE_NUMBER, WORD, PATH } kind;
     unsigned numbers; // 0 if it takes none
     uint64_t multiple_of, end;
+    const char *const *words;
 } settings[] = {
 #define AT(member) offsetof(struct sonde_target, member)
-    {"registers", WHOLE_NUMBER, AT(registers), 0, 4, UINT64_MAX},
-    {"region", WHOLE_NUMBER, AT(region), 0, PAGE_BYTES, UINT64_MAX},
-    {"region_bytes", WHOLE_NUMBER, AT(region_bytes), 0, PAGE_BYTES, UINT64_MAX},
-    {"region_on_link", WHOLE_NUMBER, AT(region_on_link), 0, 4, UINT64_MAX},
-    {"clock_hz", WHOLE_NUMBER, AT(clock_hz), 0, 1, UINT64_MAX},
-    {"address_bits", WHOLE_NUMBER, AT(address_bits), 0, 32, 65},
-    {"csr_base", WHOLE_NUMBER, AT(csr_base), 0, 4, UINT64_MAX},
-    {"sampler", WHOLE_NUMBER, AT(sampler), SONDE_TARGET_MAX_ADAPTERS, 4, UINT64_MAX},
-    {"monitor", WHOLE_NUMBER, AT(monitor), SONDE_TARGET_MAX_ADAPTERS, 4, UINT64_MAX},
-    {"line", WHOLE_NUMBER, AT(line), SONDE_CAPTURE_MAX_COUNTERS, 1, LINES},
-    {"mode", MODE, AT(mode), SONDE_CAPTURE_MAX_COUNTERS, 1, 0},
-    {"names", PATH, AT(names), 0, 1, 0},
-    {"elf", PATH, AT(elf_of_core), SONDE_TARGET_MAX_CORES, 1, 0},
+    {"registers", AT(registers), WHOLE_NUMBER, 0, 4, UINT64_MAX, NULL},
+    {"region", AT(region), WHOLE_NUMBER, 0, PAGE_BYTES, UINT64_MAX, NULL},
+    {"region_bytes", AT(region_bytes), WHOLE_NUMBER, 0, PAGE_BYTES, UINT64_MAX, NULL},
+    {"region_on_link", AT(region_on_link), WHOLE_NUMBER, 0, 4, UINT64_MAX, NULL},
+    {"clock_hz", AT(clock_hz), WHOLE_NUMBER, 0, 1, UINT64_MAX, NULL},
+    {"address_bits", AT(address_bits), WHOLE_NUMBER, 0, 32, 65, NULL},
+    {"csr_base", AT(csr_base), WHOLE_NUMBER, 0, 4, UINT64_MAX, NULL},
+    {"sampler", AT(sampler), WHOLE_NUMBER, SONDE_TARGET_MAX_SAMPLERS, 4, UINT64_MAX, NULL},
+    {"monitor", AT(monitor), WHOLE_NUMBER, SONDE_CAPTURE_MAX_COUNTERS, 4, UINT64_MAX, NULL},
+    {"timed", AT(timed), WORD, SONDE_CAPTURE_MAX_COUNTERS, 1, 0, timings},
+    {"line", AT(line), WHOLE_NUMBER, SONDE_CAPTURE_MAX_COUNTERS, 1, LINES, NULL},
+    {"mode", AT(mode), WORD, SONDE_CAPTURE_MAX_COUNTERS, 1, 0, modes},
+    {"names", AT(names), PATH, 0, 1, 0, NULL},
+    {"elf", AT(elf_of_core), PATH, SONDE_TARGET_MAX_CORES, 1, 0, NULL},
 #undef AT
     {0},
 };
@@ -70,18 +73,23 @@ static bool set_path(struct table *table, char **path) {
     return !differs || given_twice(table);
 }
 
-static bool read_mode(struct table *table, uint64_t *mode) {
-    for (*mode = 1; modes[*mode - 1]; ++*mode)
-        if (sondelib_same_word(table->cell[VALUE], modes[*mode - 1]))
+static bool read_word(struct table *table, const struct setting *setting, uint64_t *place) {
+    char list[64] = "";
+    for (*place = 1; setting->words[*place - 1]; ++*place) {
+        const char *word = setting->words[*place - 1];
+        if (sondelib_same_word(table->cell[VALUE], word))
             return true;
-    return sondelib_table_fail(table, "a mode is sum, high, low, rise or fall, not \"%.40s\"",
+        size_t length = strlen(list);
+        snprintf(list + length, sizeof list - length, "%s, ", word);
+    }
+    return sondelib_table_fail(table, "%s is one of %sand not \"%.40s\"", setting->name, list,
                                table->cell[VALUE]);
 }
 
 static bool set_number(struct table *table, const struct setting *setting,
                        struct sonde_target_number *number) {
     uint64_t value;
-    if (setting->kind == MODE ? !read_mode(table, &value)
+    if (setting->kind == WORD ? !read_word(table, setting, &value)
                               : !sondelib_table_number(table, VALUE, setting->end, NULL, &value))
         return false;
     if (value % setting->multiple_of)
@@ -99,7 +107,7 @@ static bool read_row(struct sonde_target *target, struct table *table) {
         return sondelib_table_fail(table,
                                    "unknown setting \"%.40s\"; the settings are registers, region, "
                                    "region_bytes, region_on_link, clock_hz, names, elf, sampler, "
-                                   "monitor, line, mode, address_bits and csr_base",
+                                   "monitor, timed, line, mode, address_bits and csr_base",
                                    table->cell[SETTING]);
     bool numbered = *table->cell[NUMBER];
     if (numbered && !setting->numbers)
@@ -223,12 +231,16 @@ static void add_range(struct range *ranges, size_t *count, const char *name, int
 
 // A slip in one digit must not send a write into another device's registers.
 static bool check_ranges(const struct sonde_target *t, struct sonde_decode_error *error) {
-    struct range ranges[2 + 2 * SONDE_TARGET_MAX_ADAPTERS];
+    struct range ranges[2 + SONDE_TARGET_MAX_SAMPLERS + SONDE_TARGET_MAX_MONITORS];
     size_t count = 0;
     add_range(ranges, &count, "registers", -1, t->registers, SONDE_TARGET_REGISTER_BYTES);
     add_range(ranges, &count, "region", -1, t->region_on_link, t->region_bytes.value);
-    for (int i = 0; i < SONDE_TARGET_MAX_ADAPTERS; i++) {
+    for (int i = 0; i < SONDE_TARGET_MAX_SAMPLERS; i++)
         add_range(ranges, &count, "sampler", i, t->sampler[i], SONDE_TARGET_ADAPTER_BYTES);
+    for (int i = 0, monitors = 0; i < SONDE_CAPTURE_MAX_COUNTERS; i++) {
+        if ((monitors += t->monitor[i].given) > SONDE_TARGET_MAX_MONITORS)
+            return sondelib_fail(error, "more than the limit of %d monitors",
+                                 SONDE_TARGET_MAX_MONITORS);
         add_range(ranges, &count, "monitor", i, t->monitor[i], SONDE_TARGET_ADAPTER_BYTES);
     }
     for (const struct range *a = ranges; a < ranges + count; a++) {

@@ -1,5 +1,6 @@
-// A board for the tests of the live commands: the models of Sonde and of a PC sampler, a memory,
-// and a made-up core whose behaviour is known. The arguments are Sonde's parameters, as NAME=VALUE.
+// A board for the tests of the live commands: the models of Sonde, a PC sampler and a latency
+// monitor, a memory, and a made-up core whose behaviour is known. The arguments are Sonde's
+// parameters, as NAME=VALUE.
 //
 // Each line of standard input is a request, with numbers in hex, and gets one line in answer:
 //   read ADDRESS COUNT, write ADDRESS WORD..., run CYCLES, reset, trigger
@@ -9,6 +10,7 @@
 //   drain, finish    what that firmware sends next, and at its end
 #define _POSIX_C_SOURCE 200809L
 #include "sonde_adapters.h"
+#include "sonde_latency_adapters.h"
 #include "sonde_model.h"
 #include "sonde_notes.h"
 #include "sonde_pc_sampling.h"
@@ -21,6 +23,7 @@
 // As in mock.py. The core spends three quarters of its time at HOT_PC, and misses at COLD_PC.
 enum { MEMORY = 0x40000000, MEMORY_BYTES = 1 << 20, REGISTERS = 0x50000000, SAMPLER = 0x60000000 };
 enum { REGION = MEMORY + 0x1000, FIRMWARE_BYTES = 0x10000, HOT_PC = 0x1000, COLD_PC = 0x1040 };
+enum { MONITOR = 0x60000100, MONITOR_COUNTER = 8, MONITOR_BINS = 8, READ_CYCLES = 5 };
 
 static struct sonde_model_params params;
 static struct sonde_model *model;
@@ -29,6 +32,9 @@ static struct sonde_outputs out;
 static struct sonde_pc_sampler sampler;
 static struct sonde_pc_sampler_inputs sampler_in;
 static struct sonde_pc_sampler_outputs sampler_out;
+static struct sonde_axi_latency monitor;
+static struct sonde_axi_latency_inputs monitor_in;
+static struct sonde_latency_outputs monitor_out;
 static uint32_t memory[MEMORY_BYTES / 4];
 static uint64_t now, event_period, stalls, refusals;
 
@@ -92,10 +98,24 @@ static void run_core(void) {
         params.trace_sources ? (uint16_t)(offers << 1 | sampler_out.source.trace_valid) : 0;
 }
 
+// A read begins in every 16th cycle. The monitor's lines are line 1 of their counters.
+static void run_monitor(void) {
+    sonde_latency_outputs(&monitor.core, &monitor_out);
+    for (unsigned i = 0; i < MONITOR_BINS + 2 && params.counters; i++)
+        sonde_set_line(&in, params.inc_width, (MONITOR_COUNTER + i) * params.events_per_counter + 1,
+                       monitor_out.lines[i]);
+    monitor_in.aresetn = in.aresetn;
+    monitor_in.axi_arvalid = monitor_in.axi_arready = now % 16 == 4;
+    monitor_in.axi_rvalid = monitor_in.axi_rready = monitor_in.axi_rlast =
+        now % 16 == 4 + READ_CYCLES;
+    sonde_axi_latency_step(&monitor, &monitor_in);
+}
+
 static void run_cycle(void) {
     sonde_model_outputs(model, &out);
     sonde_pc_sampler_outputs(&sampler, &sampler_out);
     run_core();
+    run_monitor();
     sonde_model_step(model, &in);
     sonde_pc_sampler_step(&sampler, &sampler_in);
     if (in.aresetn)
@@ -106,7 +126,7 @@ static void run_cycle(void) {
     now++;
 }
 
-// Both ports have the same names for their signals.
+// All ports have the same names for their signals.
 #define ACCESS(inputs, outputs, offset, written, result)                                           \
     (inputs).s_axil_awaddr = (inputs).s_axil_araddr = (offset);                                    \
     (inputs).s_axil_wdata = (written) ? *(written) : 0;                                            \
@@ -128,6 +148,8 @@ static uint32_t access_bus(uint64_t address, const uint32_t *written) {
         ACCESS(in, out, (uint32_t)(address - REGISTERS), written, value);
     } else if (address - SAMPLER < 0x100) {
         ACCESS(sampler_in, sampler_out, (uint8_t)address, written, value);
+    } else if (address - MONITOR < 0x100) {
+        ACCESS(monitor_in.page, monitor_out, (uint8_t)address, written, value);
     } else if (address - MEMORY < MEMORY_BYTES) {
         value = *word_at(address) = written ? *written : *word_at(address);
     }
@@ -138,7 +160,8 @@ static void reset(void) {
     in.aresetn = in.m_axi_bvalid = in.m_axi_wready = false;
     in.s_axil_bready = in.s_axil_rready = true;
     sampler_in.s_axil_bready = sampler_in.s_axil_rready = true;
-    in.s_axil_wstrb = sampler_in.s_axil_wstrb = 0xF;
+    monitor_in.page.s_axil_bready = monitor_in.page.s_axil_rready = true;
+    in.s_axil_wstrb = sampler_in.s_axil_wstrb = monitor_in.page.s_axil_wstrb = 0xF;
     run_cycle();
     run_cycle();
     in.aresetn = true;
@@ -264,6 +287,10 @@ int main(int argc, char **argv) {
     if (!(model = sonde_model_create(&params)))
         return EXIT_FAILURE;
     sampler = (struct sonde_pc_sampler){.lines = 1, .period_bits = 24};
+    monitor = (struct sonde_axi_latency){
+        .read_slots = 2,
+        .write_slots = 2,
+        .core = {.addr_width = 32, .bins = MONITOR_BINS, .latency_bits = 12}};
     reset();
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, stdin) > 0; fflush(stdout)) {

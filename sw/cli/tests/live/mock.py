@@ -116,7 +116,7 @@ class Server:
 
     def check_manners(self, region=REGION, region_bytes=REGION_BYTES):
         equal(self.accesses[0], ("read", REGISTERS, 1))
-        allowed = [(REGISTERS, 0x20000), (SAMPLER, 0x100), (region, region_bytes)]
+        allowed = [(REGISTERS, 0x20000), (SAMPLER, 0x200), (region, region_bytes)]
         for _, address, count in self.accesses:
             assert any(a <= address and address + 4 * count <= a + n for a, n in allowed), address
         equal(self.board.ask("stalls"), [0, 0])

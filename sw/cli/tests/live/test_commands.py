@@ -143,6 +143,19 @@ def test_record_samples_by_another_event_and_filters():
     sonde("record", *server.link, "-f", "--by", "hits", status=2, says='only "cycles", "misses"')
 
 
+def test_a_latency_monitor_is_set_up_and_its_histogram_recorded():
+    target = TARGET + f"monitor,8,{SAMPLER + 0x100:#x}\nline,8,1\n"
+    server = Litex(Board(), target)
+    sonde("record", *server.link, *BRIEFLY)
+    rows = table("counters", "--histograms", "capture.bin")
+    print(rows, sonde("counters", "--histograms", "capture.bin"))
+    assert server.board.ask("read", SAMPLER + 0x10C, 1)[0] >> 31 == 0
+    values, cycles = counts(server, "-e", "8-17")
+    near(sum(values.values()), cycles / 16, 1)
+    equal(sum(counts(Litex(Board(), target + "timed,8,writes\n"), "-e", "8-17")[0].values()), 0)
+    server.check_manners()
+
+
 def test_record_ends_at_a_counters_threshold():
     sonde("record", *Litex(Board(events=50)).link, "--trigger", "loads=500")
     assert re.search("trigger.*counter", sonde("info", "capture.bin"))
@@ -277,7 +290,7 @@ def test_faulty_targets_and_options_are_refused_before_any_access():
         ("region,,0x2000\n", "target.csv:8: region already has another value"),
         ("monitor,,0x7000\n", "the number is empty"),
         ("monitor,0,0x7002\n", "no multiple of 4"),
-        ("mode,1,edge\n", "a mode is sum"),
+        ("mode,1,edge\n", "mode is one of sum, high"),
         (f"sampler,1,{REGISTERS + 0x100:#x}\n", "registers and sampler 1 overlap"),
         ("constant,x,1\n", 'no memory region "sonde"'),
     ]:

@@ -43,6 +43,9 @@ def test_nothing_is_written_unless_every_identity_is_right():
         for command in ("stat", "record"):
             sonde(command, *server.link, "--take-over", status=1, says=f"0x70000000: {says}")
         equal(server.writes(), [])
+    server = OpenOcd(Board(), TARGET + "monitor,8,0x70000000\n")
+    sonde("record", *server.link, status=1, says="no latency monitor")
+    equal(server.writes(), [])
     equal(list(Path().glob("*.bin")) + list(Path().glob(".sonde*")), [])
 
 
