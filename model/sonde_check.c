@@ -11,6 +11,17 @@ static bool power_between(unsigned value, unsigned least, unsigned most) {
     return between(value, least, most) && (value & (value - 1)) == 0;
 }
 
+// A fixed window is aligned to its size, and within the address space.
+static bool window_is_placed(const struct sonde_model_params *params) {
+    unsigned first = params->fixed_window_first;
+    if (params->fixed_window_pages == 0) {
+        return first == 0;
+    }
+    unsigned page_bits = params->axi_addr_width - 12;
+    return first % params->fixed_window_pages == 0 &&
+           first >> (page_bits < 31 ? page_bits : 31) == 0;
+}
+
 const char *sonde_model_check_params(const struct sonde_model_params *params) {
     const struct {
         const char *name;
@@ -34,6 +45,12 @@ const char *sonde_model_check_params(const struct sonde_model_params *params) {
         {"AXI_MAX_OUTSTANDING", between(params->axi_max_outstanding, 1, 64)},
         {"EXTERNAL_TIME", between(params->external_time, 0, 1)},
         {"TRACE_COMPRESS", between(params->trace_compress, 0, 1)},
+        {"NO_FORMAT_1", between(params->no_format_1, 0, 1)},
+        {"NO_RECORDER", between(params->no_recorder, 0, 1)},
+        {"PLAIN_COUNTERS", between(params->plain_counters, 0, 1)},
+        {"FIXED_WINDOW_PAGES",
+         params->fixed_window_pages == 0 || power_between(params->fixed_window_pages, 4, 524288)},
+        {"FIXED_WINDOW_FIRST", window_is_placed(params)},
     };
     for (size_t i = 0; i < sizeof checks / sizeof checks[0]; i++) {
         if (!checks[i].supported) {

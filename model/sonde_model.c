@@ -93,7 +93,7 @@ void sonde_model_outputs(const struct sonde_model *model, struct sonde_outputs *
     out->m_axi_awburst = out->m_axi_arburst = INCR;
 
     out->m_axi_awvalid = write->m_axi_awvalid;
-    out->m_axi_awaddr = write->aw.addr;
+    out->m_axi_awaddr = sonde_window_base(&model->params) | write->aw.addr;
     out->m_axi_awlen = write->aw.length;
     out->m_axi_awcache = SONDE_FIELD_OF(write->aw_attributes, SONDE_DMA_ATTRIBUTES_CACHE);
     out->m_axi_awprot = SONDE_FIELD_OF(write->aw_attributes, SONDE_DMA_ATTRIBUTES_PROT);
@@ -105,7 +105,7 @@ void sonde_model_outputs(const struct sonde_model *model, struct sonde_outputs *
     out->m_axi_bready = !write->answer.responded_q;
 
     out->m_axi_arvalid = read->m_axi_arvalid;
-    out->m_axi_araddr = read->m_axi_araddr;
+    out->m_axi_araddr = sonde_window_base(&model->params) | read->m_axi_araddr;
     out->m_axi_arlen = read->m_axi_arlen;
     out->m_axi_arcache = SONDE_FIELD_OF(read->ar_attributes, SONDE_DMA_ATTRIBUTES_CACHE);
     out->m_axi_arprot = SONDE_FIELD_OF(read->ar_attributes, SONDE_DMA_ATTRIBUTES_PROT);

@@ -32,8 +32,16 @@ extern "C" {
     X(AXI_MAX_OUTSTANDING, axi_max_outstanding)                                                    \
     X(EXTERNAL_TIME, external_time)
 
-// Those, and then the parameters that show in FEATURES.
-#define SONDE_FOR_EACH_RTL_PARAM(X) SONDE_FOR_EACH_PARAM(X) X(TRACE_COMPRESS, trace_compress)
+// Those, and then the parameters that show in FEATURES and the window's registers. Each of these
+// may be left 0, as in the RTL.
+#define SONDE_FOR_EACH_RTL_PARAM(X)                                                                \
+    SONDE_FOR_EACH_PARAM(X)                                                                        \
+    X(TRACE_COMPRESS, trace_compress)                                                              \
+    X(NO_FORMAT_1, no_format_1)                                                                    \
+    X(NO_RECORDER, no_recorder)                                                                    \
+    X(PLAIN_COUNTERS, plain_counters)                                                              \
+    X(FIXED_WINDOW_PAGES, fixed_window_pages)                                                      \
+    X(FIXED_WINDOW_FIRST, fixed_window_first)
 
 struct sonde_model_params {
 #define SONDE_PARAM_FIELD(name, field) unsigned field;

@@ -20,7 +20,12 @@ module sonde #(
     parameter integer AXI_MAX_BURST = 256,  // beats
     parameter integer AXI_MAX_OUTSTANDING = 32,  // write bursts
     parameter integer EXTERNAL_TIME = 0,  // 1 takes the time from time_in
-    parameter integer TRACE_COMPRESS = 0  // 1 adds the compressor of format 2
+    parameter integer TRACE_COMPRESS = 0,  // 1 adds the compressor of format 2
+    parameter integer NO_FORMAT_1 = 0,  // 1 leaves only format 2
+    parameter integer NO_RECORDER = 0,  // 1 removes the flight recorder and the triggers
+    parameter integer PLAIN_COUNTERS = 0,  // 1 removes thresholds, loads, LOW, RISE and FALL
+    parameter integer FIXED_WINDOW_PAGES = 0,  // of 4 KiB; 0 lets software set the window
+    parameter integer FIXED_WINDOW_FIRST = 0  // its first page: the address >> 12
 ) (
     input wire aclk,
     input wire aresetn,
@@ -110,6 +115,16 @@ module sonde #(
   `include "sonde_regs.vh"
   `include "sonde_format.vh"
 
+  // Inside a fixed window, the blocks keep only the low bits of each address.
+  localparam FIXED_WINDOW = FIXED_WINDOW_PAGES != 0;
+  localparam integer ADDR_BITS = FIXED_WINDOW ? 12 + $clog2(FIXED_WINDOW_PAGES) : AXI_ADDR_WIDTH;
+  localparam [63:0] WINDOW_BASE = {21'd0, FIXED_WINDOW_FIRST[30:0], 12'd0};
+
+  localparam [31:0] ABSENT = (NO_FORMAT_1 != 0 ? SONDE_FEATURES_FORMAT_1_MASK : 0) |
+      (NO_RECORDER != 0 ? SONDE_FEATURES_RECORDER_MASK : 0) |
+      (PLAIN_COUNTERS != 0 ? SONDE_FEATURES_ALL_MODES_MASK | SONDE_FEATURES_THRESHOLDS_MASK |
+       SONDE_FEATURES_LOADS_MASK : 0) | (FIXED_WINDOW ? SONDE_FEATURES_SET_WINDOW_MASK : 0);
+
   localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
   localparam integer BURST_BITS = $clog2(AXI_MAX_BURST);  // at most 4 KiB, even with 128 bits
   localparam
@@ -155,7 +170,12 @@ module sonde #(
       .AXI_MAX_BURST(AXI_MAX_BURST),
       .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
       .EXTERNAL_TIME(EXTERNAL_TIME),
-      .TRACE_COMPRESS(TRACE_COMPRESS)
+      .TRACE_COMPRESS(TRACE_COMPRESS),
+      .NO_FORMAT_1(NO_FORMAT_1),
+      .NO_RECORDER(NO_RECORDER),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS),
+      .FIXED_WINDOW_PAGES(FIXED_WINDOW_PAGES),
+      .FIXED_WINDOW_FIRST(FIXED_WINDOW_FIRST)
   ) u_check ();
 
   wire clk = aclk;
@@ -163,8 +183,8 @@ module sonde #(
 
   // ---- Registers and time. Index 0 is the shared page, 1 the bank, 2 the DMA and 3 the trace.
 
-  wire [AXI_ADDR_WIDTH-1:12] window_first, window_last;
-  wire [AXI_ADDR_WIDTH-1:0] write_fault_addr;
+  wire [ADDR_BITS-1:12] window_first, window_last;
+  wire [ADDR_BITS-1:0] aw_addr, ar_addr, write_fault_addr;
   wire [55:0] now;
   wire [31:0] reg_wdata, run_id;
   wire [31:0] shared_rdata, bank_rdata, dma_rdata, trace_rdata;
@@ -211,9 +231,11 @@ module sonde #(
   );
 
   sonde_shared_regs #(
-      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .AXI_ADDR_WIDTH(ADDR_BITS),
       .INJECTION_FIFOS(INJECTION_FIFOS),
       .CAN_COMPRESS(TRACE_SOURCES > 0 ? TRACE_COMPRESS : 0),
+      .ABSENT(ABSENT),
+      .WINDOW_BASE(WINDOW_BASE),
       .PARAMETERS(PARAMETERS)
   ) u_shared_regs (
       .clk(clk),
@@ -236,7 +258,7 @@ module sonde #(
       .dma_attributes(dma_attributes),
       .trace_attributes(trace_attributes),
       .read_fault(read_fault),
-      .read_fault_addr(m_axi_araddr),
+      .read_fault_addr(ar_addr),
       .write_fault(write_fault),
       .write_fault_addr(write_fault_addr),
       .write_fault_trace(write_fault_trace),
@@ -259,7 +281,7 @@ module sonde #(
 
   // ---- The master. Index 0 is the DMA, and 1 the trace.
 
-  wire [2*AXI_ADDR_WIDTH-1:0] write_addr;
+  wire [2*ADDR_BITS-1:0] write_addr;
   wire [2*AXI_DATA_WIDTH-1:0] write_data;
   wire [2*12-1:0] write_more;
   wire [31:0] write_place;
@@ -269,6 +291,12 @@ module sonde #(
   wire write_packet, write_settled;
   wire trace_tag, answer_error, answer_final, bus_idle, counter_trigger;
 
+  wire [63:0] whole_aw_addr = WINDOW_BASE | {{64 - ADDR_BITS{1'b0}}, aw_addr};
+  wire [63:0] whole_ar_addr = WINDOW_BASE | {{64 - ADDR_BITS{1'b0}}, ar_addr};
+  wire unused_addr_bits = |{whole_aw_addr, whole_ar_addr};
+
+  assign m_axi_awaddr = whole_aw_addr[AXI_ADDR_WIDTH-1:0];
+  assign m_axi_araddr = whole_ar_addr[AXI_ADDR_WIDTH-1:0];
   assign {m_axi_awid, m_axi_arid, m_axi_awlock, m_axi_arlock} = 0;
   assign {m_axi_awsize, m_axi_arsize} = {2{BEAT_BITS[2:0]}};
   assign {m_axi_awburst, m_axi_arburst} = {2{2'b01}};  // INCR
@@ -280,7 +308,7 @@ module sonde #(
 
   sonde_bus_write #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .AXI_ADDR_WIDTH(ADDR_BITS),
       .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
       .BURST_BITS(BURST_BITS),
       .SPLIT_RECORDS(SPLIT_RECORDS)
@@ -312,7 +340,7 @@ module sonde #(
       .fault_addr(write_fault_addr),
       .fault_client(write_fault_trace),
       .idle(bus_idle),
-      .m_axi_awaddr(m_axi_awaddr),
+      .m_axi_awaddr(aw_addr),
       .m_axi_awlen(m_axi_awlen),
       .aw_attributes({m_axi_awqos, m_axi_awprot, m_axi_awcache}),
       .m_axi_awvalid(m_axi_awvalid),
@@ -339,7 +367,7 @@ module sonde #(
       wire [$clog2(COUNTERS)-1:0] snap_first, change_index;
       wire [$clog2(COUNTERS):0] snap_count;
       wire [WORD_WIDTH-1:0] word, load_word;
-      wire [AXI_ADDR_WIDTH-1:0] read_addr;
+      wire [ADDR_BITS-1:0] read_addr;
       wire [AXI_DATA_WIDTH-1:0] beat_data;
       wire [11:0] read_more;
       wire snap_valid, snap_ready, snap_clear, snap_load, snap_taken, word_next, word_valid, loaded;
@@ -350,7 +378,8 @@ module sonde #(
           .COUNTERS(COUNTERS),
           .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
           .INC_WIDTH(INC_WIDTH),
-          .WORD_WIDTH(WORD_WIDTH)
+          .WORD_WIDTH(WORD_WIDTH),
+          .PLAIN_COUNTERS(PLAIN_COUNTERS)
       ) u_bank (
           .clk(clk),
           .rst(rst),
@@ -387,9 +416,11 @@ module sonde #(
           .COUNTERS(COUNTERS),
           .INJECTION_FIFOS(INJECTION_FIFOS),
           .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+          .AXI_ADDR_WIDTH(ADDR_BITS),
           .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
-          .WORD_WIDTH(WORD_WIDTH)
+          .WORD_WIDTH(WORD_WIDTH),
+          .PLAIN_COUNTERS(PLAIN_COUNTERS),
+          .WINDOW_BASE(WINDOW_BASE)
       ) u_dma (
           .clk(clk),
           .rst(rst),
@@ -431,7 +462,7 @@ module sonde #(
           .beat_error(beat_error),
           .write_valid(write_valid[0]),
           .write_ready(write_ready[0]),
-          .write_addr(write_addr[0+:AXI_ADDR_WIDTH]),
+          .write_addr(write_addr[0+:ADDR_BITS]),
           .write_more(write_more[0+:12]),
           .write_tag(dma_tag),
           .write_first(write_first[0]),
@@ -446,7 +477,7 @@ module sonde #(
 
       sonde_bus_read #(
           .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+          .AXI_ADDR_WIDTH(ADDR_BITS),
           .BURST_BITS(BURST_BITS)
       ) u_bus_read (
           .clk(clk),
@@ -464,7 +495,7 @@ module sonde #(
           .beat_last(beat_last),
           .beat_error(beat_error),
           .fault(read_fault),
-          .m_axi_araddr(m_axi_araddr),
+          .m_axi_araddr(ar_addr),
           .m_axi_arlen(m_axi_arlen),
           .ar_attributes({m_axi_arqos, m_axi_arprot, m_axi_arcache}),
           .m_axi_arvalid(m_axi_arvalid),
@@ -477,8 +508,8 @@ module sonde #(
     end else begin : g_no_counters
       assign {reg_done[2:1], reg_error[2:1], bank_rdata, dma_rdata} = 0;
       assign {counter_irq, counter_trigger, fifo_irq, read_fault, write_valid[0], dma_tag} = 0;
-      assign {write_addr[0+:AXI_ADDR_WIDTH], write_more[0+:12], write_data[0+:AXI_DATA_WIDTH]} = 0;
-      assign {m_axi_araddr, m_axi_arlen, m_axi_arqos, m_axi_arprot, m_axi_arcache} = 0;
+      assign {write_addr[0+:ADDR_BITS], write_more[0+:12], write_data[0+:AXI_DATA_WIDTH]} = 0;
+      assign {ar_addr, m_axi_arlen, m_axi_arqos, m_axi_arprot, m_axi_arcache} = 0;
       assign {write_first[0], m_axi_arvalid, half_idle[0]} = 3'b001;
 
       wire unused_events = |{event_lines, freeze, now, keep_notes};
@@ -497,7 +528,7 @@ module sonde #(
           .TRACE_BUFFERS(TRACE_BUFFERS),
           .TRACE_BUFFER_BYTES(TRACE_BUFFER_BYTES),
           .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+          .AXI_ADDR_WIDTH(ADDR_BITS),
           .TRACE_COMPRESS(TRACE_COMPRESS)
       ) u_trace (
           .clk(clk),
@@ -526,7 +557,7 @@ module sonde #(
           .trigger_out(trigger_out),
           .write_valid(write_valid[1]),
           .write_ready(write_ready[1]),
-          .write_addr(write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH]),
+          .write_addr(write_addr[ADDR_BITS+:ADDR_BITS]),
           .write_more(write_more[12+:12]),
           .write_report(trace_tag),
           .write_first(write_first[1]),
@@ -543,7 +574,7 @@ module sonde #(
       );
     end else begin : g_no_trace
       assign {reg_done[3], reg_error[3], trace_rdata, trace_irq, trigger_out} = 0;
-      assign {write_valid[1], trace_tag, write_addr[AXI_ADDR_WIDTH+:AXI_ADDR_WIDTH]} = 0;
+      assign {write_valid[1], trace_tag, write_addr[ADDR_BITS+:ADDR_BITS]} = 0;
       assign {write_more[12+:12], write_data[AXI_DATA_WIDTH+:AXI_DATA_WIDTH]} = 0;
       assign {write_first[1], write_packet, write_place} = 0;
       assign {trace_ready, half_idle[1]} = 2'b11;

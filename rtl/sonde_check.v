@@ -31,7 +31,12 @@ module sonde_check #(
     parameter integer AXI_MAX_BURST = 256,
     parameter integer AXI_MAX_OUTSTANDING = 32,
     parameter integer EXTERNAL_TIME = 0,
-    parameter integer TRACE_COMPRESS = 0
+    parameter integer TRACE_COMPRESS = 0,
+    parameter integer NO_FORMAT_1 = 0,
+    parameter integer NO_RECORDER = 0,
+    parameter integer PLAIN_COUNTERS = 0,
+    parameter integer FIXED_WINDOW_PAGES = 0,
+    parameter integer FIXED_WINDOW_FIRST = 0
 ) ();
 
   function automatic between(input integer value, input integer least, input integer most);
@@ -41,6 +46,11 @@ module sonde_check #(
   function automatic power_between(input integer value, input integer least, input integer most);
     power_between = between(value, least, most) && (value & value - 1) == 0;
   endfunction
+
+  // A fixed window is aligned to its size, and within the address space.
+  localparam WINDOW_IS_PLACED = FIXED_WINDOW_PAGES == 0 ? FIXED_WINDOW_FIRST == 0 :
+      FIXED_WINDOW_FIRST >= 0 && (FIXED_WINDOW_FIRST & FIXED_WINDOW_PAGES - 1) == 0 &&
+      FIXED_WINDOW_FIRST >> AXI_ADDR_WIDTH - 12 == 0;
 
   generate
     if (COUNTERS != 0 && !power_between(COUNTERS, 4, 1024)) begin : g_counters
@@ -96,6 +106,21 @@ module sonde_check #(
     end
     if (!between(TRACE_COMPRESS, 0, 1)) begin : g_trace_compress
       `SONDE_REFUSE(TRACE_COMPRESS_must_be_from_0_to_1)
+    end
+    if (!between(NO_FORMAT_1, 0, 1)) begin : g_no_format_1
+      `SONDE_REFUSE(NO_FORMAT_1_must_be_from_0_to_1)
+    end
+    if (!between(NO_RECORDER, 0, 1)) begin : g_no_recorder
+      `SONDE_REFUSE(NO_RECORDER_must_be_from_0_to_1)
+    end
+    if (!between(PLAIN_COUNTERS, 0, 1)) begin : g_plain_counters
+      `SONDE_REFUSE(PLAIN_COUNTERS_must_be_from_0_to_1)
+    end
+    if (FIXED_WINDOW_PAGES != 0 && !power_between(FIXED_WINDOW_PAGES, 4, 524288)) begin : g_pages
+      `SONDE_REFUSE(FIXED_WINDOW_PAGES_must_be_0_or_a_power_of_two_from_4_to_524288)
+    end
+    if (!WINDOW_IS_PLACED) begin : g_first
+      `SONDE_REFUSE(FIXED_WINDOW_FIRST_must_be_a_multiple_of_the_pages_within_the_address_space)
     end
   endgenerate
 

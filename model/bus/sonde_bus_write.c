@@ -99,7 +99,11 @@ static void step_intake(struct sonde_bus_write *bus, const struct sonde_bus_sett
         bus->grant = other;
         bus->yield = bus->served = false;
     } else {
-        bus->yield = requests[other].write_valid && (bus->served || !granted->write_valid);
+        // The RTL keeps no sum for a final report, so nothing may interrupt one.
+        bool in_final_report = bus->grant == SONDE_CLIENT_TRACE && granted->write_valid &&
+                               !granted->write_packet && granted->write_tag != 0;
+        bus->yield = requests[other].write_valid && (bus->served || !granted->write_valid) &&
+                     !in_final_report;
         bus->served = bus->served || take;
     }
     // A burst that has begun goes on. A new one needs the address register, and the turn.

@@ -6,10 +6,23 @@ enum {
                       SONDE_DMA_ATTRIBUTES_QOS_MASK,
     BLOCK_IRQS = SONDE_IRQ_STATUS_BUS_ERROR_MASK | SONDE_IRQ_STATUS_COUNTER_MASK |
                  SONDE_IRQ_STATUS_TRACE_MASK,
+    COUNTER_FEATURES =
+        SONDE_FEATURES_ALL_MODES_MASK | SONDE_FEATURES_THRESHOLDS_MASK | SONDE_FEATURES_LOADS_MASK,
+    USUAL_FEATURES = SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_FORMAT_2_MASK |
+                     SONDE_FEATURES_RECORDER_MASK | COUNTER_FEATURES |
+                     SONDE_FEATURES_SET_WINDOW_MASK,
 };
 
 static bool can_compress(const struct sonde_model_params *params) {
     return params->trace_compress != 0 && params->trace_sources != 0;
+}
+
+// The bits of FEATURES that the parameters remove.
+static uint32_t absent(const struct sonde_model_params *params) {
+    return SONDE_IN_FIELD(params->no_format_1, SONDE_FEATURES_FORMAT_1) |
+           SONDE_IN_FIELD(params->no_recorder, SONDE_FEATURES_RECORDER) |
+           (params->plain_counters ? COUNTER_FEATURES : 0) |
+           SONDE_IN_FIELD(params->fixed_window_pages != 0, SONDE_FEATURES_SET_WINDOW);
 }
 
 static uint32_t irq_status(const struct sonde_shared_regs *regs,
@@ -39,18 +52,19 @@ static uint32_t read_register(const struct sonde_shared_regs *regs,
                               const struct sonde_shared_regs_inputs *in, uint32_t offset) {
     const struct sonde_bus_settings *settings = &regs->settings;
     bool faulted = regs->cause_q != SONDE_FAULT_CAUSE_NONE;
+    uint64_t base = sonde_window_base(params);
     switch (offset) {
     case SONDE_ID:
         return SONDE_ID_RESET;
     case SONDE_VERSION:
-        return SONDE_VERSION_RESET;
+        return SONDE_VERSION_RESET + SONDE_IN_FIELD(absent(params) != 0, SONDE_VERSION_MAJOR);
     case SONDE_RUN_ID:
         return settings->run_id;
     case SONDE_FORMAT:
         return SONDE_IN_FIELD(settings->format_2 ? 2 : 1, SONDE_FORMAT_VERSION) |
                SONDE_IN_FIELD(regs->compress, SONDE_FORMAT_COMPRESS);
     case SONDE_FEATURES:
-        return SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_FORMAT_2_MASK |
+        return (USUAL_FEATURES & ~absent(params)) |
                SONDE_IN_FIELD(can_compress(params), SONDE_FEATURES_COMPRESS);
     case SONDE_IRQ_STATUS:
         return irq_status(regs, in);
@@ -61,10 +75,10 @@ static uint32_t read_register(const struct sonde_shared_regs *regs,
         return sonde_half(in->now, offset);
     case SONDE_WINDOW_FIRST_LO:
     case SONDE_WINDOW_FIRST_HI:
-        return sonde_half(settings->window_first << SONDE_PAGE_BITS, offset);
+        return sonde_half(base | settings->window_first << SONDE_PAGE_BITS, offset);
     case SONDE_WINDOW_LAST_LO:
     case SONDE_WINDOW_LAST_HI:
-        return sonde_half(settings->window_last << SONDE_PAGE_BITS, offset);
+        return sonde_half(base | settings->window_last << SONDE_PAGE_BITS, offset);
     case SONDE_WINDOW_CONTROL:
         return SONDE_IN_FIELD(settings->window_enable, SONDE_WINDOW_CONTROL_ENABLE) |
                SONDE_IN_FIELD(regs->lock_q, SONDE_WINDOW_CONTROL_LOCK);
@@ -76,7 +90,7 @@ static uint32_t read_register(const struct sonde_shared_regs *regs,
         return faulted ? bus_error(regs) : 0;
     case SONDE_BUS_ERROR_ADDRESS_LO:
     case SONDE_BUS_ERROR_ADDRESS_HI:
-        return faulted ? sonde_half(regs->fault_addr_q, offset) : 0;
+        return faulted ? sonde_half(base | regs->fault_addr_q, offset) : 0;
     default:
         return read_parameter(params, offset);
     }
@@ -95,11 +109,11 @@ static bool write_register(struct sonde_shared_regs *regs, const struct sonde_mo
     switch (offset) {
     case SONDE_RUN_ID:
         settings->run_id = data;
-        select_format(regs, 1, false);
+        select_format(regs, params->no_format_1 ? 2 : 1, false);
         break;
     case SONDE_FORMAT: {
         unsigned format = SONDE_FIELD_OF(data, SONDE_FORMAT_VERSION);
-        if (format != 1 && format != 2) {
+        if (format != 2 && (format != 1 || params->no_format_1)) {
             return false;
         }
         select_format(regs, format, (data & SONDE_FORMAT_COMPRESS_MASK) && can_compress(params));
@@ -110,10 +124,12 @@ static bool write_register(struct sonde_shared_regs *regs, const struct sonde_mo
             data & (BLOCK_IRQS | sonde_mask(params->injection_fifos) << SONDE_IRQ_ENABLE_FIFO_LSB);
         break;
     case SONDE_DMA_ATTRIBUTES:
-        settings->attributes[SONDE_CLIENT_DMA] = data & ATTRIBUTES_MASK;
-        break;
     case SONDE_TRACE_ATTRIBUTES:
-        settings->attributes[SONDE_CLIENT_TRACE] = data & ATTRIBUTES_MASK;
+        if (params->fixed_window_pages == 0) {
+            bool of_dma = offset == SONDE_DMA_ATTRIBUTES;
+            settings->attributes[of_dma ? SONDE_CLIENT_DMA : SONDE_CLIENT_TRACE] =
+                data & ATTRIBUTES_MASK;
+        }
         break;
     case SONDE_WINDOW_FIRST_LO:
     case SONDE_WINDOW_FIRST_HI:
@@ -195,5 +211,10 @@ void sonde_shared_regs_step(struct sonde_shared_regs *regs, const struct sonde_m
         *regs = (struct sonde_shared_regs){
             .page = regs->page,
             .settings.attributes = {SONDE_DMA_ATTRIBUTES_RESET, SONDE_TRACE_ATTRIBUTES_RESET}};
+        regs->settings.format_2 = params->no_format_1;
+        if (params->fixed_window_pages != 0) {
+            regs->settings.window_enable = regs->lock_q = true;
+            regs->settings.window_last = params->fixed_window_pages - 1;
+        }
     }
 }

@@ -31,6 +31,16 @@ static inline unsigned sonde_clog2(uint64_t count) {
     return bits;
 }
 
+// Inside a fixed window, the blocks' addresses have only so many bits, and count from this base.
+static inline unsigned sonde_address_bits(const struct sonde_model_params *params) {
+    unsigned pages = params->fixed_window_pages;
+    return pages != 0 ? 12 + sonde_clog2(pages) : params->axi_addr_width;
+}
+
+static inline uint64_t sonde_window_base(const struct sonde_model_params *params) {
+    return (uint64_t)params->fixed_window_first << 12;
+}
+
 // The model holds a one-hot vector as the index of its bit, and an all-zero one as this.
 enum { SONDE_NOBODY = -1 };
 

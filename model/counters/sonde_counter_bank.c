@@ -11,6 +11,7 @@ struct sonde_model_bank *sonde_model_bank_create(const struct sonde_model_params
     bank->counters = params->counters;
     bank->events_per_counter = params->events_per_counter;
     bank->inc_width = params->inc_width;
+    bank->plain = params->plain_counters;
     bank->words_per_counter = params->axi_data_width == 32 ? 2 : 1;
     unsigned words = bank->counters * bank->words_per_counter;
     bank->slots = words < LEAST_SLOTS ? LEAST_SLOTS : words;
@@ -45,6 +46,7 @@ static void reset(struct sonde_model_bank *bank) {
                                       .inc_width = bank->inc_width,
                                       .words_per_counter = bank->words_per_counter,
                                       .slots = bank->slots,
+                                      .plain = bank->plain,
                                       .input = bank->input,
                                       .counter = bank->counter,
                                       .sweep.wiping = true,

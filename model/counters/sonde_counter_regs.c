@@ -38,9 +38,27 @@ static void start_bank_register(struct sonde_model_bank *bank) {
     }
 }
 
+// Plain counters read 0 for these registers, and ignore writes.
+static bool needs_thresholds_or_loads(const struct sonde_bank_access *access) {
+    uint32_t offset = sonde_access_offset(access);
+    return offset <= SONDE_COUNTER_VALUE_HI
+               ? access->write
+               : offset <= SONDE_COUNTER_THRESHOLD_HI || offset == SONDE_COUNTER_FLAGS;
+}
+
+static bool is_valid_config(const struct sonde_model_bank *bank, uint32_t config) {
+    return SONDE_FIELD_OF(config, SONDE_COUNTER_CONFIG_LINE) < bank->events_per_counter &&
+           (!bank->plain ||
+            SONDE_FIELD_OF(config, SONDE_COUNTER_CONFIG_MODE) <= SONDE_COUNTER_MODE_HIGH);
+}
+
 static void start_counter_register(struct sonde_model_bank *bank) {
     struct sonde_bank_access *access = &bank->access;
     unsigned index = sonde_access_index(access);
+    if (bank->plain && needs_thresholds_or_loads(access)) {
+        answer(bank, 0);
+        return;
+    }
     switch (sonde_access_offset(access)) {
     case SONDE_COUNTER_VALUE_LO:
     case SONDE_COUNTER_THRESHOLD_LO:
@@ -60,8 +78,7 @@ static void start_counter_register(struct sonde_model_bank *bank) {
         access->phase = SONDE_ACCESS_CONFIGURING;
         access->old_config = bank->counter[index].config;
         sonde_counter_track_input(bank, index);
-        if (access->write &&
-            SONDE_FIELD_OF(access->data, SONDE_COUNTER_CONFIG_LINE) >= bank->events_per_counter) {
+        if (access->write && !is_valid_config(bank, access->data)) {
             refuse(bank);
         }
         break;

@@ -75,6 +75,7 @@ struct sonde_bank_access {
 struct sonde_model_bank {
     unsigned counters, events_per_counter, inc_width;
     unsigned words_per_counter, slots;
+    bool plain;
 
     struct sonde_counter_input *input;
     struct sonde_model_counter *counter;

@@ -12,7 +12,9 @@ struct sonde_model_dma *sonde_model_dma_create(const struct sonde_model_params *
     dma->counters = params->counters;
     dma->fifos = params->injection_fifos;
     dma->beat_words = params->axi_data_width / 32;
-    dma->address_mask = sonde_mask(params->axi_addr_width);
+    dma->address_mask = sonde_mask(sonde_address_bits(params));
+    dma->window_base = sonde_window_base(params);
+    dma->has_loads = !params->plain_counters;
     dma->record.word = calloc(sonde_dma_record_words(dma->counters), sizeof *dma->record.word);
     if (dma->record.word == NULL) {
         sonde_model_dma_destroy(dma);
@@ -37,6 +39,8 @@ static void reset(struct sonde_model_dma *dma) {
                                     .fifos = dma->fifos,
                                     .beat_words = dma->beat_words,
                                     .address_mask = dma->address_mask,
+                                    .window_base = dma->window_base,
+                                    .has_loads = dma->has_loads,
                                     .record.word = dma->record.word,
                                     .page.selected = SONDE_NOBODY,
                                     .fetch.arbiter.grant = SONDE_NOBODY,
@@ -129,7 +133,7 @@ static void update_outputs(struct sonde_model_dma *dma) {
     out->snap_load = engine->loads;
     out->load_word = sonde_dma_record_load_word(dma);
 
-    out->write_addr = engine->job.addr + 4 * (uint64_t)engine->words_moved;
+    out->write_addr = (engine->job.addr + 4 * (uint64_t)engine->words_moved) & dma->address_mask;
     out->write_more = (uint16_t)sonde_dma_engine_more(dma);
     out->write_tag = sonde_dma_engine_tag(engine);
 

@@ -24,13 +24,13 @@ static struct sonde_dma_packet unpack(const uint32_t *word, uint32_t number) {
     };
 }
 
-static bool is_in_window(const struct sonde_dma_packet *packet,
+static bool is_in_window(const struct sonde_dma_packet *packet, uint64_t base,
                          const struct sonde_dma_window *window) {
     unsigned count = packet->job.count;
     uint64_t words = packet->operation == SONDE_OPERATION_LOAD ? sonde_dma_value_words(count)
                                                                : sonde_dma_record_words(count);
     uint64_t bytes = 4 * words * (packet->operation == SONDE_OPERATION_SAMPLE ? packet->slots : 1);
-    uint64_t first = packet->job.addr;
+    uint64_t first = packet->job.addr - base;
     uint64_t last = first + bytes - 1;
     return window->enabled && first <= last && first / PAGE_BYTES >= window->first_page &&
            last / PAGE_BYTES <= window->last_page;
@@ -42,7 +42,7 @@ uint8_t sonde_dma_fetch_code(const struct sonde_model_dma *dma) {
     const struct sonde_dma_job *job = &packet->job;
     bool is_sample = packet->operation == SONDE_OPERATION_SAMPLE;
     bool is_known = packet->operation == SONDE_OPERATION_COPY ||
-                    packet->operation == SONDE_OPERATION_LOAD || is_sample;
+                    (packet->operation == SONDE_OPERATION_LOAD && dma->has_loads) || is_sample;
     bool bad_range = job->count == 0 || (unsigned)job->first + job->count > dma->counters;
     bool bad_ring = packet->slots == 0 || packet->slots > UINT16_MAX;
 
@@ -53,8 +53,9 @@ uint8_t sonde_dma_fetch_code(const struct sonde_model_dma *dma) {
            : is_sample && packet->period < LEAST_PERIOD ? SONDE_COMPLETION_BAD_PERIOD
            : is_sample && bad_ring                      ? SONDE_COMPLETION_BAD_RING
            : is_sample && fetch->sampler_busy           ? SONDE_COMPLETION_BUSY
-           : !is_in_window(packet, &fetch->window[1])   ? SONDE_COMPLETION_BAD_ADDRESS
-                                                        : SONDE_COMPLETION_OK;
+           : !is_in_window(packet, dma->window_base, &fetch->window[1])
+               ? SONDE_COMPLETION_BAD_ADDRESS
+               : SONDE_COMPLETION_OK;
 }
 
 // How long the RTL's checks take after the last beat. It finds the size of a ring in a cycle for

@@ -26,7 +26,7 @@ uint32_t sonde_dma_fifo_value(const struct sonde_model_dma *dma, unsigned f, uin
         return fifo->irq_enable;
     case SONDE_FIFO_BASE_LO:
     case SONDE_FIFO_BASE_HI:
-        return sonde_half(fifo->base, offset);
+        return sonde_half(dma->window_base | fifo->base, offset);
     case SONDE_FIFO_SIZE:
         return fifo->size;
     case SONDE_FIFO_SAMPLE_HEAD:

@@ -136,7 +136,8 @@ struct sonde_dma_record {
 
 struct sonde_model_dma {
     unsigned counters, fifos, beat_words;
-    uint64_t address_mask;
+    uint64_t address_mask, window_base;
+    bool has_loads;
 
     struct sonde_model_reg_page page;
     struct sonde_dma_code_read code_read;

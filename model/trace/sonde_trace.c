@@ -154,7 +154,7 @@ struct sonde_model_trace *sonde_model_trace_create(const struct sonde_model_para
     t->buffer_words = params->trace_buffer_bytes / 4;
     t->total_words = SONDE_REPORT_SOURCE_WORDS * params->trace_sources;
     t->report_words = SONDE_REPORT_HEAD_WORDS + t->total_words + SONDE_REPORT_TAIL_WORDS;
-    t->block_mask = (uint32_t)(sonde_mask(params->axi_addr_width) / SONDE_BLOCK_BYTES) &
+    t->block_mask = (uint32_t)(sonde_mask(sonde_address_bits(params)) / SONDE_BLOCK_BYTES) &
                     SONDE_TRACE_BLOCKS_VALUE_MASK;
     if (!allocate(t)) {
         sonde_model_trace_destroy(t);

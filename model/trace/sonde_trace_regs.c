@@ -130,7 +130,8 @@ static void write_register(trace_model *t, unsigned address, uint32_t value) {
     } else if (address == SONDE_TRACE_FLAGS) {
         d->flags &= ~value;
     } else if (address == SONDE_TRACE_BASE_LO || address == SONDE_TRACE_BASE_HI) {
-        d->base = sonde_with_half(d->base, address, value) & sonde_mask(t->params.axi_addr_width);
+        d->base =
+            sonde_with_half(d->base, address, value) & sonde_mask(sonde_address_bits(&t->params));
         d->base -= d->base % SONDE_BLOCK_BYTES;
     }
 }

@@ -72,7 +72,7 @@ static void send(trace_model *t, struct trace_beat beat) {
 
 static uint64_t page_at(const trace_model *t, int64_t index) {
     return (t->q.regs.base + (uint64_t)index * SONDE_BLOCK_BYTES) &
-           sonde_mask(t->params.axi_addr_width);
+           sonde_mask(sonde_address_bits(&t->params));
 }
 
 // It ends with the page before the ring.

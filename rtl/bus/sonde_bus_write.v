@@ -176,7 +176,9 @@ module sonde_bus_write #(
   wire switching = advance && yield_q && interruptible;
   wire grant_d = grant_q ^ switching;
   wire had_its_turn = served_q || !write_valid[grant_q];
-  wire yield_d = !switching && write_valid[!grant_q] && had_its_turn;
+  // The seal keeps no sum for a final report, which comes without gaps.
+  wire in_final_report = grant_q && write_valid[1] && !write_packet && write_tag[5];
+  wire yield_d = !switching && write_valid[!grant_q] && had_its_turn && !in_final_report;
   wire dma_yields_d = yield_d && (SPLIT_RECORDS != 0 || transfer_ended_d);
 
   always @(posedge clk) begin

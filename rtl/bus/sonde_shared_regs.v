@@ -6,6 +6,8 @@ module sonde_shared_regs #(
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer INJECTION_FIFOS = 2,
     parameter integer CAN_COMPRESS = 0,
+    parameter [31:0] ABSENT = 0,  // the bits of FEATURES that the parameters remove
+    parameter [63:0] WINDOW_BASE = 0,  // of a fixed window, which has 2^AXI_ADDR_WIDTH bytes
     parameter [17*16-1:0] PARAMETERS = 0  // what the PARAMETER registers read
 ) (
     input wire clk,
@@ -21,10 +23,10 @@ module sonde_shared_regs #(
     input wire [55:0] now,  // what TIME reads
     // Settings
     output reg [31:0] run_id,
-    output reg format_2,
+    output wire format_2,
     output reg compress,
     output reg keep_notes,  // as format_2, but low for a cycle whenever that is selected anew
-    output reg window_enable,
+    output wire window_enable,
     output wire [AXI_ADDR_WIDTH-1:12] window_first,  // pages, both included
     output wire [AXI_ADDR_WIDTH-1:12] window_last,
     output wire [10:0] dma_attributes,  // QOS, PROT, CACHE
@@ -44,26 +46,38 @@ module sonde_shared_regs #(
 
   `include "sonde_regs.vh"
 
+  localparam [31:0] OPTIONAL = SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_RECORDER_MASK |
+      SONDE_FEATURES_ALL_MODES_MASK | SONDE_FEATURES_THRESHOLDS_MASK | SONDE_FEATURES_LOADS_MASK |
+      SONDE_FEATURES_SET_WINDOW_MASK;
+  localparam [31:0] FEATURES = OPTIONAL & ~ABSENT | SONDE_FEATURES_FORMAT_2_MASK |
+      CAN_COMPRESS << SONDE_FEATURES_COMPRESS_LSB;
+  localparam HAS_FORMAT_1 = FEATURES[SONDE_FEATURES_FORMAT_1_LSB];
+  localparam SET_WINDOW = FEATURES[SONDE_FEATURES_SET_WINDOW_LSB];
+  // A driver that cannot ask for FEATURES must refuse a build that lacks one.
+  localparam [31:0] VERSION = SONDE_VERSION_RESET +
+      (ABSENT != 0 ? 1 << SONDE_VERSION_MAJOR_LSB : 0);
+
   wire [31:0] selected;
   wire [31:0] written = reg_write ? selected : 32'd0;
 
   // ---- The run and its format. Firmware that knows only format 1 writes RUN_ID, and so gets it.
 
-  localparam [31:0] FEATURES = SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_FORMAT_2_MASK |
-      CAN_COMPRESS << SONDE_FEATURES_COMPRESS_LSB;
+  reg chose_2_q;
 
   wire [1:0] new_format = reg_wdata[SONDE_FORMAT_VERSION_LSB+:SONDE_FORMAT_VERSION_WIDTH];
-  wire known_format = new_format == 1 || new_format == 2;
+  wire known_format = new_format == 1 && HAS_FORMAT_1 || new_format == 2;
   wire set_format = written[SONDE_FORMAT_WORD] && known_format;
+
+  assign format_2 = chose_2_q || !HAS_FORMAT_1;
 
   always @(posedge clk) begin
     if (written[SONDE_RUN_ID_WORD]) run_id <= reg_wdata;
     if (set_format) begin
-      format_2 <= new_format == 2;
+      chose_2_q <= new_format == 2;
       compress <= new_format == 2 && reg_wdata[SONDE_FORMAT_COMPRESS_LSB] && CAN_COMPRESS != 0;
     end
     keep_notes <= format_2 && !set_format;
-    if (rst || written[SONDE_RUN_ID_WORD]) {format_2, compress, keep_notes} <= 0;
+    if (rst || written[SONDE_RUN_ID_WORD]) {chose_2_q, compress, keep_notes} <= 0;
     if (rst) run_id <= 0;
   end
 
@@ -83,22 +97,26 @@ module sonde_shared_regs #(
   always @(posedge clk) begin
     if (written[SONDE_DMA_ATTRIBUTES_WORD]) dma_q <= reg_wdata & ATTRIBUTE_BITS;
     if (written[SONDE_TRACE_ATTRIBUTES_WORD]) trace_q <= reg_wdata & ATTRIBUTE_BITS;
-    if (rst) {dma_q, trace_q} <= {SONDE_DMA_ATTRIBUTES_RESET, SONDE_TRACE_ATTRIBUTES_RESET};
+    if (rst || !SET_WINDOW)
+      {dma_q, trace_q} <= {SONDE_DMA_ATTRIBUTES_RESET, SONDE_TRACE_ATTRIBUTES_RESET};
   end
 
-  // ---- The window
+  // ---- The window. A fixed one is all that the blocks can address, and is always locked.
 
   reg [AXI_ADDR_WIDTH-1:12] not_first_q, not_last_q;  // inverted for sonde_exceeds
-  reg lock_q;
+  reg enable_q, lock_q;
 
-  wire [63:0] first = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_first, 12'd0};
-  wire [63:0] last = {{64 - AXI_ADDR_WIDTH{1'b0}}, window_last, 12'd0};
-  wire bounds_frozen = window_enable || lock_q;
+  wire [63:0] first = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, window_first, 12'd0};
+  wire [63:0] last = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, window_last, 12'd0};
+  wire locked = lock_q || !SET_WINDOW;
+  wire bounds_frozen = enable_q || locked;
   wire bound_selected = |selected[SONDE_WINDOW_LAST_HI_WORD:SONDE_WINDOW_FIRST_LO_WORD];
   wire refuse_window = bound_selected && bounds_frozen ||
-      selected[SONDE_WINDOW_CONTROL_WORD] && lock_q;
+      selected[SONDE_WINDOW_CONTROL_WORD] && locked;
 
-  assign {window_first, window_last} = ~{not_first_q, not_last_q};
+  assign window_enable = enable_q || !SET_WINDOW;
+  assign window_first = SET_WINDOW ? ~not_first_q : {AXI_ADDR_WIDTH - 12{1'b0}};
+  assign window_last = SET_WINDOW ? ~not_last_q : {AXI_ADDR_WIDTH - 12{1'b1}};
 
   integer b;
   always @(posedge clk) begin
@@ -108,11 +126,11 @@ module sonde_shared_regs #(
       if (written[SONDE_WINDOW_LAST_LO_WORD+b/32]) not_last_q[b] <= !reg_wdata[b%32];
     end
     if (written[SONDE_WINDOW_CONTROL_WORD] && !lock_q) begin
-      window_enable <= reg_wdata[SONDE_WINDOW_CONTROL_ENABLE_LSB];
+      enable_q <= reg_wdata[SONDE_WINDOW_CONTROL_ENABLE_LSB];
       lock_q <= reg_wdata[SONDE_WINDOW_CONTROL_LOCK_LSB];
     end
     if (rst) begin
-      {lock_q, window_enable} <= 0;
+      {lock_q, enable_q} <= 0;
       {not_first_q, not_last_q} <= {2 * (AXI_ADDR_WIDTH - 12) {1'b1}};
     end
   end
@@ -134,7 +152,7 @@ module sonde_shared_regs #(
     if (!faulted || clear_fault) begin
       cause_q <= read_fails ? read_fault : write_fault;
       origin_q <= read_fails ? SONDE_FAULT_ORIGIN_DMA_READ : write_origin;
-      fault_addr_q <= 0;
+      fault_addr_q <= WINDOW_BASE;
       fault_addr_q[AXI_ADDR_WIDTH-1:0] <= read_fails ? read_fault_addr : write_fault_addr;
       more_q <= read_fails && write_fails;
     end else if (read_fails || write_fails) begin
@@ -185,7 +203,7 @@ module sonde_shared_regs #(
     case (1'b1)
       selected[SONDE_ID_WORD]: value = SONDE_ID_RESET;
       selected[SONDE_VERSION_WORD]:
-      value = is_parameter_q ? {16'd0, PARAMETER_WORDS[16*word+:16]} : SONDE_VERSION_RESET;
+      value = is_parameter_q ? {16'd0, PARAMETER_WORDS[16*word+:16]} : VERSION;
       selected[SONDE_RUN_ID_WORD]: value = run_id;
       selected[SONDE_FORMAT_WORD]: begin
         value[SONDE_FORMAT_VERSION_LSB+:SONDE_FORMAT_VERSION_WIDTH] = format_2 ? 2'd2 : 2'd1;
@@ -202,7 +220,7 @@ module sonde_shared_regs #(
       selected[SONDE_WINDOW_LAST_HI_WORD]: value = last[63:32];
       selected[SONDE_WINDOW_CONTROL_WORD]: begin
         value[SONDE_WINDOW_CONTROL_ENABLE_LSB] = window_enable;
-        value[SONDE_WINDOW_CONTROL_LOCK_LSB] = lock_q;
+        value[SONDE_WINDOW_CONTROL_LOCK_LSB] = locked;
       end
       selected[SONDE_DMA_ATTRIBUTES_WORD]: value = dma_q;
       selected[SONDE_TRACE_ATTRIBUTES_WORD]: value = trace_q;

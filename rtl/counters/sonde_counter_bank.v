@@ -10,7 +10,8 @@ module sonde_counter_bank #(
     parameter integer COUNTERS = 64,
     parameter integer EVENTS_PER_COUNTER = 4,
     parameter integer INC_WIDTH = 4,
-    parameter integer WORD_WIDTH = 64  // of the RAMs and the snapshot's words: 32 or 64
+    parameter integer WORD_WIDTH = 64,  // of the RAMs and the snapshot's words: 32 or 64
+    parameter integer PLAIN_COUNTERS = 0  // 1 removes thresholds, loads, LOW, RISE and FALL
 ) (
     input wire clk,
     input wire rst,
@@ -72,6 +73,8 @@ module sonde_counter_bank #(
   wire run, configure, line_changes, wiping, capture, shift, access, clear_alert;
   wire reg_clear3, reg_load3, reg_threshold3, reg_flags4, crossed4, wrapped4, upper_changed4;
 
+  wire dma_loads = snap_load && PLAIN_COUNTERS == 0;
+
   assign change_index = reg_configured ? reg_index : index2;
 
   reg counting_q;  // in step with the increments
@@ -81,7 +84,8 @@ module sonde_counter_bank #(
       .COUNTERS(COUNTERS),
       .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
       .INC_WIDTH(INC_WIDTH),
-      .LINE_BITS(LINE_BITS)
+      .LINE_BITS(LINE_BITS),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS)
   ) u_inputs (
       .clk(clk),
       .rst(rst),
@@ -157,7 +161,7 @@ module sonde_counter_bank #(
       .threshold2(threshold2),
       .sum3(word),
       .dma_clear3(word_valid && snap_clear),
-      .dma_load3(word_valid && snap_load),
+      .dma_load3(word_valid && dma_loads),
       .dma_word3(load_word),
       .reg_clear3(reg_clear3),
       .reg_load3(reg_load3),
@@ -168,32 +172,42 @@ module sonde_counter_bank #(
       .upper_changed4(upper_changed4)
   );
 
-  sonde_counter_flags #(
-      .COUNTERS(COUNTERS)
-  ) u_flags (
-      .clk(clk),
-      .rst(rst),
-      .wiping(wiping),
-      .index3(word3[WORD_BITS-1-:INDEX_BITS]),
-      .index4(index4),
-      .visit4(valid4 && high_word[4]),
-      .crossed4(crossed4),
-      .wrapped4(wrapped4),
-      .upper_changed4(upper_changed4),
-      .reg_flags4(reg_flags4),
-      .reg_wdata(reg_wdata),
-      .flags_register4(flags_register4),
-      .clear_alert(clear_alert),
-      .alert(irq),
-      .alert_index(alert_index),
-      .trigger(trigger)
-  );
+  generate
+    if (PLAIN_COUNTERS == 0) begin : g_flags
+      sonde_counter_flags #(
+          .COUNTERS(COUNTERS)
+      ) u_flags (
+          .clk(clk),
+          .rst(rst),
+          .wiping(wiping),
+          .index3(word3[WORD_BITS-1-:INDEX_BITS]),
+          .index4(index4),
+          .visit4(valid4 && high_word[4]),
+          .crossed4(crossed4),
+          .wrapped4(wrapped4),
+          .upper_changed4(upper_changed4),
+          .reg_flags4(reg_flags4),
+          .reg_wdata(reg_wdata),
+          .flags_register4(flags_register4),
+          .clear_alert(clear_alert),
+          .alert(irq),
+          .alert_index(alert_index),
+          .trigger(trigger)
+      );
+    end else begin : g_no_flags
+      assign {flags_register4, irq, alert_index, trigger} = 0;
+
+      wire unused_findings =
+          |{valid4, high_word[4], crossed4, wrapped4, upper_changed4, reg_flags4, clear_alert};
+    end
+  endgenerate
 
   sonde_counter_regs #(
       .COUNTERS(COUNTERS),
       .EVENTS_PER_COUNTER(EVENTS_PER_COUNTER),
       .WORD_WIDTH(WORD_WIDTH),
-      .LINE_BITS(LINE_BITS)
+      .LINE_BITS(LINE_BITS),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS)
   ) u_regs (
       .clk(clk),
       .rst(rst),
@@ -220,7 +234,7 @@ module sonde_counter_bank #(
       .reg_cleared(reg_cleared),
       .reg_loaded(reg_loaded),
       .reg_configured(reg_configured),
-      .dma_loading(range_ahead && snap_load),
+      .dma_loading(range_ahead && dma_loads),
       .threshold2(threshold2),
       .sum3(word),
       .reg_clear3(reg_clear3),

@@ -6,7 +6,8 @@ module sonde_counter_inputs #(
     parameter integer COUNTERS = 64,
     parameter integer EVENTS_PER_COUNTER = 4,
     parameter integer INC_WIDTH = 4,
-    parameter integer LINE_BITS = 2
+    parameter integer LINE_BITS = 2,
+    parameter integer PLAIN_COUNTERS = 0
 ) (
     input wire clk,
     input wire rst,
@@ -37,6 +38,7 @@ module sonde_counter_inputs #(
       SONDE_COUNTER_MODE_FALL: rule = ON_CHANGE | IF_LOW;
       default: rule = 0;
     endcase
+    if (PLAIN_COUNTERS != 0) rule = rule & (SUM | IF_HIGH);
   end
 
   always @(posedge clk) new_rule_q <= line_changes && |(rule & ON_CHANGE) ? 4'd0 : rule;

@@ -7,7 +7,8 @@ module sonde_counter_regs #(
     parameter integer COUNTERS = 64,
     parameter integer EVENTS_PER_COUNTER = 4,
     parameter integer WORD_WIDTH = 64,
-    parameter integer LINE_BITS = 2
+    parameter integer LINE_BITS = 2,
+    parameter integer PLAIN_COUNTERS = 0
 ) (
     input wire clk,
     input wire rst,
@@ -57,6 +58,7 @@ module sonde_counter_regs #(
   `include "sonde_regs.vh"
 
   localparam integer INDEX_BITS = $clog2(COUNTERS);
+  localparam PLAIN = PLAIN_COUNTERS != 0;
   localparam integer BIT_32 = WORD_WIDTH - 32;  // in the high word
 
   // ---- Decoding. The names of the registers follow the address by a cycle, as does `start_q`.
@@ -65,18 +67,25 @@ module sonde_counter_regs #(
   reg deferred_q;  // an access waits until the RAMs are zeroed
   reg start_q;
   reg is_control_q, is_alert_q;
-  reg is_value_q, is_threshold_q, is_config_q, is_flags_q, is_clear_q, is_other_half_q;
+  reg is_value_q, is_threshold_q, is_config_q, is_flags_q, is_clear_q;
+  reg is_empty_q;  // it reads 0, and ignores a write
 
   wire [4:2] word = reg_addr[4:2];
   wire upper = reg_addr[2];
   wire exists = reg_addr[16] && reg_addr[15:5] >> INDEX_BITS == 0;
   wire [3:0] line = reg_wdata[SONDE_COUNTER_CONFIG_LINE_LSB+:SONDE_COUNTER_CONFIG_LINE_WIDTH];
   wire bad_line = reg_write && {28'd0, line} >= EVENTS_PER_COUNTER;
+  wire bad_mode = reg_write && PLAIN && new_mode > SONDE_COUNTER_MODE_HIGH;
+  wire names_value = exists && word[4:3] == SONDE_COUNTER_VALUE_LO[4:3];
+  wire names_threshold = exists && word[4:3] == SONDE_COUNTER_THRESHOLD_LO[4:3];
+  wire names_flags = exists && word == SONDE_COUNTER_FLAGS[4:2];
+  wire names_other_half = exists && word == {SONDE_COUNTER_CLEAR[4:3], 1'b1} && !reg_write;
+  wire removed = PLAIN && (names_value && reg_write || names_threshold || names_flags);
 
-  wire stages = (is_value_q || is_threshold_q) && reg_write && !upper;
+  wire stages = !PLAIN && (is_value_q || is_threshold_q) && reg_write && !upper;
   wire needs_sweep = (is_value_q || is_threshold_q) && !stages || is_flags_q || is_clear_q;
   wire answers_at_once = !needs_sweep && !is_config_q;
-  wire known = stages || is_control_q || is_alert_q || is_other_half_q;  // of those that do
+  wire known = stages || is_control_q || is_alert_q || is_empty_q;  // of those that do
   wire write_now = start_q && reg_write;
 
   assign index = reg_addr[5+:INDEX_BITS];
@@ -85,12 +94,12 @@ module sonde_counter_regs #(
   always @(posedge clk) begin
     is_control_q <= reg_addr == SONDE_COUNTER_CONTROL[16:2];
     is_alert_q <= reg_addr == SONDE_COUNTER_ALERT[16:2];
-    is_value_q <= exists && word[4:3] == SONDE_COUNTER_VALUE_LO[4:3];
-    is_threshold_q <= exists && word[4:3] == SONDE_COUNTER_THRESHOLD_LO[4:3];
-    is_config_q <= exists && word == SONDE_COUNTER_CONFIG[4:2] && !bad_line;
-    is_flags_q <= exists && word == SONDE_COUNTER_FLAGS[4:2];
+    is_value_q <= names_value && !removed;
+    is_threshold_q <= names_threshold && !PLAIN;
+    is_config_q <= exists && word == SONDE_COUNTER_CONFIG[4:2] && !bad_line && !bad_mode;
+    is_flags_q <= names_flags && !PLAIN;
     is_clear_q <= exists && word == SONDE_COUNTER_CLEAR[4:2];
-    is_other_half_q <= exists && word == {SONDE_COUNTER_CLEAR[4:3], 1'b1} && !reg_write;
+    is_empty_q <= names_other_half || removed;
 
     deferred_q <= (reg_start || deferred_q) && wiping;
     start_q <= (reg_start || deferred_q) && !wiping;
@@ -144,7 +153,7 @@ module sonde_counter_regs #(
 
   reg read_threshold2_q, read_value3_q, read_flags4_q, other_done4_q;
 
-  wire loads = reg_write && is_value_q;
+  wire loads = reg_write && is_value_q && !PLAIN;
   wire clears = reg_write && is_clear_q && reg_wdata[SONDE_COUNTER_CLEAR_CLEAR_LSB];
   wire [2:1] has_read_half = reg_write ? 2'd0 : upper ? high_word[2:1] : low_word[2:1];
   wire last_word3 = accessed[3] && high_word[3];

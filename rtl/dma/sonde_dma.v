@@ -8,7 +8,9 @@ module sonde_dma #(
     parameter integer AXI_DATA_WIDTH = 64,
     parameter integer AXI_ADDR_WIDTH = 40,
     parameter integer AXI_MAX_OUTSTANDING = 32,
-    parameter integer WORD_WIDTH = 64  // the bank's: 32 with a 32-bit bus, else 64
+    parameter integer WORD_WIDTH = 64,  // the bank's: 32 with a 32-bit bus, else 64
+    parameter integer PLAIN_COUNTERS = 0,  // 1 removes loads
+    parameter [63:0] WINDOW_BASE = 0  // the address bits from AXI_ADDR_WIDTH up
 ) (
     input wire clk,
     input wire rst,
@@ -141,7 +143,8 @@ module sonde_dma #(
       assign sample_jobs[f*JOB_BITS+:JOB_BITS] = {addr, tag, first, count, clear, number, missed};
 
       sonde_dma_fifo #(
-          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+          .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+          .WINDOW_BASE(WINDOW_BASE)
       ) u_fifo (
           .clk(clk),
           .rst(rst),
@@ -239,7 +242,9 @@ module sonde_dma #(
       .COUNTERS(COUNTERS),
       .INJECTION_FIFOS(INJECTION_FIFOS),
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH)
+      .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS),
+      .WINDOW_BASE(WINDOW_BASE)
   ) u_fetch (
       .clk(clk),
       .rst(rst),
@@ -301,7 +306,8 @@ module sonde_dma #(
       .INJECTION_FIFOS(INJECTION_FIFOS),
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
-      .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING)
+      .AXI_MAX_OUTSTANDING(AXI_MAX_OUTSTANDING),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS)
   ) u_engine (
       .clk(clk),
       .rst(rst),
@@ -369,6 +375,8 @@ module sonde_dma #(
       .values(values)
   );
 
+  wire [63:0] whole_job_addr = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, job_addr, 4'd0};
+  wire unused_addr_bits = |whole_job_addr;
   wire [31:4] source;
   wire [31:0] changed;
   wire [15:0] order;
@@ -383,7 +391,7 @@ module sonde_dma #(
       .keep_notes(keep_notes),
       .job_starts(job_starts),
       .job_sample(job_sample),
-      .job_addr(job_addr[31:4]),
+      .job_addr(whole_job_addr[31:4]),
       .record_sent(record_sent),
       .snap_first(snap_first),
       .snap_count(snap_count),

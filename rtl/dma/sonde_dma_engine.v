@@ -10,7 +10,8 @@ module sonde_dma_engine #(
     parameter integer INJECTION_FIFOS = 2,
     parameter integer AXI_DATA_WIDTH = 64,
     parameter integer AXI_ADDR_WIDTH = 40,
-    parameter integer AXI_MAX_OUTSTANDING = 32
+    parameter integer AXI_MAX_OUTSTANDING = 32,
+    parameter integer PLAIN_COUNTERS = 0  // 1 removes loads
 ) (
     input wire clk,
     input wire rst,
@@ -106,7 +107,7 @@ module sonde_dma_engine #(
   assign snap_valid = state_q == SNAP;
   assign record_start = state_q == SWEEP && word_next;
   assign discard = state_q == DRAIN;
-  assign load_valid = state_q == READ;
+  assign load_valid = state_q == READ && PLAIN_COUNTERS == 0;
   assign idle = state_q == IDLE && in_flight_q == 0;
 
   sonde_arbiter #(
@@ -147,7 +148,7 @@ module sonde_dma_engine #(
       irq_q <= packet_granted && packet_irq && packet_code != SONDE_COMPLETION_FETCH_ERROR;
     end
     if (read_fails) code_q <= SONDE_COMPLETION_READ_ERROR;
-    if (read_fails || last_word) snap_load <= 1'b0;
+    if (read_fails || last_word || PLAIN_COUNTERS != 0) snap_load <= 1'b0;
     job_starts <= take;
     arm <= packet_taken && good_packet && packet_operation == SONDE_OPERATION_SAMPLE[1:0];
     record_sent <= record_ends;

@@ -6,7 +6,9 @@ module sonde_dma_fetch #(
     parameter integer COUNTERS = 64,
     parameter integer INJECTION_FIFOS = 2,
     parameter integer AXI_DATA_WIDTH = 64,
-    parameter integer AXI_ADDR_WIDTH = 40
+    parameter integer AXI_ADDR_WIDTH = 40,
+    parameter integer PLAIN_COUNTERS = 0,  // 1 removes loads
+    parameter [63:0] WINDOW_BASE = 0  // the address bits from AXI_ADDR_WIDTH up
 ) (
     input wire clk,
     input wire rst,
@@ -56,6 +58,8 @@ module sonde_dma_fetch #(
   localparam integer BEAT_WORDS = AXI_DATA_WIDTH / 32;
   localparam integer BEATS = SONDE_INJECTION_WORDS / BEAT_WORDS;
   localparam integer SPAN_BITS = 16 + INDEX_BITS + 1;
+  localparam
+      integer END_BITS = (AXI_ADDR_WIDTH > SPAN_BITS + 4 ? AXI_ADDR_WIDTH : SPAN_BITS + 4) + 1;
 
   // MULTIPLY finds the size of a sample packet's ring, and CHECK waits for the checks' pipeline.
   localparam [2:0] IDLE = 0, REQUEST = 1, RECEIVE = 2, MULTIPLY = 3, CHECK = 4, READY = 5;
@@ -146,7 +150,10 @@ module sonde_dma_fetch #(
   assign set_records = arrives[SONDE_INJECTION_RECORDS_WORD] && !sampler_busy_q;
   assign set_slots = arrives[SONDE_INJECTION_SLOTS_WORD] && !sampler_busy_q;
 
-  reg bad_operation_q, huge_range_q, bad_alignment_q, huge_addr_q, bad_period_q, bad_ring_q;
+  reg bad_operation_q, huge_range_q, bad_alignment_q, bad_period_q, bad_ring_q;
+  reg [1:0] far_addr_q;  // by word of the address
+
+  wire [63:0] far_bits = (addr ^ WINDOW_BASE) & ~64'd0 << AXI_ADDR_WIDTH;
 
   integer b;
   always @(posedge clk) begin
@@ -157,6 +164,7 @@ module sonde_dma_fetch #(
       packet_overwrite <= command[SONDE_INJECTION_COMMAND_OVERWRITE_LSB];
       packet_tag <= command[SONDE_INJECTION_COMMAND_TAG_LSB+:16];
       bad_operation_q <= operation[1:0] == 0 || operation[7:2] != 0 ||
+          PLAIN_COUNTERS != 0 && operation[1:0] == SONDE_OPERATION_LOAD[1:0] ||
           |(command & SONDE_INJECTION_COMMAND_RESERVED_MASK);
     end
     if (arrives[SONDE_INJECTION_RANGE_WORD]) begin
@@ -166,7 +174,8 @@ module sonde_dma_fetch #(
     for (b = 4; b < AXI_ADDR_WIDTH; b = b + 1)
     if (arrives[SONDE_INJECTION_ADDRESS_LO_WORD+b/32]) packet_addr[b] <= addr[b];
     if (arrives[SONDE_INJECTION_ADDRESS_LO_WORD]) bad_alignment_q <= addr[3:0] != 0;
-    if (arrives[SONDE_INJECTION_ADDRESS_HI_WORD]) huge_addr_q <= addr >> AXI_ADDR_WIDTH != 0;
+    if (arrives[SONDE_INJECTION_ADDRESS_LO_WORD]) far_addr_q[0] <= far_bits[31:0] != 0;
+    if (arrives[SONDE_INJECTION_ADDRESS_HI_WORD]) far_addr_q[1] <= far_bits[63:32] != 0;
     if (arrives[SONDE_INJECTION_PERIOD_WORD]) bad_period_q <= new_period[31:1] == 0;
     if (arrives[SONDE_INJECTION_SLOTS_WORD]) bad_ring_q <= slots_high != 0 || new_slots == 0;
   end
@@ -174,11 +183,11 @@ module sonde_dma_fetch #(
   // ---- The checks, a pipeline of span, last page, comparison with the window, and code
 
   reg [SPAN_BITS-1:0] span_q;  // the 16-byte units that the packet touches, less one
-  reg [AXI_ADDR_WIDTH:12] end_page_q;  // with a carry, if it runs off the address space
+  reg [END_BITS-1:12] end_page_q;  // it may run off the address space
   reg bad_range_q, starts_inside_q, ends_inside_q;
 
-  wire [AXI_ADDR_WIDTH:4]
-      end_addr = {1'b0, packet_addr} + {{AXI_ADDR_WIDTH - 3 - SPAN_BITS{1'b0}}, span_q};
+  wire [END_BITS-1:4] end_addr = {{END_BITS - AXI_ADDR_WIDTH{1'b0}}, packet_addr} +
+      {{END_BITS - 4 - SPAN_BITS{1'b0}}, span_q};
   wire [INDEX_BITS+1:0] range_end = {2'd0, packet_first} + {1'b0, packet_count};
   wire unused_offset = |end_addr[11:4];
   wire starts_inside, ends_outside;
@@ -201,9 +210,9 @@ module sonde_dma_fetch #(
     else if (state_q == RECEIVE) span_q <= {SPAN_BITS{1'b1}};
     else if (state_q == MULTIPLY) span_q <= span_q + {{SPAN_BITS - 16{1'b0}}, slots};
 
-    end_page_q <= end_addr[AXI_ADDR_WIDTH:12];
-    ends_inside_q <= !end_page_q[AXI_ADDR_WIDTH] && !ends_outside;
-    starts_inside_q <= !huge_addr_q && starts_inside;
+    end_page_q <= end_addr[END_BITS-1:12];
+    ends_inside_q <= end_page_q[END_BITS-1:AXI_ADDR_WIDTH] == 0 && !ends_outside;
+    starts_inside_q <= far_addr_q == 0 && starts_inside;
     bad_range_q <= huge_range_q || packet_count == 0 || range_end > COUNTERS[INDEX_BITS+1:0];
 
     if (failed_q) packet_code <= SONDE_COMPLETION_FETCH_ERROR;

@@ -2,7 +2,8 @@
 `default_nettype none
 
 module sonde_dma_fifo #(
-    parameter integer AXI_ADDR_WIDTH = 40
+    parameter integer AXI_ADDR_WIDTH = 40,
+    parameter [63:0] WINDOW_BASE = 0  // the address bits from AXI_ADDR_WIDTH up
 ) (
     input wire clk,
     input wire rst,
@@ -80,8 +81,8 @@ module sonde_dma_fifo #(
       end
       selected[SONDE_FIFO_FLAGS_WORD]: value[FLAGS-1:0] = flags_q;
       selected[SONDE_FIFO_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
-      selected[SONDE_FIFO_BASE_LO_WORD]: value[31:5] = base_q[31:5];
-      selected[SONDE_FIFO_BASE_HI_WORD]: value = base_q[63:32];
+      selected[SONDE_FIFO_BASE_LO_WORD]: value[31:5] = WINDOW_BASE[31:5] | base_q[31:5];
+      selected[SONDE_FIFO_BASE_HI_WORD]: value = WINDOW_BASE[63:32] | base_q[63:32];
       selected[SONDE_FIFO_SIZE_WORD]: value[2:0] = size_q;
       selected[SONDE_FIFO_SAMPLE_HEAD_WORD]: value = sample_head;
       selected[SONDE_FIFO_SAMPLE_TAIL_WORD]: value[15:0] = sample_tail;
@@ -106,7 +107,7 @@ module sonde_dma_fifo #(
     if (written[SONDE_FIFO_CONTROL_WORD] && !new_enable) enable_q <= 1'b0;
     if (written[SONDE_FIFO_IRQ_ENABLE_WORD]) irq_enable_q <= reg_wdata[FLAGS-1:0];
     if (!ring_frozen) begin
-      if (written[SONDE_FIFO_BASE_LO_WORD]) base_q[31:5] <= reg_wdata[31:5];
+      if (written[SONDE_FIFO_BASE_LO_WORD]) base_q[31:5] <= reg_wdata[31:5] & ADDRESS_BITS[31:5];
       if (written[SONDE_FIFO_BASE_HI_WORD]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
       if (written[SONDE_FIFO_SIZE_WORD]) size_q <= reg_wdata[2:0];
     end

@@ -9,7 +9,7 @@
 #   netlist    the module has no parameters, and only its ports are compared
 #   cut        that netlist has ports for the registers that the bench skips
 #   passive    generates MODULE_watched, for use in a top of your own; name that with top=NAME
-#   small, default, large   which build this is to `FOLDER/run --list`
+#   tiny, small, default, large   which build this is to `FOLDER/run --list`
 #   -Dname, -ydir           go to the simulator
 
 GLUE := sim/glue

@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const char usage[] = "Usage: host top|list|all|skips|run 'NAME=VALUE ...' [icarus] [waves] "
-                            "[netlist] [passive] [cut] [small|default|large]";
+                            "[netlist] [passive] [cut] [tiny|small|default|large]";
 
 static unsigned find_words(char **arguments, const char *const *words) {
     unsigned found = 0;
@@ -44,7 +44,7 @@ static void list_skips(void) {
 int main(int argc, char **argv) {
     // In the order of the bits of TB_BUILD_ICARUS and of TB_SMALL on.
     static const char *const options[] = {"icarus", "waves", "netlist", "passive", "cut", NULL};
-    static const char *const named[] = {"small", "default", "large", NULL};
+    static const char *const named[] = {"small", "default", "large", "tiny", NULL};
     if (argc < 3) {
         tb_fail("%s", usage);
     }
@@ -61,6 +61,7 @@ int main(int argc, char **argv) {
         tb_write_top(stdout, parameters);
     } else if (strcmp(command, "list") == 0) {
         unsigned build = find_words(argv + 3, named);
+        build |= build == TB_TINY && !tb_built_with(TB_BUILD_ICARUS) ? TB_SMALL : 0;
         list_scenarios(build != 0 ? build : TB_CORNERS);
     } else if (strcmp(command, "all") == 0) {
         list_scenarios(0);

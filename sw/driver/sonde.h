@@ -140,7 +140,8 @@ enum sonde_error sonde_halt(const struct sonde *sonde);
 enum sonde_error sonde_reset(struct sonde *sonde);
 
 // Both numbers are multiples of 4 KiB. No bytes make the window empty. It is also empty for a
-// moment during the call. Once it is locked, only the same window succeeds.
+// moment during the call. Once it is locked, only the same window succeeds. A fixed window stays as
+// it is, and any range inside it succeeds.
 enum sonde_error sonde_window_set(const struct sonde *sonde, uint64_t address, uint64_t bytes);
 void sonde_window_lock(const struct sonde *sonde);
 

@@ -25,6 +25,9 @@ enum sonde_error sonde_counter_configure(const struct sonde *sonde, uint32_t cou
     if (line >= sonde->parameter[SONDE_PARAM_EVENTS_PER_COUNTER] || !is_mode((uint32_t)mode)) {
         return SONDE_ERROR_ARGUMENT;
     }
+    if (mode > SONDE_MODE_HIGH && !has_feature(sonde, SONDE_FEATURES_ALL_MODES_MASK)) {
+        return SONDE_ERROR_ABSENT;
+    }
     uint32_t config = (uint32_t)mode | (line << SONDE_COUNTER_CONFIG_LINE_LSB);
     sonde_io_write(sonde, counter_register(counter, SONDE_COUNTER_CONFIG), config);
     sonde_io_table_set(sonde, counter, config);
@@ -53,6 +56,11 @@ enum sonde_error sonde_counters_stop(const struct sonde *sonde) {
 enum sonde_error sonde_counter_read(const struct sonde *sonde, uint32_t counter, uint64_t *value) {
     if (!exists(sonde, counter)) {
         return SONDE_ERROR_BAD_RANGE;
+    }
+    // Plain counters have no generation, but nothing loads them, so their upper word tells.
+    if (!has_feature(sonde, SONDE_FEATURES_THRESHOLDS_MASK)) {
+        *value = sonde_io_read_count(sonde, counter_register(counter, SONDE_COUNTER_VALUE_LO));
+        return SONDE_OK;
     }
     uint32_t flags = counter_register(counter, SONDE_COUNTER_FLAGS);
     uint32_t before = sonde_io_read(sonde, flags);
@@ -83,6 +91,9 @@ enum sonde_error sonde_counter_load(const struct sonde *sonde, uint32_t counter,
     if (!exists(sonde, counter)) {
         return SONDE_ERROR_BAD_RANGE;
     }
+    if (!has_feature(sonde, SONDE_FEATURES_LOADS_MASK)) {
+        return SONDE_ERROR_ABSENT;
+    }
     sonde_io_write_pair(sonde, counter_register(counter, SONDE_COUNTER_VALUE_LO), value);
     return SONDE_OK;
 }
@@ -95,7 +106,11 @@ enum sonde_error sonde_counter_set_threshold(const struct sonde *sonde, uint32_t
     if ((alerts & ~(uint32_t)ALERTS) != 0) {
         return SONDE_ERROR_ARGUMENT;
     }
-    if ((alerts & SONDE_ALERT_TRIGGER) != 0 && !has_trace(sonde)) {
+    if (!has_feature(sonde, SONDE_FEATURES_THRESHOLDS_MASK)) {
+        return SONDE_ERROR_ABSENT;
+    }
+    bool has_triggers = has_trace(sonde) && has_feature(sonde, SONDE_FEATURES_RECORDER_MASK);
+    if ((alerts & SONDE_ALERT_TRIGGER) != 0 && !has_triggers) {
         return SONDE_ERROR_ABSENT; // `trigger_out` leaves with the trace
     }
     // The alerts go first, because a crossing that comes before them would trigger nothing.
@@ -112,6 +127,9 @@ enum sonde_error sonde_counter_take_flags(const struct sonde *sonde, uint32_t co
                                           uint32_t *flags) {
     if (!exists(sonde, counter)) {
         return SONDE_ERROR_BAD_RANGE;
+    }
+    if (!has_feature(sonde, SONDE_FEATURES_THRESHOLDS_MASK)) {
+        return SONDE_ERROR_ABSENT;
     }
     *flags = take_flags(sonde, counter);
     return SONDE_OK;

@@ -2,6 +2,14 @@
 // What both halves share: identity, time, the window, bus attributes, bus errors and interrupts.
 #include "sonde_io.h"
 
+enum {
+    // Major version 2 is the same map, in a build that lacks some of these.
+    LAST_MAJOR = 2,
+    FEATURES_OF_1_0 = SONDE_FEATURES_FORMAT_1_MASK | SONDE_FEATURES_RECORDER_MASK |
+                      SONDE_FEATURES_ALL_MODES_MASK | SONDE_FEATURES_THRESHOLDS_MASK |
+                      SONDE_FEATURES_LOADS_MASK | SONDE_FEATURES_SET_WINDOW_MASK
+};
+
 static bool is_usable(const struct sonde_platform *platform) {
     return (platform->register_read == NULL) == (platform->register_write == NULL) &&
            (platform->memory_read == NULL) == (platform->memory_write == NULL) &&
@@ -33,12 +41,12 @@ enum sonde_error sonde_init(struct sonde *sonde, const struct sonde_platform *pl
         return SONDE_ERROR_NO_DEVICE;
     }
     sonde->version = sonde_io_read(sonde, SONDE_VERSION);
-    if (((sonde->version ^ SONDE_VERSION_RESET) & SONDE_VERSION_MAJOR_MASK) != 0) {
+    uint32_t major = FIELD_OF(sonde->version, SONDE_VERSION_MAJOR);
+    if (major == 0 || major > LAST_MAJOR) {
         return SONDE_ERROR_VERSION;
     }
-    bool tells_features = FIELD_OF(sonde->version, SONDE_VERSION_MINOR) >= 1;
-    sonde->features =
-        tells_features ? sonde_io_read(sonde, SONDE_FEATURES) : SONDE_FEATURES_FORMAT_1_MASK;
+    bool tells_features = major > 1 || FIELD_OF(sonde->version, SONDE_VERSION_MINOR) >= 1;
+    sonde->features = tells_features ? sonde_io_read(sonde, SONDE_FEATURES) : FEATURES_OF_1_0;
     sonde->choice = SONDE_FORMAT_BEST;
     for (uint32_t i = 0; i < SONDE_PARAMS; i++) {
         sonde->parameter[i] =
@@ -85,6 +93,10 @@ enum sonde_error sonde_window_set(const struct sonde *sonde, uint64_t address, u
     if (bytes != 0 && (last < address || (last >> 32) > highest)) {
         return SONDE_ERROR_BAD_ADDRESS;
     }
+    if (!has_feature(sonde, SONDE_FEATURES_SET_WINDOW_MASK)) {
+        return bytes != 0 && sonde_io_in_window(sonde, address, bytes) ? SONDE_OK
+                                                                       : SONDE_ERROR_ABSENT;
+    }
     if ((sonde_io_read(sonde, SONDE_WINDOW_CONTROL) & SONDE_WINDOW_CONTROL_LOCK_MASK) != 0) {
         return window_is(sonde, address, bytes) ? SONDE_OK : SONDE_ERROR_LOCKED;
     }
@@ -110,6 +122,9 @@ enum sonde_error sonde_attributes_set(const struct sonde *sonde, enum sonde_mast
     bool reserved = (cache & 0xC) != 0 && (cache & 0x2) == 0;
     if ((uint32_t)master > SONDE_MASTER_TRACE || cache > 15 || reserved || prot > 7 || qos > 15) {
         return SONDE_ERROR_ARGUMENT;
+    }
+    if (!has_feature(sonde, SONDE_FEATURES_SET_WINDOW_MASK)) {
+        return SONDE_ERROR_ABSENT;
     }
     sonde_io_write(
         sonde, master == SONDE_MASTER_DMA ? SONDE_DMA_ATTRIBUTES : SONDE_TRACE_ATTRIBUTES,

@@ -120,6 +120,9 @@ enum sonde_error sonde_prepare_copy(const struct sonde *sonde, const struct sond
 
 enum sonde_error sonde_prepare_load(const struct sonde *sonde, const struct sonde_transfer *load,
                                     struct sonde_packet *packet) {
+    if (!has_feature(sonde, SONDE_FEATURES_LOADS_MASK)) {
+        return SONDE_ERROR_ABSENT;
+    }
     return prepare(sonde, load, SONDE_OPERATION_LOAD, (uint64_t)load->count << 3, packet->word);
 }
 

@@ -89,6 +89,11 @@ static inline bool has_trace(const struct sonde *sonde) {
     return sonde->parameter[SONDE_PARAM_TRACE_SOURCES] != 0;
 }
 
+// `feature` is a mask of FEATURES.
+static inline bool has_feature(const struct sonde *sonde, uint32_t feature) {
+    return (sonde->features & feature) != 0;
+}
+
 static inline uint32_t counter_table_bytes(const struct sonde *sonde) {
     return 4U * sonde->parameter[SONDE_PARAM_COUNTERS];
 }

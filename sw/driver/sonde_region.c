@@ -83,7 +83,8 @@ static enum sonde_error check_layout(const struct sonde *sonde, const struct son
         return error;
     }
     if ((!has_counters(sonde) && (layout->fifo_slots != 0 || layout->area_count != 0)) ||
-        (!has_trace(sonde) && layout->trace_blocks != 0)) {
+        (!has_trace(sonde) && layout->trace_blocks != 0) ||
+        (layout->recorder && !has_feature(sonde, SONDE_FEATURES_RECORDER_MASK))) {
         return SONDE_ERROR_ABSENT;
     }
     error = rings_are_possible(layout) ? SONDE_OK : SONDE_ERROR_BAD_RING;

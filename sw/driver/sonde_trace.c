@@ -70,7 +70,11 @@ enum sonde_error sonde_trace_set_triggers(const struct sonde *sonde, uint32_t tr
     if (has_trace(sonde) && trace_is_busy(sonde)) {
         return SONDE_ERROR_BUSY;
     }
-    if (triggers == SONDE_BY_COUNTER && !has_counters(sonde)) {
+    if (!has_feature(sonde, SONDE_FEATURES_RECORDER_MASK)) {
+        return SONDE_ERROR_ABSENT;
+    }
+    bool has_thresholds = has_counters(sonde) && has_feature(sonde, SONDE_FEATURES_THRESHOLDS_MASK);
+    if (triggers == SONDE_BY_COUNTER && !has_thresholds) {
         return SONDE_ERROR_ABSENT; // nothing could ever fire
     }
     bool is_valid =
@@ -147,6 +151,9 @@ enum sonde_error sonde_trace_start(const struct sonde *sonde) {
 }
 
 enum sonde_error sonde_trace_trigger(const struct sonde *sonde) {
+    if (!has_feature(sonde, SONDE_FEATURES_RECORDER_MASK)) {
+        return SONDE_ERROR_ABSENT;
+    }
     if (has_trace(sonde) && (sonde_io_read(sonde, SONDE_TRACE_TRIGGERS) & SONDE_BY_SOFTWARE) == 0) {
         return SONDE_ERROR_BAD_OPERATION;
     }

@@ -63,7 +63,19 @@ void tb_init(struct sonde *sonde) {
     }
 }
 
+uint64_t tb_lowest_address(void) {
+    return (uint64_t)tb_params()->fixed_window_first * BLOCK_BYTES;
+}
+
+unsigned tb_address_bits(void) {
+    unsigned pages = tb_params()->fixed_window_pages;
+    return pages != 0 ? (unsigned)__builtin_ctz(pages * BLOCK_BYTES) : tb_params()->axi_addr_width;
+}
+
 uint64_t tb_region_address(void) {
+    if (tb_params()->fixed_window_pages != 0) {
+        return tb_lowest_address();
+    }
     // Just below a power of two, so that pointers carry far as they cross the region.
     return ((uint64_t)3 << (tb_params()->axi_addr_width - 2)) - (uint64_t)2 * BLOCK_BYTES;
 }
@@ -76,7 +88,13 @@ static void permit(uint64_t address, uint64_t bytes, unsigned accesses) {
 
 void tb_open(struct sonde *sonde, struct sonde_layout *layout) {
     layout->address = layout->address != 0 ? layout->address : tb_region_address();
-    layout->bytes = layout->bytes != 0 ? layout->bytes : DEFAULT_REGION_BYTES;
+    if (layout->bytes == 0) {
+        uint64_t room = tb_lowest_address() +
+                        (uint64_t)tb_params()->fixed_window_pages * BLOCK_BYTES - layout->address;
+        layout->bytes = tb_params()->fixed_window_pages != 0 && room < DEFAULT_REGION_BYTES
+                            ? room
+                            : DEFAULT_REGION_BYTES;
+    }
     if (!tb_memory_is_mapped(layout->address, layout->bytes)) {
         tb_memory_map(layout->address, layout->bytes);
     }

@@ -14,6 +14,9 @@ void tb_choose_format(enum sonde_format format);
 
 // An address for a region, high enough to use the upper bits of this build's bus.
 uint64_t tb_region_address(void);
+// Sonde can address 2^bits bytes from there on: the fixed window, or else everything.
+uint64_t tb_lowest_address(void);
+unsigned tb_address_bits(void);
 
 // Calls tb_init, maps the layout's memory unless that is done, sets the window around it and
 // creates the region. In the layout, an address of 0 becomes tb_region_address(), and 0 bytes

@@ -81,8 +81,14 @@ static inline uint64_t sb_pair(const uint32_t *word) {
     return word[0] | (uint64_t)word[1] << 32;
 }
 
+// The bits of an address that software can choose. A fixed window gives the others.
 static inline uint64_t sb_address_mask(const struct scoreboard *sb) {
-    return UINT64_MAX >> (64 - sb->params.axi_addr_width);
+    uint64_t pages = sb->params.fixed_window_pages;
+    return pages != 0 ? pages * SB_PAGE - 1 : UINT64_MAX >> (64 - sb->params.axi_addr_width);
+}
+
+static inline uint64_t sb_bus_address(const struct scoreboard *sb, uint64_t address) {
+    return (uint64_t)sb->params.fixed_window_first * SB_PAGE | (address & sb_address_mask(sb));
 }
 
 // Whether a write to this register, with one of these bits set, may be taking effect.

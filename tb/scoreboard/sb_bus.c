@@ -54,6 +54,11 @@ void sb_bus_open(struct scoreboard *sb) {
     struct sb_bus *bus = sb->bus = sb_allocate(1, sizeof *bus);
     bus->attributes[DMA] = SONDE_DMA_ATTRIBUTES_RESET;
     bus->attributes[TRACE] = SONDE_TRACE_ATTRIBUTES_RESET;
+    bus->enabled = sb->params.fixed_window_pages != 0;
+    if (bus->enabled) {
+        bus->first_page = sb_bus_address(sb, 0);
+        bus->last_page = sb_bus_address(sb, -(uint64_t)SB_PAGE);
+    }
     bus->addresses = SB_QUEUE_OF(struct request);
     bus->write_words = SB_QUEUE_OF(uint32_t);
     bus->unanswered = SB_QUEUE_OF(struct unanswered);
@@ -124,6 +129,9 @@ void sb_bus_access(struct scoreboard *sb, const struct sb_access *access) {
         break;
     case SONDE_DMA_ATTRIBUTES:
     case SONDE_TRACE_ATTRIBUTES:
+        if (sb->params.fixed_window_pages != 0) {
+            break;
+        }
         bus->attributes[access->address == SONDE_TRACE_ATTRIBUTES ? TRACE : DMA] =
             access->data & (SONDE_DMA_ATTRIBUTES_CACHE_MASK | SONDE_DMA_ATTRIBUTES_PROT_MASK |
                             SONDE_DMA_ATTRIBUTES_QOS_MASK);

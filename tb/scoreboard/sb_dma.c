@@ -108,7 +108,8 @@ static void settle(struct fifo *fifo, struct job *job, enum code code) {
 
 static enum code find_fault(const struct scoreboard *sb, const struct sb_packet *packet) {
     unsigned operation = packet->command & 0xFF;
-    if (operation < SB_COPY || operation > SB_SAMPLE || (packet->command & 0xF800) != 0) {
+    bool absent = operation == SB_LOAD_VALUES && sb->params.plain_counters;
+    if (absent || operation < SB_COPY || operation > SB_SAMPLE || (packet->command & 0xF800) != 0) {
         return BAD_OPERATION;
     }
     if (packet->count == 0 || packet->first + packet->count > sb->params.counters) {
@@ -418,6 +419,7 @@ void sb_dma_open(struct scoreboard *sb) {
     sb->dma = sb_allocate(1, sizeof *sb->dma);
     for (unsigned index = 0; index < SB_MAX_FIFOS; index++) {
         struct fifo *fifo = &sb->dma->fifo[index];
+        fifo->base = sb_bus_address(sb, 0);
         fifo->slots = 1;
         fifo->jobs = SB_QUEUE_OF(struct job);
         set_codes(fifo, 1 << NONE);

@@ -165,7 +165,7 @@ static void begin_block(struct scoreboard *sb, uint64_t address) {
                    "block %" PRIu64 " overwrites data that software has not read", block);
     }
     stream->index = stream->index < stream->blocks ? stream->index : 0;
-    stream->page = (stream->base + (uint64_t)stream->index++ * SB_PAGE) & sb_address_mask(sb);
+    stream->page = sb_bus_address(sb, stream->base + (uint64_t)stream->index++ * SB_PAGE);
 }
 
 static unsigned final_bytes(const struct scoreboard *sb) {
@@ -179,7 +179,7 @@ static bool is_final(const struct scoreboard *sb, uint64_t address) {
     return stream->has_final_room && !stream->state.recorder &&
            (sb->run.format_2 || sb->earlier_run.format_2) &&
            (stream->position % SB_PAGE == 0 || stream->state.may_have_gaps) &&
-           address == (next & sb_address_mask(sb));
+           address == sb_bus_address(sb, next);
 }
 
 static void write_final(struct scoreboard *sb, const struct sb_burst *burst) {

@@ -14,7 +14,7 @@ void sb_write_address(const struct scoreboard *sb, uint64_t *address, bool high,
                       uint32_t unit) {
     uint64_t upper = high ? data : *address >> 32;
     uint32_t lower = high ? (uint32_t)*address : data - data % unit;
-    *address = (upper << 32 | lower) & sb_address_mask(sb);
+    *address = sb_bus_address(sb, upper << 32 | lower);
 }
 
 static uint32_t checksum(uint32_t sum, const uint32_t *word, unsigned words) {
@@ -55,7 +55,7 @@ void sb_access(struct scoreboard *sb, const struct sb_access *access) {
     if (access->write && access->address == SONDE_RUN_ID) {
         sb->earlier_run = sb->run;
         sb->run.id = access->data;
-        select_format(sb, 1);
+        select_format(sb, sb->params.no_format_1 ? 2 : 1);
     } else if (access->write && access->address == SONDE_FORMAT) {
         select_format(sb, access->data);
     } else if (access->address < SONDE_TRACE_COMMAND) {
@@ -71,7 +71,7 @@ void sb_access(struct scoreboard *sb, const struct sb_access *access) {
 }
 
 static void open_parts(struct scoreboard *sb) {
-    sb->run = sb->earlier_run = (struct sb_run){0};
+    sb->run = sb->earlier_run = (struct sb_run){.format_2 = sb->params.no_format_1};
     sb->stirred = sb->cycle;
     sb->writing = NULL;
     sb_control_open(sb);

@@ -62,4 +62,10 @@ draw AXI_MAX_BURST one_of 16 32 64 128 256
 draw AXI_MAX_OUTSTANDING up_to 1 2 4 8 16 32 64
 draw EXTERNAL_TIME one_of 0 1
 draw TRACE_COMPRESS one_of 0 1
+draw NO_FORMAT_1 one_of 0 0 1
+draw NO_RECORDER one_of 0 0 1
+draw PLAIN_COUNTERS one_of 0 0 1
+# The random scenario needs 4 MiB.
+draw FIXED_WINDOW_PAGES one_of 0 0 0 0 1024 524288
+draw FIXED_WINDOW_FIRST one_of 0 "${value[FIXED_WINDOW_PAGES]}"
 echo "${words[*]}"

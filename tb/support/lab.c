@@ -6,12 +6,14 @@ struct lab lab;
 
 // Random address bits all the way up, so that each of them matters in some scenario.
 static void place_memory(void) {
-    unsigned width = tb_params()->axi_addr_width;
+    unsigned width = tb_address_bits();
     uint64_t middle = tb_random() >> (64 - width);
     if (width > 32) {
         middle = (middle >> 32 == 0 ? 1 : middle >> 32) << 32;
     } else {
-        middle = (uint64_t)tb_between(0x200, 0xFFE00) * LAB_PAGE;
+        unsigned margin = LAB_SCRATCH_BYTES / LAB_PAGE;
+        unsigned page = tb_between(margin, (1U << (width - 12)) - margin);
+        middle = tb_lowest_address() + (uint64_t)page * LAB_PAGE;
     }
     lab.scratch = middle - LAB_SCRATCH_BYTES / 2;
     lab.window = lab.scratch - REGION_BYTES;

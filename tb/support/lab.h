@@ -13,6 +13,8 @@
 // The usual settings of a scenario about counters or the DMA.
 #define ON_NAMED .verilator = TB_NAMED, .needs = TB_COUNTERS
 #define ON_EVERY .verilator = TB_EVERY, .needs = TB_COUNTERS
+#define ON_NAMED_WITH(features) .verilator = TB_NAMED, .needs = (TB_COUNTERS | (features))
+#define ON_EVERY_WITH(features) .verilator = TB_EVERY, .needs = (TB_COUNTERS | (features))
 
 enum {
     LAB_PAGE = 4096,

@@ -32,6 +32,18 @@ const char *tb_obstacle(const struct tb_scenario *scenario) {
     if ((scenario->needs & TB_TRACE) && tb_params()->trace_sources == 0) {
         return "it needs the trace";
     }
+    if ((scenario->needs & TB_FORMAT_1) && tb_params()->no_format_1 != 0) {
+        return "it needs format 1";
+    }
+    if ((scenario->needs & TB_RECORDER) && tb_params()->no_recorder != 0) {
+        return "it needs the recorder";
+    }
+    if ((scenario->needs & TB_FULL_COUNTERS) && tb_params()->plain_counters != 0) {
+        return "it needs more than plain counters";
+    }
+    if ((scenario->needs & TB_SET_WINDOW) && tb_params()->fixed_window_pages != 0) {
+        return "it needs a window that software sets";
+    }
     if ((scenario->needs & TB_SKIPS) && !tb_can_skip()) {
         return "it needs to reach registers, which a netlist hides";
     }

@@ -9,18 +9,28 @@ enum {
     TB_SMALL = 1 << 0,
     TB_DEFAULT = 1 << 1,
     TB_LARGE = 1 << 2,
-    TB_CORNERS = 1 << 3, // every other parameter set: range ends, a half removed, external time
-    TB_NAMED = TB_SMALL | TB_DEFAULT | TB_LARGE,
+    TB_TINY = 1 << 3,    // which also runs all those of TB_SMALL that it can
+    TB_CORNERS = 1 << 4, // every other parameter set: range ends, a half removed, external time
+    TB_NAMED = TB_TINY | TB_SMALL | TB_DEFAULT | TB_LARGE,
     TB_EVERY = TB_NAMED | TB_CORNERS,
 };
 
-enum { TB_COUNTERS = 1 << 0, TB_TRACE = 1 << 1, TB_SKIPS = 1 << 2 };
+// What a scenario needs.
+enum {
+    TB_COUNTERS = 1 << 0,
+    TB_TRACE = 1 << 1,
+    TB_SKIPS = 1 << 2,
+    TB_FORMAT_1 = 1 << 3,
+    TB_RECORDER = 1 << 4,      // and the triggers
+    TB_FULL_COUNTERS = 1 << 5, // all modes, thresholds and loads
+    TB_SET_WINDOW = 1 << 6,    // and the attributes, and so the whole address space
+};
 
 struct tb_scenario {
     const char *name;
     void (*run)(void);
     unsigned verilator, icarus; // builds; with neither, it runs only when asked for by name
-    unsigned needs;             // halves that the build must have, and tb_skip
+    unsigned needs;             // halves and features that the build must have, and tb_skip
     bool (*applies)(const struct sonde_model_params *params); // any further condition
     uint64_t max_cycles;                                      // the watchdog; 0 means 2,000,000
     struct tb_scenario *next;

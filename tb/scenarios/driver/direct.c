@@ -30,7 +30,7 @@ TB_SCENARIO(driver_checks_its_platform_and_the_identity_and_version, .verilator 
     platform.registers = registers;
     CHECK_ERROR(sonde_init(&sonde, &platform), SONDE_ERROR_NO_DEVICE);
     pretend();
-    registers[SONDE_VERSION / 4] += 0x10000;
+    registers[SONDE_VERSION / 4] += 0x20000;
     CHECK_ERROR(sonde_init(&sonde, &platform), SONDE_ERROR_VERSION);
     registers[SONDE_VERSION / 4] = SONDE_VERSION_RESET + 1;
     CHECK_OK(sonde_init(&sonde, &platform));

@@ -22,8 +22,10 @@ uint64_t random_counter_value(void) {
 static void configure(unsigned counter) {
     uint32_t mode = tb_chance(1, 10) ? tb_below(8) : tb_between(SONDE_MODE_SUM, SONDE_MODE_FALL);
     uint32_t line = tb_below(tb_params()->events_per_counter);
-    tb_write(counter_register(counter, SONDE_COUNTER_CONFIG),
-             mode | line << SONDE_COUNTER_CONFIG_LINE_LSB);
+    bool is_absent = tb_params()->plain_counters && mode > SONDE_MODE_HIGH;
+    CHECK_EQ(tb_try_write(counter_register(counter, SONDE_COUNTER_CONFIG),
+                          mode | line << SONDE_COUNTER_CONFIG_LINE_LSB),
+             is_absent ? TB_SLVERR : TB_OKAY);
 }
 
 void counters_set_up(void) {
@@ -47,16 +49,28 @@ static void leave_port_free(unsigned pace) {
     episode_pause((uint64_t)random_scale(pace) * tb_params()->counters / 4);
 }
 
+// Plain counters ignore a load that gets past the driver.
+static void load(unsigned counter, uint64_t value) {
+    if (tb_params()->plain_counters) {
+        tb_write(counter_register(counter, SONDE_COUNTER_VALUE_LO), (uint32_t)value);
+        tb_write(counter_register(counter, SONDE_COUNTER_VALUE_HI), (uint32_t)(value >> 32));
+    } else {
+        CHECK_OK(sonde_counter_load(&episode.sonde, counter, value));
+    }
+}
+
 static void aim_at_threshold(unsigned counter) {
     uint64_t value = random_counter_value();
     uint64_t threshold = value + random_scale(3000) - 2;
     if (tb_chance(1, 6)) {
         threshold ^= UINT64_C(1) << tb_below(64);
     }
-    uint32_t trigger = tb_params()->trace_sources != 0 ? SONDE_ALERT_TRIGGER : 0;
+    uint32_t trigger =
+        tb_params()->trace_sources != 0 && !tb_params()->no_recorder ? SONDE_ALERT_TRIGGER : 0;
     uint32_t alerts = (uint32_t)tb_random() & (SONDE_ALERT_IRQ | trigger);
-    CHECK_OK(sonde_counter_set_threshold(&episode.sonde, counter, threshold, alerts));
-    CHECK_OK(sonde_counter_load(&episode.sonde, counter, value));
+    CHECK_ERROR(sonde_counter_set_threshold(&episode.sonde, counter, threshold, alerts),
+                tb_params()->plain_counters ? SONDE_ERROR_ABSENT : SONDE_OK);
+    load(counter, value);
 }
 
 void counters_writer_core(void *unused) {
@@ -67,7 +81,7 @@ void counters_writer_core(void *unused) {
         uint32_t flags = 0;
         switch (tb_below(10)) {
         case 0:
-            CHECK_OK(sonde_counter_load(sonde, counter, random_counter_value()));
+            load(counter, random_counter_value());
             break;
         case 1:
             CHECK_OK(sonde_counter_clear(sonde, counter));

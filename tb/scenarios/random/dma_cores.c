@@ -58,14 +58,16 @@ static struct packet sound_packet(unsigned fifo) {
 }
 
 static uint64_t address_outside(uint64_t address) {
-    const struct sonde_layout *layout = &episode.layout;
+    uint64_t fixed_bytes = (uint64_t)4096 * tb_params()->fixed_window_pages;
+    uint64_t bytes = fixed_bytes != 0 ? fixed_bytes : episode.layout.bytes;
+    unsigned lowest_far_bit = fixed_bytes != 0 ? tb_address_bits() : 24;
     switch (tb_below(3)) {
     case 0:
-        return layout->address - (uint64_t)16 * random_scale(1000);
+        return episode.layout.address - (uint64_t)16 * random_scale(1000);
     case 1:
-        return layout->address + layout->bytes + (uint64_t)16 * (random_scale(1000) - 1);
+        return episode.layout.address + bytes + (uint64_t)16 * (random_scale(1000) - 1);
     default:
-        return address ^ UINT64_C(1) << tb_between(24, 63);
+        return address ^ UINT64_C(1) << tb_between(lowest_far_bit, 63);
     }
 }
 

@@ -32,11 +32,11 @@ static void lay_out(void) {
         }
     }
     if (p->trace_sources != 0) {
-        layout->recorder = tb_chance(1, 2);
+        layout->recorder = tb_chance(1, 2) && !p->no_recorder;
         layout->trace_blocks = random_scale(12) + layout->recorder;
         layout->trace_first_block = tb_below(layout->trace_blocks);
     }
-    if (tb_option("FORMAT") == NULL) {
+    if (tb_option("FORMAT") == NULL && !p->no_format_1) {
         tb_choose_format(tb_chance(1, 3) ? SONDE_FORMAT_1 : SONDE_FORMAT_BEST);
     }
     tb_open(&episode.sonde, layout);

@@ -47,7 +47,9 @@ static void move_window(void) {
 
 // Rings stay clear of the FIFOs and areas, or the scoreboard could not tell whose a burst is.
 static void misplace_ring(void) {
-    uint64_t end = episode.layout.address + episode.layout.bytes;
+    // At the end of a fixed window a ring would wrap onto them, so there it stays short of that.
+    uint64_t margin = tb_params()->fixed_window_pages != 0 ? 128 * PAGE : 0;
+    uint64_t end = episode.layout.address + episode.layout.bytes - margin;
     tb_write(SONDE_TRACE_COMMAND, SONDE_TRACE_COMMAND_ABORT_MASK);
     while (episode_goes_on() && tb_try_write(SONDE_TRACE_MODE, tb_below(8)) != TB_OKAY) {
         episode_pause(20);
@@ -86,7 +88,7 @@ static void upset_trace(void) {
 
 void nonsense_core(void *unused) {
     (void)unused;
-    bool moves_window = tb_chance(1, 2);
+    bool moves_window = tb_chance(1, 2) && tb_params()->fixed_window_pages == 0;
     tb_memory_permit(episode.layout.address, episode.layout.bytes, TB_READS | TB_WRITES);
     for (; episode_goes_on(); episode_pause(random_scale(1500))) {
         if (moves_window && tb_chance(1, 4)) {

@@ -33,10 +33,11 @@ void trace_set_up(void) {
     CHECK_OK(sonde_trace_set_filter(sonde, &filter));
     CHECK_OK(sonde_trace_set_age(sonde, random_age()));
     uint32_t triggers = tb_chance(1, 3) ? 1U << tb_below(4) : tb_below(16);
-    if (episode.fifos == 0) {
+    if (episode.fifos == 0 || tb_params()->plain_counters) {
         triggers &= ~(uint32_t)SONDE_BY_COUNTER;
     }
-    CHECK_OK(sonde_trace_set_triggers(sonde, triggers, random_limit(8000), random_limit(3000)));
+    CHECK_ERROR(sonde_trace_set_triggers(sonde, triggers, random_limit(8000), random_limit(3000)),
+                tb_params()->no_recorder ? SONDE_ERROR_ABSENT : SONDE_OK);
     if (!episode.layout.recorder) {
         dump_drain_begin(&episode.drain, sonde);
     }

@@ -41,11 +41,13 @@ static uint32_t bits(int count) {
 static void map_shared(const struct sonde_model_params *p, uint32_t high) {
     group(0, 1, 0);
     READ_ONLY(ID);
-    READ_ONLY(VERSION);
+    uint32_t absent = p->no_format_1 | p->no_recorder << 3 | p->plain_counters * 0x70 |
+                      (p->fixed_window_pages != 0) << 7;
+    READ_ONLY(VERSION)->reset += absent != 0 ? 1 << 16 : 0;
     FIELD(RUN_ID, VALUE);
     READ_ONLY(FORMAT)->acting = UINT32_MAX;
     bool compresses = p->trace_compress != 0 && p->trace_sources != 0;
-    add("FEATURES", SONDE_FEATURES, compresses ? 7 : 3, 0);
+    add("FEATURES", SONDE_FEATURES, (compresses ? 0xFF : 0xFB) & ~absent, 0);
     READ_ONLY(IRQ_STATUS)->varying = SONDE_IRQ_STATUS_TRACE_MASK;
     SETTING(IRQ_ENABLE, 7 | bits((int)p->injection_fifos) << SONDE_IRQ_ENABLE_FIFO_LSB);
     add("TIME_LO", SONDE_TIME_LO, 0, 0)->varying = SONDE_TIME_LO_VALUE_MASK;
