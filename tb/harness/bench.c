@@ -185,6 +185,7 @@ void tb_reset(unsigned cycles) {
 
 void tb_skip(enum sonde_count count, uint64_t amount) {
     CHECK_MSG(tb_can_skip(), "a scenario that skips must say that it needs TB_SKIPS");
+    amount -= count == SONDE_COUNT_TIME ? amount % 4 : 0; // the trace's sweep follows bits 1:0
     driven.skips[count] += amount;
     sonde_model_skip(model, count, amount);
     if (scoreboard != NULL && count == SONDE_COUNT_TIME) {

@@ -23,7 +23,8 @@ static uint64_t blocks_for(struct run_plan plan) {
 }
 
 static enum sonde_mode mode_of(unsigned counter) {
-    return SONDE_MODE_SUM + counter % SONDE_MODE_FALL;
+    unsigned modes = tb_params()->plain_counters ? SONDE_MODE_HIGH : SONDE_MODE_FALL;
+    return SONDE_MODE_SUM + counter % modes;
 }
 
 static unsigned line_of(unsigned counter) {

@@ -106,6 +106,8 @@ void sb_write_address(const struct scoreboard *sb, uint64_t *address, bool high,
 const struct sb_run *sb_checksum_holds(const struct scoreboard *sb, struct sb_span place,
                                        const uint32_t *word, unsigned words);
 
+// Whether it asks plain counters for a threshold, flags or a load.
+bool sb_is_absent(const struct scoreboard *sb, const struct sb_access *access);
 // Hands an access that was answered OKAY to all parts.
 void sb_access(struct scoreboard *sb, const struct sb_access *access);
 

@@ -356,21 +356,11 @@ static bool decode_read(uint32_t offset, struct action *action) {
     return offset <= SONDE_COUNTER_THRESHOLD_HI || offset == SONDE_COUNTER_FLAGS;
 }
 
-static bool is_absent_from_plain(uint32_t offset, bool write) {
-    bool is_value = offset <= SONDE_COUNTER_VALUE_HI;
-    return is_value ? write : offset != SONDE_COUNTER_CONFIG && offset < SONDE_COUNTER_CLEAR;
-}
-
 void sb_counters_access(struct scoreboard *sb, const struct sb_access *access) {
     struct action action = {.span = access->span, .count = 1, .value = access->data};
     if (access->address >= SONDE_COUNTER) {
         uint32_t offset = access->address % SONDE_COUNTER_STRIDE;
         action.first = (access->address - SONDE_COUNTER) / SONDE_COUNTER_STRIDE;
-        if (sb->params.plain_counters && is_absent_from_plain(offset, access->write)) {
-            SB_REQUIRE(access->write || access->data == 0,
-                       "a plain counter has a threshold or flags");
-            return;
-        }
         if (access->write ? !decode_write(sb->counters, offset, &action)
                           : !decode_read(offset, &action)) {
             return;

@@ -51,6 +51,14 @@ static void select_format(struct scoreboard *sb, uint32_t format) {
     sb_changes_restart(sb);
 }
 
+bool sb_is_absent(const struct scoreboard *sb, const struct sb_access *access) {
+    uint32_t offset = access->address % SONDE_COUNTER_STRIDE;
+    bool is_value = offset <= SONDE_COUNTER_VALUE_HI;
+    return sb->params.plain_counters && access->address >= SONDE_COUNTER &&
+           (is_value ? access->write
+                     : offset != SONDE_COUNTER_CONFIG && offset < SONDE_COUNTER_CLEAR);
+}
+
 void sb_access(struct scoreboard *sb, const struct sb_access *access) {
     if (access->write && access->address == SONDE_RUN_ID) {
         sb->earlier_run = sb->run;
@@ -64,6 +72,8 @@ void sb_access(struct scoreboard *sb, const struct sb_access *access) {
         sb_trace_access(sb, access);
     } else if (access->address >= SONDE_FIFO && access->address < SONDE_COUNTER) {
         sb_dma_access(sb, access);
+    } else if (sb_is_absent(sb, access)) {
+        SB_REQUIRE(access->write || access->data == 0, "a plain counter has a threshold or flags");
     } else {
         sb_counters_access(sb, access);
         sb_changes_access(sb, access);
