@@ -20,6 +20,7 @@ enum option_id {
     OPTION_FROM,
     OPTION_TO,
     OPTION_TASKS,
+    OPTION_HISTOGRAMS,
     OPTION_CTF,
     OPTION_PERFETTO,
     OPTION_OUTPUT,
@@ -93,6 +94,7 @@ void run_events(const struct job *job);
 void run_spans(const struct job *job);
 void run_counters(const struct job *job);
 void run_shares(const struct job *job);
+void run_histograms(const struct job *job);
 void run_ctf(const struct job *job);
 void run_perfetto(const struct job *job);
 void run_report(const struct job *job);

@@ -23,8 +23,11 @@
      TAKES(COUNTER_PERIOD) | TAKES(RING) | TAKES(TRIGGER) | TAKES(RECORDER) | TAKES(AFTER) |       \
      TAKES(FETCH) | TAKES(RESCUE))
 
-static void run_counters_or_shares(const struct job *job) {
-    (job->option[OPTION_TASKS] ? run_shares : run_counters)(job);
+static void run_counter_view(const struct job *job) {
+    if (job->option[OPTION_HISTOGRAMS])
+        run_histograms(job);
+    else
+        (job->option[OPTION_TASKS] ? run_shares : run_counters)(job);
 }
 
 static void run_export(const struct job *job) {
@@ -35,7 +38,8 @@ static const struct command commands[] = {
     {"info", run_info, NAMING, NOTE_ALL_FINDINGS, NULL, NULL},
     {"events", run_events, NAMING | TABLES | FILTERS, NOTE_EVENTS, NULL, NULL},
     {"spans", run_spans, NAMING | TABLES | FILTERS, NOTE_EVENTS, NULL, NULL},
-    {"counters", run_counters_or_shares, NAMING | TAKES(TASKS) | TABLES, NOTE_SAMPLES, NULL, NULL},
+    {"counters", run_counter_view, NAMING | TAKES(TASKS) | TAKES(HISTOGRAMS) | TABLES, NOTE_SAMPLES,
+     NULL, NULL},
     {"export", run_export, NAMING | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
      NOTE_EVENTS | NOTE_SAMPLES, NULL, NULL},
     {"report", run_report, NAMING | TAKES(OUTPUT) | TAKES(FORCE), 0, NULL, NULL},

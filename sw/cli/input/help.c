@@ -56,7 +56,8 @@ static const struct {
      "  --from TIME, --to TIME\n"
      "                       only from or up to this cycle, or a time such as 1.5ms\n"},
     {" counters ", "counters:\n"
-                   "  --tasks              each task's share\n"},
+                   "  --tasks              each task's share\n"
+                   "  --histograms         only the latency monitors' bins and percentiles\n"},
     {" export report record ",
      "export, report, record:\n"
      "  -o, --output FILE    where the report or the capture goes; - is standard output\n"

@@ -41,6 +41,7 @@ static const struct {
     [OPTION_CORES] = {"cores", FLAG},
     [OPTION_CORE] = {"core", VALUE},
     [OPTION_TASKS] = {"tasks", FLAG},
+    [OPTION_HISTOGRAMS] = {"histograms", FLAG},
     [OPTION_TASK] = {"task", VALUE},
     [OPTION_FOLDED] = {"folded", FLAG},
     [OPTION_PPROF] = {"pprof", VALUE},

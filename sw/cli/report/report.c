@@ -124,6 +124,7 @@ void run_report(const struct job *job) {
     report_spans(&page);
     report_messages(&page);
     report_rates(&page);
+    report_histograms(&page);
     report_counters(&page);
     report_shares(&page);
     report_fill(&page);

@@ -10,6 +10,7 @@ void report_messages(const struct page *page);
 void report_spans(const struct page *page);
 void report_rates(const struct page *page);
 void report_counters(const struct page *page);
+void report_histograms(const struct page *page);
 void report_shares(const struct page *page);
 void report_fill(const struct page *page);
 void report_losses(const struct page *page);

@@ -1,5 +1,6 @@
 // `sonde counters`
 #include "analysis.h"
+#include "histograms.h"
 #include "output.h"
 #include "wording.h"
 
@@ -171,7 +172,8 @@ static void put_total(const struct listing *listing, const struct sonde_counts *
 }
 
 static bool is_shown(const struct job *job, const struct sonde_counts_total *totals, unsigned c) {
-    return totals[c].trust != SONDE_UNKNOWN && counter_is_in_use(job, c, totals[c].count);
+    return totals[c].trust != SONDE_UNKNOWN && counter_is_in_use(job, c, totals[c].count) &&
+           !is_histogram_counter(job, totals, c);
 }
 
 static void print_totals(const struct listing *listing, const struct sonde_counts *counts) {
@@ -207,6 +209,7 @@ void run_counters(const struct job *job) {
     } else {
         counts = for_each_record(job, NULL, NULL);
         print_totals(&listing, counts);
+        put_histograms(job, listing.out, counts);
     }
     sonde_counts_close(counts);
     output_close(listing.out);
