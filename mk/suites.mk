@@ -23,7 +23,7 @@ TEST_SUITES += driver
 TEST_SUITES += library
 
 # The command: sw/cli
-TEST_SUITES += command views captures
+TEST_SUITES += command views captures files profile profile-truth
 
 # Generated files and the package: mk/registers.mk, tb/package
 TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist
@@ -33,3 +33,6 @@ TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact instal
 
 # Perfetto's trace processor reads the exports: tb/perfetto
 SYSTEM_SUITES += perfetto
+
+# flamegraph.pl and pprof read the profiles: sw/cli
+SYSTEM_SUITES += profile-readers
