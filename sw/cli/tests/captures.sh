@@ -34,7 +34,8 @@ test_reads_the_replays_capture_in_every_format() {
     from_first_cycle <events.csv | cmp - "$server"
     # With no clear or load, each total is the counter's last value.
     sonde counters --csv c | awk -F, 'NR > 1 { last[$9] = $11 } END { for (c = 0; c in last; c++) print last[c] }' >last
-    sonde counters c | awk '/ counter [0-9]/ { gsub(",", "", $1); print $1 }' | cmp - last
+    # The capture names each counter for its line.
+    sonde counters c | awk '$2 == "line" { gsub(",", "", $1); print $1 }' | cmp - last
     (($(wc -l <last) == 64))
 }
 
