@@ -25,7 +25,8 @@ $(foreach c,$(CORNERS),$(eval $(call scenario_suite,sim-$c,verilator,default,$(C
 $(foreach c,$(CONFIGS),$(eval $(call scenario_suite,icarus-$c,icarus,$c,,$c)))
 
 .PHONY: test-replay
-test-replay: $(BUILD)/bin/sonde $(CONFIGS:%=$(SIM_DIR)/verilator-%/run) $(SIM_DIR)/icarus-small/run
+test-replay: $(BUILD)/bin/sonde \
+    $(patsubst %,$(SIM_DIR)/%/run,$(addprefix verilator-,tiny small default large) icarus-small)
 	@sim/checks/replay.sh $< $(SIM_DIR)/replay $(filter %/run,$^)
 
 $(foreach s,verilator icarus,$(eval $(call simulation,$(SIM_DIR)/$s-faults,sonde,$s,$(PARAMS_small),\

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Usage: replay.sh SONDE_COMMAND FOLDER SMALL_RUN DEFAULT_RUN LARGE_RUN ICARUS_SMALL_RUN
+# Usage: replay.sh SONDE_COMMAND FOLDER TINY_RUN SMALL_RUN DEFAULT_RUN LARGE_RUN ICARUS_SMALL_RUN
 # Tests what a user sees of `make sim`, with and without a workload.
 source mk/check.sh
 
-sonde=$1 folder=$2 small=$3 default=$4 large=$5 icarus=$6
+sonde=$1 folder=$2 tiny=$3 small=$4 default=$5 large=$6 icarus=$7
 mkdir -p "$folder"
 capture=$folder/capture.bin
 
@@ -20,6 +20,9 @@ gives_back() {
         (($("$sonde" counters --csv "$capture" | wc -l) > 8))
 }
 
+awk -F, 'NR == 1 || $2 + $3 == 0 && $4 < 2 && $6 !~ / /' sim/workloads/edges.csv |
+    from_first_cycle > "$folder/narrow.csv"
+check replay_gives_back_the_workload/tiny gives_back "$tiny" "$folder/narrow.csv"
 check replay_gives_back_the_workload/small gives_back "$small" sim/workloads/edges.csv
 check replay_gives_back_the_workload/default gives_back "$default" sim/workloads/server.csv
 check replay_gives_back_the_workload/large gives_back "$large" sim/workloads/server.csv

@@ -40,8 +40,16 @@ static uint64_t trace_bits(const struct sonde_model_params *p) {
     return queues + order + pool + closed + totals;
 }
 
+static uint64_t compressor_bits(const struct sonde_model_params *p) {
+    uint64_t references = 2 * (3 + (uint64_t)p->trace_payload_words) * 32, table = 8 * (uint64_t)32;
+    uint64_t words = p->trace_buffer_bytes / 4, lanes = p->axi_data_width / 32;
+    uint64_t rows = 2 * words / lanes;
+    return references + table + lanes * fifo(32, rows) + fifo(clog2(words) + 1, rows);
+}
+
 uint64_t ram_bits(const struct sonde_model_params *p) {
     uint64_t bursts = fifo(p->axi_addr_width - clog2(p->axi_data_width / 8) + 16,
                            p->axi_max_outstanding < 8 ? 8 : p->axi_max_outstanding);
-    return bursts + trace_bits(p) + (p->counters ? counter_bits(p) : 0);
+    return bursts + trace_bits(p) + (p->trace_compress ? compressor_bits(p) : 0) +
+           (p->counters ? counter_bits(p) : 0);
 }

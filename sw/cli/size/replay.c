@@ -223,6 +223,8 @@ void run_replay(struct replay *replay) {
     struct sonde_model_params params = replay->params;
     m->time_lag = params.external_time ? 0 : RESET_CYCLES;
     params.external_time = 1;
+    // The ring holds the whole run, which a fixed window might not.
+    params.fixed_window_pages = params.fixed_window_first = 0;
     m->model = checked(sonde_model_create(&params));
     m->in.s_axil_bready = m->in.s_axil_rready = m->in.m_axi_awready = m->in.m_axi_wready = true;
     m->in.s_axil_wstrb = 0xF;

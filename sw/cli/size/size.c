@@ -13,11 +13,11 @@ enum { MAX_VALUES = 32, MAX_LATENCY = 100000 };
 // The build defines these from rtl/configs.mk, as {"name", "PARAMETER=value,..."}.
 static const struct { const char *name, *settings; } configs[] = {SONDE_CONFIGS};
 
-static unsigned whole_number(const char *option, const char *text) {
+static unsigned whole_number(const char *option, const char *text, unsigned most) {
     uint64_t value;
     const char *end = scan_number(text, &value);
-    if (!end || *end || value > MAX_LATENCY)
-        fail(EXIT_USAGE, "--%s: \"%s\" is no whole number from 0 to %d", option, text, MAX_LATENCY);
+    if (!end || *end || value > most)
+        fail(EXIT_USAGE, "--%s: \"%s\" is no whole number from 0 to %u", option, text, most);
     return (unsigned)value;
 }
 
@@ -39,7 +39,7 @@ static void set_parameters(struct sonde_model_params *params, const char *list) 
         unsigned *field = find_parameter(params, item.text);
         if (!field)
             fail(EXIT_USAGE, "--param: there is no parameter %s", item.text);
-        *field = whole_number("param", equals + 1);
+        *field = whole_number("param", equals + 1, UINT32_MAX);
     }
 }
 
@@ -70,7 +70,7 @@ static struct values read_values(const char *option, const char *list) {
     for (struct label item; next_item(&list, &item);) {
         if (values.count == MAX_VALUES)
             fail(EXIT_USAGE, "--%s takes at most %d values", option, MAX_VALUES);
-        values.value[values.count++] = whole_number(option, item.text);
+        values.value[values.count++] = whole_number(option, item.text, MAX_LATENCY);
     }
     return values;
 }

@@ -76,6 +76,8 @@ test_size_gives_the_figures_of_the_rtl() {
         done
     done
     size_equals_rtl default 16 256 "$server" 64
+    awk -F, -v OFS=, 'NR > 1 { $2 = $3 = 0; $4 %= 2; $6 = substr($6, 1, 1) } 1' overload.csv >narrow.csv
+    size_equals_rtl tiny 2 128 "$PWD/narrow.csv" 64
     # Gaps that the command skips, some across a multiple of 65,536, after bursts that overload.
     awk -F, -v OFS=, 'NR > 1 { $1 += int(NR / 400) * 21011 + int(NR / 70) * 601 } NR < 3000' overload.csv >gaps.csv
     size_equals_rtl small 4 128 "$PWD/gaps.csv" 700
@@ -88,8 +90,9 @@ test_size_gives_the_ram_bits_of_the_rtl() {
     local sets=(
         'TRACE_BUFFERS=16 TRACE_BUFFER_BYTES=256'
         'COUNTERS=4 EVENTS_PER_COUNTER=1 INC_WIDTH=1 INJECTION_FIFOS=3 TRACE_SOURCES=1 TRACE_CHANNELS=1 TRACE_CLASSES=1 TRACE_PAYLOAD_WORDS=1 TRACE_QUEUE_DEPTH=2 TRACE_BUFFERS=2 TRACE_BUFFER_BYTES=64 AXI_DATA_WIDTH=32 AXI_MAX_OUTSTANDING=1'
-        'COUNTERS=4 TRACE_SOURCES=3 TRACE_CHANNELS=5 TRACE_PAYLOAD_WORDS=8 TRACE_BUFFERS=7 TRACE_BUFFER_BYTES=2048 AXI_DATA_WIDTH=128 AXI_ADDR_WIDTH=64'
-        'COUNTERS=0 TRACE_SOURCES=2 TRACE_BUFFERS=4 TRACE_BUFFER_BYTES=128')
+        'COUNTERS=4 TRACE_SOURCES=3 TRACE_CHANNELS=5 TRACE_PAYLOAD_WORDS=8 TRACE_BUFFERS=7 TRACE_BUFFER_BYTES=2048 AXI_DATA_WIDTH=128 AXI_ADDR_WIDTH=64 TRACE_COMPRESS=1'
+        'COUNTERS=0 TRACE_SOURCES=2 TRACE_BUFFERS=4 TRACE_BUFFER_BYTES=128 TRACE_COMPRESS=1'
+        'COUNTERS=8 TRACE_SOURCES=1 TRACE_BUFFERS=2 TRACE_BUFFER_BYTES=128 NO_FORMAT_1=1 NO_RECORDER=1 PLAIN_COUNTERS=1 FIXED_WINDOW_PAGES=1024 FIXED_WINDOW_FIRST=262144')
     printf 'cycle,source,channel,class,id\n0,0,0,0,0\n' >one.csv
     for set in "${sets[@]}"; do
         local changes="-chparam ${set// / -chparam }"

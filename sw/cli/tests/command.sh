@@ -164,8 +164,15 @@ test_size_sweeps_pools_and_refuses_what_the_rtl_would() {
     grep -q '^{"buffers":4,.*"evicted":0' rows
     refuses 2 'TRACE_BUFFER_BYTES=100 is not supported' size --buffer-bytes 64,100 "$workload"
     refuses 2 'no parameter BUFFERS' size --param BUFFERS=4 "$workload"
-    refuses 2 'not one of small, default, large' size --config tiny "$workload"
+    refuses 2 'not one of tiny, small, default, large' size --config huge "$workload"
     refuses 1 'workload.csv:4: source 1 is out of range' size --param TRACE_SOURCES=1 "$workload"
+}
+
+test_size_gives_fewer_bytes_and_more_ram_with_compression() {
+    for compress in 0 1; do
+        sonde size --csv --buffers 4 --buffer-bytes 128 --latency 0 --config small \
+            --param TRACE_COMPRESS=$compress "$tests/format2/events.csv" | tail -n 1
+    done | awk -F, 'NR == 2 { exit !($8 < 0.8 * bytes && $9 > bits) } { bytes = $8; bits = $9 }'
 }
 
 test_results_replace_nothing_unasked() {

@@ -7,7 +7,7 @@
 #define BOTH_HALVES .needs = (TB_COUNTERS | TB_TRACE)
 
 TB_SCENARIO(header_describes_the_build_the_layout_and_the_counters, .verilator = TB_NAMED,
-            BOTH_HALVES) {
+            .needs = TB_COUNTERS | TB_TRACE | TB_RECORDER | TB_FULL_COUNTERS) {
     struct sonde sonde;
     struct sonde_area areas[] = {{.use = SONDE_FOR_SAMPLES, .slots = 5, .counters = 3},
                                  {.use = SONDE_FOR_COPIES, .slots = 70000, .counters = 2}};
@@ -148,7 +148,8 @@ TB_SCENARIO(drain_loses_nothing_when_its_sink_fails, .verilator = TB_SMALL | TB_
     drain_with_a_failing_sink(3);
 }
 
-TB_SCENARIO(drain_refuses_rings_that_overwrite, .verilator = TB_SMALL, BOTH_HALVES) {
+TB_SCENARIO(drain_refuses_rings_that_overwrite, .verilator = TB_SMALL,
+            .needs = TB_COUNTERS | TB_TRACE | TB_RECORDER) {
     struct sonde sonde;
     struct sonde_fifo fifo;
     struct sonde_area ring = {.use = SONDE_FOR_SAMPLES, .slots = 3, .counters = 1};
@@ -220,6 +221,9 @@ TB_SCENARIO(manual_examples_run_on_plain_memory, .verilator = TB_NAMED, BOTH_HAL
 TB_SCENARIO(manual_examples_run_through_a_cache_with_barriers, .verilator = TB_SMALL, BOTH_HALVES) {
     struct sonde_platform platform = lab_cached_platform(tb_region_address());
     run_examples(&platform);
+    if (tb_params()->plain_counters != 0) {
+        return;
+    }
 
     struct sonde_transfer load = {.count = 1, .address = sonde_area_slot(&example_areas[0], 7)};
     struct sonde_packet packet;

@@ -12,6 +12,7 @@ static uint32_t memory[3 * LAB_PAGE / 4];
 static void pretend(void) {
     registers[SONDE_ID / 4] = SONDE_ID_RESET;
     registers[SONDE_VERSION / 4] = SONDE_VERSION_RESET;
+    registers[SONDE_FEATURES / 4] = SONDE_FEATURES_FORMAT_2_MASK | SONDE_FEATURES_SET_WINDOW_MASK;
     registers[SONDE_PARAMETER / 4 + SONDE_PARAM_COUNTERS] = 8;
     registers[SONDE_PARAMETER / 4 + SONDE_PARAM_INJECTION_FIFOS] = 2;
     registers[SONDE_PARAMETER / 4 + SONDE_PARAM_AXI_ADDR_WIDTH] = 32;

@@ -22,11 +22,21 @@ static struct sonde *begin(void) {
     return &lab.sonde;
 }
 
+static uint64_t window_start(void) {
+    return tb_params()->fixed_window_pages != 0 ? tb_lowest_address() : lab.window;
+}
+
+static uint64_t window_end(void) {
+    uint64_t fixed_bytes = (uint64_t)tb_params()->fixed_window_pages * LAB_PAGE;
+    return fixed_bytes != 0 ? window_start() + fixed_bytes : lab.window_end;
+}
+
 // A refusal writes nothing.
 #define REFUSED(call, error)                                                                       \
     (writes = 0, CHECK_ERROR(call, SONDE_ERROR_##error), CHECK_EQ(writes, 0))
 
-TB_SCENARIO(driver_refuses_a_nonsensical_window_or_attributes, .verilator = TB_NAMED) {
+TB_SCENARIO(driver_refuses_a_nonsensical_window_or_attributes, .verilator = TB_NAMED,
+            .needs = TB_SET_WINDOW) {
     struct sonde *sonde = begin();
     uint64_t top = UINT64_MAX >> (64 - tb_params()->axi_addr_width);
     REFUSED(sonde_window_set(sonde, 2048, LAB_PAGE), BAD_ALIGNMENT);
@@ -61,15 +71,17 @@ TB_SCENARIO(driver_refuses_a_nonsensical_layout, .verilator = TB_SMALL | TB_DEFA
     BAD_LAYOUT(BUSY, (void)0);
     CHECK_OK(sonde_halt(sonde));
     BAD_LAYOUT(BAD_ALIGNMENT, layout.address += 2048);
-    BAD_LAYOUT(BAD_ADDRESS, layout.address = lab.window_end - 2 * (uint64_t)LAB_PAGE);
-    BAD_LAYOUT(BAD_ADDRESS, layout.address = lab.window - LAB_PAGE);
+    BAD_LAYOUT(BAD_ADDRESS, layout.address = window_end() - 2 * (uint64_t)LAB_PAGE);
+    BAD_LAYOUT(BAD_ADDRESS, layout.address = window_start() - LAB_PAGE);
     BAD_LAYOUT(NO_SPACE, layout.bytes--);
     BAD_LAYOUT(NO_SPACE, area.use = SONDE_FOR_COPIES, area.slots = UINT32_MAX);
     BAD_LAYOUT(BAD_RING, layout.fifo_slots = 3);
     BAD_LAYOUT(BAD_RING, layout.fifo_slots = 256);
     BAD_LAYOUT(BAD_RING, layout.trace_first_block = 2);
     BAD_LAYOUT(BAD_RING, layout.trace_blocks = 0x80000000);
-    BAD_LAYOUT(BAD_RING, layout.trace_blocks = 1, layout.recorder = true);
+    if (tb_params()->no_recorder == 0) {
+        BAD_LAYOUT(BAD_RING, layout.trace_blocks = 1, layout.recorder = true);
+    }
     BAD_LAYOUT(BAD_RING, area.slots = 0);
     BAD_LAYOUT(BAD_RING, area.slots = 65536);
     BAD_LAYOUT(BAD_RANGE, area.counters = 0);
@@ -121,17 +133,19 @@ TB_SCENARIO(driver_refuses_a_nonsensical_packet, ON_NAMED) {
     REFUSED(sonde_prepare_copy(sonde, TRANSFER(UINT32_MAX, 2, at, 0, 0), &packet), BAD_RANGE);
     REFUSED(sonde_prepare_copy(sonde, TRANSFER(0, 0x10001, at, 0, 0), &packet), BAD_RANGE);
     REFUSED(sonde_prepare_copy(sonde, TRANSFER(0, 1, at + 8, 0, 0), &packet), BAD_ALIGNMENT);
-    REFUSED(sonde_prepare_copy(sonde, TRANSFER(0, 1, lab.window_end - 32, 0, 0), &packet),
-            BAD_ADDRESS);
-    REFUSED(sonde_prepare_load(sonde, TRANSFER(0, 3, lab.window_end - 16, 0, 0), &packet),
+    REFUSED(sonde_prepare_copy(sonde, TRANSFER(0, 1, window_end() - 32, 0, 0), &packet),
             BAD_ADDRESS);
     REFUSED(sonde_prepare_copy(sonde, TRANSFER(0, 1, at, SONDE_WITH_OVERWRITE, 0), &packet),
             BAD_OPERATION);
-    REFUSED(sonde_prepare_load(sonde, TRANSFER(0, 1, at, SONDE_WITH_CLEAR, 0), &packet),
-            BAD_OPERATION);
+    if (tb_params()->plain_counters == 0) {
+        REFUSED(sonde_prepare_load(sonde, TRANSFER(0, 3, window_end() - 16, 0, 0), &packet),
+                BAD_ADDRESS);
+        REFUSED(sonde_prepare_load(sonde, TRANSFER(0, 1, at, SONDE_WITH_CLEAR, 0), &packet),
+                BAD_OPERATION);
+    }
 
     struct sonde_fifo *fifo = &lab.fifo[0];
-    struct sonde_area ring = lab_ring(lab.window_end - 96, 2, 2);
+    struct sonde_area ring = lab_ring(window_end() - 96, 2, 2);
     REFUSED(sonde_prepare_copy(sonde, TRANSFER(0, 1, sonde_area_slot(&ring, 2), 0, 0), &packet),
             BAD_ALIGNMENT);
     REFUSED(sonde_sample_start(fifo, SAMPLING(.area = &ring, .period = 0)), BAD_PERIOD);
@@ -163,8 +177,8 @@ TB_SCENARIO(driver_passes_no_damaged_or_stale_record, .verilator = TB_SMALL, .ne
     uint64_t values[4] = {0, 0, 7, 7};
     REFUSED(sonde_snapshot_read(sonde, lab.scratch, &head, values, 4), NO_RECORD);
     REFUSED(sonde_snapshot_read(sonde, lab.scratch + 8, &head, values, 4), BAD_ALIGNMENT);
-    REFUSED(sonde_snapshot_read(sonde, lab.window_end, &head, values, 4), BAD_ADDRESS);
-    REFUSED(sonde_values_write(sonde, lab.window_end - 16, values, 3), BAD_ADDRESS);
+    REFUSED(sonde_snapshot_read(sonde, window_end(), &head, values, 4), BAD_ADDRESS);
+    REFUSED(sonde_values_write(sonde, window_end() - 16, values, 3), BAD_ADDRESS);
     lab_post_copy(0, (struct sonde_transfer){.count = 3, .address = lab.scratch});
     CHECK_OK(sonde_fifo_wait(&lab.fifo[0]));
     REFUSED(sonde_snapshot_read(sonde, lab.scratch, &head, values, 2), NO_SPACE);
@@ -214,22 +228,55 @@ TB_SCENARIO(driver_refuses_nonsensical_trace_settings, .verilator = TB_EVERY) {
     }
     REFUSED(sonde_trace_set_age(sonde, 0xFFFFF9), ARGUMENT);
     REFUSED(sonde_trace_set_watermark(sonde, LAB_TRACE_BLOCKS + 1), ARGUMENT);
-    REFUSED(sonde_trace_set_triggers(sonde, 16, 0, 0), ARGUMENT);
-    REFUSED(sonde_trace_set_triggers(sonde, 0, 0xFFFFFFF1, 0), ARGUMENT);
     REFUSED(sonde_trace_irq_enable(sonde, 32), ARGUMENT);
-    if (p->counters == 0) {
-        REFUSED(sonde_trace_set_triggers(sonde, SONDE_BY_COUNTER, 0, 0), ABSENT);
-    }
     CHECK_OK(sonde_trace_set_age(sonde, 1));
     CHECK_EQ(tb_read(SONDE_TRACE_AGE), 8);
+    lab_trace(0);
+    REFUSED(sonde_trace_start(sonde), BUSY);
+}
+
+TB_SCENARIO(driver_refuses_nonsensical_triggers, .verilator = TB_EVERY,
+            .needs = TB_TRACE | TB_RECORDER) {
+    struct sonde *sonde = begin();
+    REFUSED(sonde_trace_set_triggers(sonde, 16, 0, 0), ARGUMENT);
+    REFUSED(sonde_trace_set_triggers(sonde, 0, 0xFFFFFFF1, 0), ARGUMENT);
+    if (tb_params()->counters == 0 || tb_params()->plain_counters != 0) {
+        REFUSED(sonde_trace_set_triggers(sonde, SONDE_BY_COUNTER, 0, 0), ABSENT);
+    }
     CHECK_OK(sonde_trace_set_triggers(sonde, SONDE_BY_INPUT, 17, SONDE_NO_LIMIT));
     CHECK_EQ(tb_read(SONDE_TRACE_POST_BYTES), 32);
     CHECK_EQ(tb_read(SONDE_TRACE_MODE) & ~SONDE_TRACE_MODE_FINAL_REPORT_MASK,
              SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK);
     lab_trace(0);
     REFUSED(sonde_trace_trigger(sonde), BAD_OPERATION);
-    REFUSED(sonde_trace_start(sonde), BUSY);
     REFUSED(sonde_trace_set_triggers(sonde, 0, 0, 0), BUSY);
+}
+
+static bool lacks_every_feature(const struct sonde_model_params *p) {
+    return p->no_format_1 != 0 && p->no_recorder != 0 && p->plain_counters != 0 &&
+           p->fixed_window_pages != 0;
+}
+
+TB_SCENARIO(driver_answers_that_a_feature_left_out_is_absent, .verilator = TB_TINY,
+            .applies = lacks_every_feature) {
+    struct sonde *sonde = begin();
+    struct sonde_packet packet;
+    uint32_t flags;
+    REFUSED(sonde_choose_format(sonde, SONDE_FORMAT_1), ABSENT);
+    REFUSED(sonde_region_create(sonde, &(struct sonde_layout){.trace_blocks = 2, .recorder = true}),
+            ABSENT);
+    REFUSED(sonde_trace_set_triggers(sonde, SONDE_BY_INPUT, 0, 0), ABSENT);
+    REFUSED(sonde_trace_trigger(sonde), ABSENT);
+    REFUSED(sonde_counter_configure(sonde, 0, 0, SONDE_MODE_LOW), ABSENT);
+    REFUSED(sonde_counter_load(sonde, 0, 0), ABSENT);
+    REFUSED(sonde_counter_set_threshold(sonde, 0, 1, SONDE_ALERT_IRQ), ABSENT);
+    REFUSED(sonde_counter_take_flags(sonde, 0, &flags), ABSENT);
+    REFUSED(sonde_prepare_load(sonde, TRANSFER(0, 1, lab.scratch, 0, 0), &packet), ABSENT);
+    REFUSED(sonde_attributes_set(sonde, SONDE_MASTER_DMA, 2, 0, 0), ABSENT);
+    REFUSED(sonde_window_set(sonde, window_start(), 0), ABSENT);
+    REFUSED(sonde_window_set(sonde, window_start() - LAB_PAGE, 2 * (uint64_t)LAB_PAGE), ABSENT);
+    REFUSED(sonde_window_set(sonde, window_end() - LAB_PAGE, 2 * (uint64_t)LAB_PAGE), ABSENT);
+    CHECK_OK(sonde_window_set(sonde, window_start(), window_end() - window_start()));
 }
 
 // The guard lets Sonde write only the ring's own blocks.

@@ -52,7 +52,9 @@ static void begin_posting(struct sonde *sonde) {
     tb_open(sonde, &(struct sonde_layout){.trace_blocks = 2});
     sonde_filter_all(sonde, &filter);
     CHECK_OK(sonde_trace_set_filter(sonde, &filter));
-    CHECK_OK(sonde_trace_set_triggers(sonde, SONDE_BY_SOFTWARE, 0, 0));
+    if (tb_params()->no_recorder == 0) {
+        CHECK_OK(sonde_trace_set_triggers(sonde, SONDE_BY_SOFTWARE, 0, 0));
+    }
     sonde->platform.register_read = posting_read;
     sonde->platform.register_write = posting_write;
     sonde->platform.barrier = deliver_event;
@@ -60,9 +62,9 @@ static void begin_posting(struct sonde *sonde) {
 
 TB_SCENARIO(no_posted_event_passes_a_command, .verilator = TB_SMALL, .needs = TB_TRACE) {
     enum sonde_error (*const commands[])(const struct sonde *) = {
-        sonde_trace_stop, sonde_trace_abort,   sonde_trace_flush,
-        sonde_halt,       sonde_trace_trigger, filter_out_all};
-    for (unsigned i = 0; i < COUNT_OF(commands); i++) {
+        sonde_trace_stop, sonde_trace_abort, sonde_trace_flush,
+        sonde_halt,       filter_out_all,    sonde_trace_trigger};
+    for (unsigned i = 0; i < COUNT_OF(commands) - tb_params()->no_recorder; i++) {
         struct sonde sonde;
         struct sonde_source_totals totals;
         begin_posting(&sonde);
@@ -127,7 +129,7 @@ TB_SCENARIO(cached_region_is_sent_as_memory_holds_it, .verilator = TB_SMALL,
     CHECK_OK(example_count(offer_events, &cycles));
     CHECK_OK(example_trace(offer_events));
     CHECK_OK(sonde_counters_stop(sonde));
-    CHECK_OK(sonde_counter_configure(sonde, 2, 0, SONDE_MODE_LOW));
+    CHECK_OK(sonde_counter_configure(sonde, 2, 0, SONDE_MODE_SUM));
     CHECK_ERROR(sonde_region_send(sonde, NULL, NULL), SONDE_ERROR_ARGUMENT);
     CHECK_OK(sonde_region_send(sonde, outlet_take, &output));
     CHECK_EQ(output.size, sonde->region.bytes);
@@ -164,11 +166,11 @@ TB_SCENARIO(cache_hooks_are_called_a_few_times_in_a_run, .verilator = TB_SMALL,
 
     CHECK_OK(sonde_counters_stop(sonde));
     for (unsigned c = 0; c < tb_params()->counters; c++) {
-        CHECK_OK(sonde_counter_configure(sonde, c, 0, SONDE_MODE_LOW));
+        CHECK_OK(sonde_counter_configure(sonde, c, 0, SONDE_MODE_SUM));
     }
     CHECK_OK(sonde_counters_start(sonde));
     CHECK_EQ(take_cache_calls(), 1);
-    CHECK_EQ(mode_in_memory(sonde, tb_params()->counters - 1), SONDE_MODE_LOW);
+    CHECK_EQ(mode_in_memory(sonde, tb_params()->counters - 1), SONDE_MODE_SUM);
 
     uint64_t values[4];
     CHECK_OK(example_count(offer_events, values));
@@ -187,8 +189,8 @@ TB_SCENARIO(cache_hooks_are_called_a_few_times_in_a_run, .verilator = TB_SMALL,
     CHECK_OK(sonde_region_refresh(sonde));
     CHECK_EQ(take_cache_calls(), 1);
 
-    CHECK_OK(sonde_counter_configure(sonde, 1, 0, SONDE_MODE_RISE));
-    CHECK_EQ(mode_in_memory(sonde, 1), SONDE_MODE_RISE);
+    CHECK_OK(sonde_counter_configure(sonde, 1, 0, SONDE_MODE_HIGH));
+    CHECK_EQ(mode_in_memory(sonde, 1), SONDE_MODE_HIGH);
 }
 
 TB_SCENARIO(records_of_any_length_are_read_through_a_stale_cache, .verilator = TB_SMALL,
@@ -197,7 +199,8 @@ TB_SCENARIO(records_of_any_length_are_read_through_a_stale_cache, .verilator = T
     struct sonde_snapshot snapshot;
     struct sonde_packet packet;
     uint64_t values[32];
-    const unsigned counts[] = {30, 1, 32};
+    const unsigned most = tb_params()->counters < 32 ? tb_params()->counters : 32;
+    const unsigned counts[] = {most - 2, 1, most};
     for (unsigned i = 0; i < COUNT_OF(counts); i++) {
         struct sonde_transfer copy = {0, counts[i], example_areas[0].address, 0, (uint16_t)i};
         CHECK_OK(sonde_prepare_copy(sonde, &copy, &packet));

@@ -48,8 +48,10 @@ static void disturb_counters(void) {
     tb_drive_lines(TB_LINES_MAX);
     for (unsigned c = 0; c < 4; c++) {
         lab_sum(c);
-        CHECK_OK(sonde_counter_set_threshold(&lab.sonde, c, 1000, SONDE_ALERT_IRQ));
-        CHECK_OK(sonde_counter_load(&lab.sonde, c, c == 0 ? 990 : UINT64_MAX - 5));
+        if (tb_params()->plain_counters == 0) {
+            CHECK_OK(sonde_counter_set_threshold(&lab.sonde, c, 1000, SONDE_ALERT_IRQ));
+            CHECK_OK(sonde_counter_load(&lab.sonde, c, c == 0 ? 990 : UINT64_MAX - 5));
+        }
     }
     for (unsigned fifo = 0; fifo < lab.fifos; fifo++) {
         CHECK_OK(sonde_fifo_irq_enable(&lab.fifo[fifo], 0x1F));
@@ -64,14 +66,16 @@ static void disturb_counters(void) {
 }
 
 static void disturb_trace(void) {
-    CHECK_OK(sonde_trace_set_triggers(&lab.sonde, SONDE_BY_SOFTWARE, 64, SONDE_NO_LIMIT));
+    enum sonde_error for_triggers = tb_params()->no_recorder != 0 ? SONDE_ERROR_ABSENT : SONDE_OK;
+    CHECK_ERROR(sonde_trace_set_triggers(&lab.sonde, SONDE_BY_SOFTWARE, 64, SONDE_NO_LIMIT),
+                for_triggers);
     tb_write(SONDE_TRACE_POST_CYCLES, 7);
     CHECK_OK(sonde_trace_set_age(&lab.sonde, 80));
     CHECK_OK(sonde_trace_set_watermark(&lab.sonde, 1));
     CHECK_OK(sonde_trace_irq_enable(&lab.sonde, 0x1F));
     lab_trace(500);
     tb_write(SONDE_TRACE_SOURCE_DROP, 1);
-    CHECK_OK(sonde_trace_trigger(&lab.sonde));
+    CHECK_ERROR(sonde_trace_trigger(&lab.sonde), for_triggers);
 }
 
 TB_SCENARIO(reset_call_restores_every_register_while_all_runs, .verilator = TB_SMALL | TB_CORNERS,
@@ -79,8 +83,10 @@ TB_SCENARIO(reset_call_restores_every_register_while_all_runs, .verilator = TB_S
     lab_probe();
     note_all_registers();
     lab_begin();
-    CHECK_OK(sonde_attributes_set(&lab.sonde, SONDE_MASTER_DMA, 3, 1, 1));
-    CHECK_OK(sonde_attributes_set(&lab.sonde, SONDE_MASTER_TRACE, 3, 1, 1));
+    if (tb_params()->fixed_window_pages == 0) {
+        CHECK_OK(sonde_attributes_set(&lab.sonde, SONDE_MASTER_DMA, 3, 1, 1));
+        CHECK_OK(sonde_attributes_set(&lab.sonde, SONDE_MASTER_TRACE, 3, 1, 1));
+    }
     CHECK_OK(sonde_irq_enable(&lab.sonde, SONDE_ON_BUS_ERROR | SONDE_ON_COUNTER | SONDE_ON_TRACE));
     if (lab.counters != 0) {
         disturb_counters();
@@ -107,7 +113,8 @@ TB_SCENARIO(reset_call_restores_every_register_while_all_runs, .verilator = TB_S
     CHECK(!tb_outputs()->irq && tb_outputs()->fifo_irq == 0);
 }
 
-TB_SCENARIO(locked_window_can_be_set_again_only_as_it_is, .verilator = TB_SMALL) {
+TB_SCENARIO(locked_window_can_be_set_again_only_as_it_is, .verilator = TB_SMALL,
+            .needs = TB_SET_WINDOW) {
     const uint64_t page = LAB_PAGE;
     struct sonde *sonde = &lab.sonde;
     lab_probe();
@@ -146,8 +153,10 @@ static void check_reboot(const struct sonde_platform *platform) {
     struct sonde_filter filter;
     sonde_filter_all(&example_sonde, &filter);
     CHECK_OK(sonde_trace_set_filter(&example_sonde, &filter));
-    CHECK_OK(sonde_trace_set_triggers(&example_sonde, SONDE_BY_COUNTER, 0, 0));
-    CHECK_OK(sonde_counter_set_threshold(&example_sonde, 0, 1500, SONDE_ALERT_TRIGGER));
+    if (tb_params()->no_recorder == 0 && tb_params()->plain_counters == 0) {
+        CHECK_OK(sonde_trace_set_triggers(&example_sonde, SONDE_BY_COUNTER, 0, 0));
+        CHECK_OK(sonde_counter_set_threshold(&example_sonde, 0, 1500, SONDE_ALERT_TRIGGER));
+    }
     CHECK_OK(sonde_trace_start(&example_sonde));
     CHECK_OK(sonde_sample_start(
         &example_fifo, &(struct sonde_sampling){.area = &example_areas[1], .period = 100}));

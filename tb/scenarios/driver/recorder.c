@@ -41,8 +41,9 @@ static bool is_in_a_gap(const struct sonde_losses_found *found, const struct off
     return false;
 }
 
-TRACE_SCENARIO(gaps_hold_every_event_that_gave_way_and_none_just_before_the_trigger,
-               .verilator = TB_SMALL | TB_DEFAULT, .applies = rig_has_two_sources) {
+TB_SCENARIO(gaps_hold_every_event_that_gave_way_and_none_just_before_the_trigger,
+            .verilator = TB_SMALL | TB_DEFAULT, .needs = TB_TRACE | TB_RECORDER,
+            .applies = rig_has_two_sources) {
     unsigned depth = tb_params()->trace_queue_depth;
     for (unsigned round = 0; round < tb_scaled(12); round++) {
         rig_open(RIG_ROOMY, RIG_RECORDER);

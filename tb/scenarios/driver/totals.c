@@ -60,8 +60,9 @@ TB_SCENARIO(clearing_or_loading_one_counter_leaves_the_total_of_another_exact, O
     for (unsigned n = 0; n < SLOTS; n++) {
         lab_add(0, SLICE);
         lab_add(1, 10);
-        CHECK_OK(n % 2 == 0 ? sonde_counter_clear(&example_sonde, 1)
-                            : sonde_counter_load(&example_sonde, 1, 1000000));
+        CHECK_OK(n % 2 == 0 || tb_params()->plain_counters != 0
+                     ? sonde_counter_clear(&example_sonde, 1)
+                     : sonde_counter_load(&example_sonde, 1, 1000000));
         copy_to(n);
     }
     check_exact(0, (uint64_t)SLOTS * SLICE);
@@ -72,18 +73,19 @@ TB_SCENARIO(new_setting_marks_its_own_total_and_no_other, ON_SMALL) {
     begin();
     for (unsigned n = 0; n < SLOTS; n++) {
         if (n == SLOTS / 2) {
-            CHECK_OK(sonde_counter_configure(&example_sonde, 1, 0, SONDE_MODE_RISE));
+            CHECK_OK(sonde_counter_configure(&example_sonde, 1, 0, SONDE_MODE_SUM));
         }
         lab_add(0, SLICE);
         lab_add(1, 10);
         copy_to(n);
     }
     check_exact(0, (uint64_t)SLOTS * SLICE);
-    check_partial(1, SLOTS / 2);
+    check_partial(1, (uint64_t)SLOTS / 2 * 10);
     CHECK(total_of(1).restarted);
 }
 
-TB_SCENARIO(manual_context_switch_gives_the_total_of_all_tasks, ON_SMALL) {
+TB_SCENARIO(manual_context_switch_gives_the_total_of_all_tasks, .verilator = TB_SMALL,
+            .needs = TB_COUNTERS | TB_TRACE | TB_FULL_COUNTERS) {
     uint64_t tasks[3] = {0};
     begin();
     for (unsigned n = 0; n < SLOTS; n++) {

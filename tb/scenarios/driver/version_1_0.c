@@ -64,7 +64,8 @@ static void check_capture(const struct outlet *outlet, uint64_t copies) {
 }
 
 TB_SCENARIO(driver_runs_hardware_of_version_1_0_in_format_1, .verilator = TB_SMALL,
-            .needs = TB_COUNTERS | TB_TRACE) {
+            .needs = TB_COUNTERS | TB_TRACE | TB_FORMAT_1 | TB_RECORDER | TB_FULL_COUNTERS |
+                     TB_SET_WINDOW) {
     static struct outlet drained, rescued;
     struct sonde_platform platform = *tb_platform();
     platform.register_read = read_1_0;
