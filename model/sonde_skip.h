@@ -16,7 +16,7 @@ enum sonde_count {
     SONDE_COUNT_HEAD,
     SONDE_COUNT_BLOCK,
     SONDE_COUNT_EVENTS,
-    // The word of the totals that the sweep holds. Add a multiple of 256 that does not carry out.
+    // The 16 bits of a total that are in the sweep's adder. The sum must not carry out.
     SONDE_COUNT_TOTAL_WORD,
     // Of every injection FIFO.
     SONDE_COUNT_FETCHED,

@@ -55,6 +55,10 @@ trace/sonde_trace_ring.v
 trace/sonde_trace_room.v
 trace/sonde_trace_source.v
 trace/sonde_trace_tally.v
+trace/sonde_trace_stamps.v
+trace/sonde_trace_sweep.v
+trace/sonde_trace_epoch.v
+trace/sonde_trace_delay.v
 trace/sonde_trace_unloader.v
 sonde_check.v
 sonde.v

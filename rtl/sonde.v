@@ -529,7 +529,11 @@ module sonde #(
           .TRACE_BUFFER_BYTES(TRACE_BUFFER_BYTES),
           .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
           .AXI_ADDR_WIDTH(ADDR_BITS),
-          .TRACE_COMPRESS(TRACE_COMPRESS)
+          .TRACE_COMPRESS(TRACE_COMPRESS),
+          .EXTERNAL_TIME(EXTERNAL_TIME),
+          .NO_FORMAT_1(NO_FORMAT_1),
+          .NO_RECORDER(NO_RECORDER),
+          .WINDOW_BASE(WINDOW_BASE)
       ) u_trace (
           .clk(clk),
           .rst(rst),

@@ -1,7 +1,7 @@
 // The trace: events in, trace packets out to a ring in memory.
 //
 //   sources -> order -> packer -> pool -> unloader -> ring -> the write port
-//      '-> tally -> report --------^
+//      '-> sweep -> report --------^
 #include "sonde_trace_state.h"
 
 enum { OVERFLOW_SPARE_SLOTS = 12 }; // at least, beyond TRACE_QUEUE_DEPTH
@@ -11,13 +11,13 @@ static void find_ports(trace_model *t) {
     const struct sonde_reg_answer *answer = &q->regs.page.answer;
     struct sonde_model_trace_outputs *out = &t->outputs;
 
-    // CLEAR is answered by the tally.
-    bool clears = trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK);
-    out->reg_done = (answer->reg_done && !clears) || sonde_trace_tally_done(t);
+    bool passed_on =
+        trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK) || q->regs.accesses_setting;
+    out->reg_done = (answer->reg_done && !passed_on) || q->sweep.done;
     out->reg_error = answer->reg_error;
     out->reg_rdata = answer->reg_rdata;
 
-    uint32_t no_room = q->overflow.diverting ? UINT32_MAX : q->sources.full;
+    uint32_t no_room = q->overflow.diverting ? UINT32_MAX : trace_full_queues(t);
     uint32_t stalled = q->regs.source_on & ~q->regs.source_drop & no_room;
     out->trace_ready = (uint16_t)(sonde_mask(t->params.trace_sources) & ~stalled);
     out->trigger_out = q->control.trigger_out;
@@ -32,10 +32,9 @@ static void reset(trace_model *t) {
         .regs = {.page.selected = SONDE_NOBODY},
         .packer = {.target = SONDE_NOBODY, .spare = SONDE_NOBODY, .placed_source = SONDE_NOBODY},
         .unloader = {.finished = SONDE_NOBODY},
+        .sweep = {.wiping = true},
         .idle = true,
     };
-    sonde_model_timer_init(&t->d.control.cycles, 32, 0);
-    sonde_model_timer_init(&t->d.control.bytes, 32 - sonde_clog2(4ULL * t->beat_words), 0);
     sonde_model_timer_init(&t->d.control.age, 22, 2);
     sonde_model_fifo_step(&t->closed, true, NULL, false);
     sonde_model_compressor_reset(&t->compressor);
@@ -43,6 +42,7 @@ static void reset(trace_model *t) {
     memset(t->uncounted, 0, sizeof t->uncounted);
     memset(t->queued, 0, sizeof t->queued);
     memset(t->totals, 0, sizeof t->totals);
+    memset(t->swept, 0, sizeof t->swept);
 }
 
 static bool is_idle(const trace_model *t) {
@@ -80,7 +80,7 @@ static void run(trace_model *t, const trace_inputs *in) {
     sonde_trace_overflow_step(t, in);
     sonde_trace_order_step(t, in);
     sonde_trace_sources_step(t, in);
-    sonde_trace_tally_step(t, in);
+    sonde_trace_sweep_step(t, in);
     sonde_trace_report_step(t, in);
     sonde_trace_packer_step(t);
     sonde_trace_closer_step(t);
@@ -154,6 +154,7 @@ struct sonde_model_trace *sonde_model_trace_create(const struct sonde_model_para
     t->buffer_words = params->trace_buffer_bytes / 4;
     t->total_words = SONDE_REPORT_SOURCE_WORDS * params->trace_sources;
     t->report_words = SONDE_REPORT_HEAD_WORDS + t->total_words + SONDE_REPORT_TAIL_WORDS;
+    t->sweep_cycles = OTHER_PHASES + 2 * t->total_words;
     t->block_mask = (uint32_t)(sonde_mask(sonde_address_bits(params)) / SONDE_BLOCK_BYTES) &
                     SONDE_TRACE_BLOCKS_VALUE_MASK;
     if (!allocate(t)) {

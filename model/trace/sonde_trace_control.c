@@ -3,13 +3,6 @@
 
 enum { TICKS_AN_AGE = 4 };
 
-static bool at_limit(const trace_model *t) {
-    const struct trace_control *q = &t->q.control;
-    return trace_mode(t, SONDE_TRACE_MODE_RECORDER_MASK) &&
-           ((q->cycles.tick && !trace_mode(t, SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK)) ||
-            (q->bytes.tick && !trace_mode(t, SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK)));
-}
-
 void sonde_trace_control_outputs(trace_model *t) {
     const struct trace_control *q = &t->q.control;
     struct trace_wires *w = &t->wires;
@@ -26,22 +19,28 @@ void sonde_trace_control_outputs(trace_model *t) {
     if (armed && q->fired != 0) {
         w->requests |= BY_TRIGGER;
     }
-    if (w->running && (told_to_stop || at_limit(t))) {
+    if (w->running && (told_to_stop || q->at_limit)) {
         w->requests |= BY_STOP;
     }
 }
 
-static void step_timers(trace_model *t) {
+// Each sweep loads them, until the trigger.
+static void step_countdowns(trace_model *t) {
+    const struct trace_control *q = &t->q.control;
     struct trace_control *d = &t->d.control;
-    const struct trace_regs *regs = &t->q.regs;
-    bool untriggered = t->q.control.state != SONDE_TRACE_STATE_TRIGGERED;
+    bool triggered = q->state == SONDE_TRACE_STATE_TRIGGERED;
 
-    sonde_model_timer_step(&d->cycles, untriggered, true, regs->post_cycles);
-    sonde_model_timer_step(&d->bytes, untriggered, t->q.ring.wrote_beat,
-                           untriggered ? 0 : regs->post_bytes / (4 * t->beat_words));
-    sonde_model_timer_step(&d->age, t->wires.set_age || !t->q.control.ageing, true,
-                           regs->age / TICKS_AN_AGE);
-    d->ageing = regs->age != 0;
+    d->at_limit = triggered && trace_mode(t, SONDE_TRACE_MODE_RECORDER_MASK) &&
+                  ((q->cycles_left == 0 && !trace_mode(t, SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK)) ||
+                   (q->beats_left == 0 && !trace_mode(t, SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK)));
+    if (triggered) {
+        d->cycles_left--;
+        d->beats_left -= t->q.ring.wrote_beat;
+    } else if (trace_in_phase(t, PHASE_POST_CYCLES)) {
+        d->cycles_left = t->q.sweep.settings.post_cycles;
+    } else if (trace_in_phase(t, PHASE_POST_BYTES)) {
+        d->beats_left = t->q.sweep.settings.post_bytes / (4 * t->beat_words);
+    }
 }
 
 static void step_trigger(trace_model *t, const trace_inputs *in) {
@@ -75,7 +74,9 @@ void sonde_trace_control_step(trace_model *t, const trace_inputs *in) {
     struct trace_control *d = &t->d.control;
     const struct trace_wires *w = &t->wires;
 
-    step_timers(t);
+    sonde_model_timer_step(&d->age, w->set_age || t->q.regs.age == 0, true,
+                           t->q.regs.age / TICKS_AN_AGE);
+    step_countdowns(t);
     step_trigger(t, in);
     if (trace_commanded(t, SONDE_TRACE_COMMAND_START_MASK)) {
         d->state = SONDE_TRACE_STATE_RUNNING;

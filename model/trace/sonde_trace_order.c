@@ -126,6 +126,18 @@ static void push_last_cycle(trace_model *t, const trace_inputs *in) {
     d->epoch_unsent |= overflow->was_diverting && !overflow->diverting;
 }
 
+// A queue that keeps only 16 bits of time closes when half an epoch has brought no event and older
+// ones still wait.
+static void close_if_stale(trace_model *t, const trace_inputs *in) {
+    const struct trace_state *q = &t->q;
+    bool late_in_epoch = in->now >> (SONDE_ENTRY_TIME_WIDTH - 1) & 1;
+    bool stale = q->order.epoch_unsent && q->sources.queued == 0 && late_in_epoch;
+
+    t->d.order.closed = q->order.holds_events && (q->order.closed || stale);
+    t->d.order.holds_events =
+        q->sources.queued != 0 || q->sources.holding != 0 || q->packer.placing.words != 0;
+}
+
 void sonde_trace_order_step(trace_model *t, const trace_inputs *in) {
     unsigned overflow_before = t->overflow.count;
     bool entry_moved = t->wires.next_ready && advance(t);
@@ -142,4 +154,7 @@ void sonde_trace_order_step(trace_model *t, const trace_inputs *in) {
         t->d.overflow.to_replay -= overflow_before - t->overflow.count;
     }
     push_last_cycle(t, in);
+    if (t->params.no_recorder != 0 && t->params.external_time == 0) {
+        close_if_stale(t, in);
+    }
 }

@@ -94,8 +94,7 @@ static void act(trace_model *t) {
     } else if (t->wires.needs_buffer && q->spare != SONDE_NOBODY) {
         assign_buffer(t, q->spare);
     }
-    // The events of the old epoch leave for the pool first.
-    if (q->waiting.kind == EPOCH && q->placing.words == 0) {
+    if (q->waiting.kind == EPOCH) {
         d->waiting.kind = NO_TOKEN;
     }
 }

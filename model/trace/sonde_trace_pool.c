@@ -30,10 +30,10 @@ void sonde_trace_pool_step(trace_model *t) {
     unsigned words_a_cycle = t->beat_words == 1 ? 1 : 4;
 
     if (q->ready) {
-        d->writing = t->q.packer.placing;
+        d->words = t->d.packer.placing.words;
     } else if (!q->reporting) {
-        d->writing.words -= q->writing.words < words_a_cycle ? q->writing.words : words_a_cycle;
+        d->words -= q->words < words_a_cycle ? q->words : words_a_cycle;
     }
     d->reporting = t->wires.report_claim;
-    d->ready = !d->reporting && d->writing.words <= words_a_cycle;
+    d->ready = !d->reporting && d->words <= words_a_cycle;
 }

@@ -7,8 +7,8 @@ enum {
     START = SONDE_TRACE_COMMAND_START_MASK,
     FLUSH = SONDE_TRACE_COMMAND_FLUSH_MASK,
     STOPS = SONDE_TRACE_COMMAND_STOP_MASK | SONDE_TRACE_COMMAND_ABORT_MASK,
-    MODES = SONDE_TRACE_MODE_RECORDER_MASK | SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK |
-            SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK | SONDE_TRACE_MODE_FINAL_REPORT_MASK,
+    RECORDER_MODES = SONDE_TRACE_MODE_RECORDER_MASK | SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK |
+            SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK,
     TRIGGERS = SONDE_TRACE_STATUS_TRIGGER_MASK >> SONDE_TRACE_STATUS_TRIGGER_LSB,
 };
 
@@ -30,23 +30,25 @@ static struct setting channel_setting(trace_model *t, unsigned address) {
 // `value` is NULL if the address is of no setting.
 static struct setting setting_at(trace_model *t, unsigned address) {
     struct trace_regs *d = &t->d.regs;
+    uint32_t recorder = t->params.no_recorder != 0 ? 0 : UINT32_MAX;
     switch (address) {
     case SONDE_TRACE_IRQ_ENABLE:
         return (struct setting){&d->irq_enable, SONDE_TRACE_IRQ_ENABLE_MASK_MASK};
     case SONDE_TRACE_MODE:
-        return (struct setting){&d->mode, MODES};
+        return (struct setting){&d->mode,
+ (RECORDER_MODES & recorder) | SONDE_TRACE_MODE_FINAL_REPORT_MASK};
     case SONDE_TRACE_TRIGGERS:
-        return (struct setting){&d->triggers, TRIGGERS};
+        return (struct setting){&d->triggers, TRIGGERS & recorder};
     case SONDE_TRACE_POST_BYTES:
-        return (struct setting){&d->post_bytes, SONDE_TRACE_POST_BYTES_VALUE_MASK};
+        return (struct setting){&d->swept.post_bytes, SONDE_TRACE_POST_BYTES_VALUE_MASK & recorder};
     case SONDE_TRACE_POST_CYCLES:
-        return (struct setting){&d->post_cycles, SONDE_TRACE_POST_CYCLES_VALUE_MASK};
+        return (struct setting){&d->swept.post_cycles, SONDE_TRACE_POST_CYCLES_VALUE_MASK & recorder};
     case SONDE_TRACE_BLOCKS:
-        return (struct setting){&d->blocks, t->block_mask};
+        return (struct setting){&d->swept.blocks, t->block_mask};
     case SONDE_TRACE_TAIL:
-        return (struct setting){&d->tail, 2 * t->block_mask + 1};
+        return (struct setting){&d->swept.tail, 2 * t->block_mask + 1};
     case SONDE_TRACE_WATERMARK:
-        return (struct setting){&d->watermark, t->block_mask};
+        return (struct setting){&d->swept.watermark, t->block_mask};
     case SONDE_TRACE_AGE:
         return (struct setting){&d->age, SONDE_TRACE_AGE_VALUE_MASK};
     case SONDE_TRACE_SOURCE_ENABLE:
@@ -68,14 +70,14 @@ void sonde_trace_regs_outputs(trace_model *t, const trace_inputs *in) {
     unsigned source = (PAGE + 4U * in->reg_addr - SONDE_TRACE_TOTAL) / SONDE_TRACE_TOTAL_STRIDE;
     t->wires.set_index = in->reg_write && is_selected(t, SONDE_TRACE_INDEX) && t->q.regs.at_rest;
     t->wires.set_age = in->reg_write && is_selected(t, SONDE_TRACE_AGE);
-    t->wires.tally_read = in->reg_start && source < t->params.trace_sources;
+    t->wires.reads_total = in->reg_start && source < t->params.trace_sources;
 }
 
 static uint32_t flags(const trace_model *t) {
     return t->q.regs.flags | SONDE_IN_FIELD(t->q.room.above_watermark, SONDE_TRACE_FLAGS_WATERMARK);
 }
 
-static uint32_t read_register(trace_model *t, unsigned address) {
+uint32_t sonde_trace_regs_read(trace_model *t, unsigned address) {
     switch (address) {
     case SONDE_TRACE_STATUS:
         return SONDE_IN_FIELD(t->q.control.state, SONDE_TRACE_STATUS_STATE) |
@@ -85,13 +87,13 @@ static uint32_t read_register(trace_model *t, unsigned address) {
         return flags(t);
     case SONDE_TRACE_BASE_LO:
     case SONDE_TRACE_BASE_HI:
-        return sonde_half(t->q.regs.base, address);
+        return sonde_half(sonde_window_base(&t->params) | t->q.regs.base, address);
     case SONDE_TRACE_INDEX:
         return t->q.ring.index;
     case SONDE_TRACE_HEAD_LO:
         return (uint32_t)t->q.room.head;
     case SONDE_TRACE_HEAD_HI:
-        return t->q.regs.latched_head;
+        return t->params.no_format_1 != 0 ? (uint32_t)(t->q.room.head >> 32) : t->q.regs.latched_head;
     default: {
         struct setting setting = setting_at(t, address);
         return setting.value != NULL ? *setting.value : 0;
@@ -103,7 +105,7 @@ static bool is_refused(const trace_model *t, unsigned address, uint32_t value) {
     const struct trace_regs *q = &t->q.regs;
     switch (address) {
     case SONDE_TRACE_COMMAND:
-        return ((value & (CLEAR | START)) && !q->at_rest) || ((value & START) && !q->has_blocks);
+        return ((value & (CLEAR | START)) && !q->at_rest) || ((value & START) && q->swept.blocks == 0);
     case SONDE_TRACE_MODE:
     case SONDE_TRACE_POST_BYTES:
     case SONDE_TRACE_POST_CYCLES:
@@ -126,7 +128,7 @@ static void write_register(trace_model *t, unsigned address, uint32_t value) {
     } else if (address == SONDE_TRACE_COMMAND) {
         // CLEAR comes alone, and FLUSH does nothing without a ring.
         d->command = value & CLEAR ? CLEAR : value;
-        d->command &= t->q.regs.has_blocks ? UINT32_MAX : ~(uint32_t)FLUSH;
+        d->command &= t->q.regs.swept.blocks != 0 ? UINT32_MAX : ~(uint32_t)FLUSH;
     } else if (address == SONDE_TRACE_FLAGS) {
         d->flags &= ~value;
     } else if (address == SONDE_TRACE_BASE_LO || address == SONDE_TRACE_BASE_HI) {
@@ -136,20 +138,28 @@ static void write_register(trace_model *t, unsigned address, uint32_t value) {
     }
 }
 
+// The sweep answers an access to these.
+static bool is_swept(unsigned address) {
+    return address == SONDE_TRACE_POST_BYTES || address == SONDE_TRACE_POST_CYCLES ||
+           address == SONDE_TRACE_BLOCKS || address == SONDE_TRACE_TAIL ||
+           address == SONDE_TRACE_WATERMARK || address == SONDE_TRACE_AGE;
+}
+
 static void serve_access(trace_model *t, const trace_inputs *in) {
-    uint32_t value = sonde_trace_tally_answer(t);
+    uint32_t value = sonde_trace_sweep_answer(t, in);
     bool refused = false;
 
     if (t->q.regs.page.selected != SONDE_NOBODY) {
         unsigned address = PAGE + (unsigned)t->q.regs.page.selected;
-        value = read_register(t, address);
+        value = is_swept(address) ? 0 : sonde_trace_regs_read(t, address);
         refused = in->reg_write && is_refused(t, address, in->reg_wdata);
+        t->d.regs.accesses_setting = is_swept(address) && !refused;
         if (in->reg_write && !refused) {
             write_register(t, address, in->reg_wdata);
         }
     }
     int offset = sonde_model_reg_page_decode(SONDE_TRACE_MAPPED, 4U * in->reg_addr, in->reg_write);
-    sonde_model_reg_page_step(&t->d.regs.page, false, in->reg_start && !t->wires.tally_read, offset,
+    sonde_model_reg_page_step(&t->d.regs.page, false, in->reg_start && !t->wires.reads_total, offset,
                               value, refused);
 }
 
@@ -159,19 +169,19 @@ void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {
     const struct trace_wires *w = &t->wires;
 
     d->command = 0;
+    d->accesses_setting = false;
     serve_access(t, in);
     if (in->format_2 || (is_selected(t, SONDE_TRACE_HEAD_LO) && !in->reg_write)) {
         d->latched_head = (uint32_t)(t->q.room.head >> 32);
     }
     if (q->command & CLEAR) {
-        d->tail = d->latched_head = 0;
+        d->swept.tail = d->latched_head = 0;
     }
 
     // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
     bool sources_run = (q->command & START) || (w->running && !(q->command & STOPS));
     d->source_on = sources_run ? q->source_enable : 0;
     d->at_rest = t->q.control.state == SONDE_TRACE_STATE_STOPPED && !w->flushing;
-    d->has_blocks = q->blocks != 0;
     d->flags |= SONDE_IN_FIELD(w->flush_done, SONDE_TRACE_FLAGS_FLUSHED) |
                 SONDE_IN_FIELD(t->q.control.trigger_out, SONDE_TRACE_FLAGS_TRIGGERED) |
                 SONDE_IN_FIELD(w->has_stopped, SONDE_TRACE_FLAGS_STOPPED) |

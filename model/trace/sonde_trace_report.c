@@ -1,22 +1,33 @@
-// Writes one report at a time, and puts its mark among the events in the cycle in which the tally
+// Writes one report at a time, and puts its mark among the events in the cycle in which the sweep
 // takes its totals. The final report takes the same steps, but has no mark and no drops.
 #include "sonde_trace_state.h"
 
 enum {
-    FIRST_CLAIM = 2, // the steps in which the report claims the pool, takes its time, and is marked
-    TIME_STEP = 3,
-    MARK_STEP = 4,
-    OTHER_STEPS = 9,   // all steps, but for one for each word of the totals
+    TIME_STEP = PHASE_TIME - PHASE_REPORT,
+    MARK_STEP = PHASE_CAPTURE - PHASE_REPORT,
+    HEAD_CLAIMS = 3,   // for the words before the totals
     DROP_PAUSE = 4096, // cycles between reports of drops
 };
+
+// It ends in the next sweep, with the causes.
+static unsigned last_step(const trace_model *t) {
+    return t->sweep_cycles + TIME_STEP;
+}
+
+// A word comes in every other cycle, but for a gap in which the sweep passes the settings.
+static bool claims_pool(const trace_model *t) {
+    unsigned phase = PHASE_REPORT + t->q.report.step;
+    return phase > PHASE_CAPTURE && phase % 2 == 0 &&
+           (phase < PHASE_CAPTURE + 2 * HEAD_CLAIMS || phase >= PHASE_TOTALS);
+}
 
 void sonde_trace_report_outputs(trace_model *t) {
     const struct trace_report *q = &t->q.report;
     struct trace_wires *w = &t->wires;
 
     w->mark = q->step == MARK_STEP && !q->is_final;
-    w->final_composed = q->step == OTHER_STEPS + t->total_words && q->is_final;
-    w->report_claim = q->step >= FIRST_CLAIM && q->step < OTHER_STEPS + t->total_words;
+    w->final_composed = q->step == last_step(t) && q->is_final;
+    w->report_claim = claims_pool(t);
     w->flushing = q->busy || q->pending != 0;
     w->flush_done = t->q.ring.report_done && q->mark_reason != SONDE_REASON_NONE;
     w->stop_done = t->q.ring.report_done && (q->causes & BY_STOP) != 0;
@@ -71,7 +82,7 @@ static void write_totals_and_tail(trace_model *t) {
     uint64_t trigger_time = q->trigger_causes != 0 ? t->q.control.trigger_time : 0;
 
     for (unsigned word = 0; word < t->total_words; word++) {
-        totals[word] = sonde_trace_tally_word(t, word);
+        totals[word] = sonde_trace_sweep_word(t, word);
     }
     tail[SONDE_REPORT_TAIL_TRIGGER_TIME_LO_WORD] = (uint32_t)trigger_time;
     tail[SONDE_REPORT_TAIL_TRIGGER_TIME_HI_WORD] = (uint32_t)(trigger_time >> 32);
@@ -109,8 +120,8 @@ void sonde_trace_report_step(trace_model *t, const trace_inputs *in) {
 
     d->busy &= !t->q.ring.report_done;
     if (q->step != 0) {
-        d->step = q->step < OTHER_STEPS + t->total_words ? q->step + 1 : 0;
-    } else if (sonde_trace_tally_sweep_due(t) &&
+        d->step = q->step < last_step(t) ? q->step + 1 : 0;
+    } else if (trace_in_phase(t, PHASE_REPORT) &&
                (final_wanted || (wanted && !q->busy && !stop_waits))) {
         begin(t, final_wanted);
     }

@@ -1,12 +1,16 @@
 // Lays the trace packets into the ring, block by block: a sync record, then their beats.
 #include "sonde_trace_state.h"
 
-enum { REST_CYCLES = 2 }; // between blocks, until the room is known
+enum { REST_CYCLES = 2 }; // between blocks
 
 static bool wants_block(const trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
     return q->state == RESTING && q->rested == REST_CYCLES && t->wires.packet.valid &&
            in->write_settled && !trace_final_busy(t);
+}
+
+static bool overwrites(const trace_model *t) {
+    return trace_mode(t, SONDE_TRACE_MODE_RECORDER_MASK);
 }
 
 void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in) {
@@ -15,7 +19,11 @@ void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in) {
 
     w->port_is_free = !q->beat.valid || in->write_ready;
     w->packet_ready = (q->state == BODY && w->port_is_free) || q->discarding;
-    w->ring_is_full = wants_block(t, in) && !t->q.room.has_room && t->q.room.all_answered;
+    w->ring_is_full = 
+        wants_block(t, in) && !overwrites(t) && t->q.room.full && t->q.room.all_answered;
+    w->block_steps = q->state == ENDING && !q->beat.valid;
+    w->index_moves = (q->state == SYNC && q->offset == 0) || w->set_index;
+    w->index_wraps = wants_block(t, in) && t->q.room.past_end;
     w->report_answered = in->answer_valid && in->answer_final && in->answer_report;
 }
 
@@ -89,14 +97,15 @@ static void send_final(trace_model *t, struct trace_beat beat) {
 static void rest(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
+    bool has_room = overwrites(t) || t->q.room.free_blocks != 0;
 
     d->rested += q->rested < REST_CYCLES;
     d->discarding |= t->wires.ring_is_full && t->q.final.state == FINAL_NOT_OWED;
     if (t->q.final.state == FINAL_SENDING && t->wires.port_is_free) {
         send_final(t, t->q.final.beat);
-    } else if (wants_block(t, in) && t->q.room.past_end) {
+    } else if (t->wires.index_wraps) {
         d->index = 0;
-    } else if (wants_block(t, in) && t->q.room.has_room && !q->discarding) {
+    } else if (wants_block(t, in) && has_room && t->q.room.in_ring && !q->discarding) {
         d->state = SYNC;
         d->page = page_at(t, q->index);
     }
@@ -111,7 +120,7 @@ void sonde_trace_ring_step(trace_model *t, const trace_inputs *in) {
     d->beat.valid &= !in->write_ready;
     if (q->state == RESTING) {
         rest(t, in);
-    } else if (q->state == ENDING && !q->beat.valid) {
+    } else if (t->wires.block_steps) {
         d->state = RESTING;
         d->rested = 0;
         d->block++;

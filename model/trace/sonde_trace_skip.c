@@ -2,12 +2,10 @@
 #include "sonde_skip.h"
 #include "sonde_trace_state.h"
 
-enum { ADDING_STAGE = 2 }; // of the RTL's sweep, whose word a test changes
-
 void sonde_model_trace_skip(struct sonde_model_trace *trace, enum sonde_count count,
                             uint64_t amount) {
     struct trace_state *d = &trace->d;
-    unsigned word = (d->tally.phase + trace->total_words - ADDING_STAGE) % trace->total_words;
+    unsigned half = d->sweep.phase + 1 - PHASE_TOTALS; // of the totals, in the RTL's adder
 
     switch (count) {
     case SONDE_COUNT_HEAD:
@@ -20,7 +18,10 @@ void sonde_model_trace_skip(struct sonde_model_trace *trace, enum sonde_count co
         d->ring.events += amount;
         break;
     case SONDE_COUNT_TOTAL_WORD:
-        trace->totals[word / 2] += amount << 32 * (word % 2);
+        if (half < 2 * trace->total_words) {
+            trace->totals[half / 4] += amount << 16 * (half % 4);
+            trace->swept[half / 4] += amount << 16 * (half % 4);
+        }
         break;
     default:
         break;

@@ -2,7 +2,7 @@
 #include "sonde_trace_state.h"
 
 static bool must_drop(const trace_model *t, int source) {
-    return trace_has(t->q.sources.full, source) && !t->q.overflow.diverting;
+    return trace_has(trace_full_queues(t), source) && !t->q.overflow.diverting;
 }
 
 // An accepted event has no fate but OFFERED.
@@ -49,6 +49,7 @@ static void count_queued(trace_model *t, int source) {
     t->queued[source] += trace_has(t->q.sources.queued, source);
     t->queued[source] -= t->q.packer.placed_source == source && !t->q.packer.placed_diverted;
     unsigned held = t->queued[source] + trace_has(d->queued, source);
+    d->holding = trace_with(d->holding, source, t->queued[source] != 0);
     d->crowded = trace_with(d->crowded, source, t->queued[source] >= depth / 2);
     d->nearly_full = trace_with(d->nearly_full, source, held + 1 >= depth);
     d->full = trace_with(d->full, source, held == depth);

@@ -59,6 +59,23 @@ static inline int trace_first(uint32_t set) {
     return member;
 }
 
+// The cycles of a sweep in which things happen.
+enum {
+    PHASE_ACCESS = 0,      // a write reaches its setting
+    PHASE_REPORT = 1,      // a report may start
+    PHASE_TIME = 2,        // its time
+    PHASE_CAPTURE = 3,     // the totals are taken, and a read is answered
+    PHASE_POST_BYTES = 11, // the countdowns are loaded
+    PHASE_POST_CYCLES = 13,
+    PHASE_COMPARISONS = 13, // a move of the ring from here on spoils those that follow
+    PHASE_FREE = 19,        // the room is known
+    PHASE_HEAD = 20,        // the head is read
+    PHASE_INDEX = 21,       // and whether the index is in the ring
+    PHASE_WATERMARK = 25,   // and that flag; a write is answered
+    PHASE_TOTALS = 26,      // their first word claims the pool, and another every two cycles
+    OTHER_PHASES = 28,      // all, but for two for each word of the totals
+};
+
 // ---- What travels
 
 struct trace_event {
@@ -95,29 +112,36 @@ struct trace_placing {
 
 // ---- The blocks' state
 
+// Those that only the sweep uses.
+struct trace_swept_settings {
+    uint32_t post_bytes, post_cycles, blocks, tail, watermark;
+};
+
 struct trace_regs {
     struct sonde_model_reg_page page;
     uint32_t command; // accepted in the cycle before
     uint64_t base;
-    uint32_t mode, triggers, post_bytes, post_cycles, age, blocks, tail, watermark;
+    struct trace_swept_settings swept;
+    uint32_t mode, triggers, age;
     uint32_t source_enable, source_drop, class_enable;
     uint32_t channel_enable[SONDE_TRACE_CHANNEL_ENABLE_ELEMENTS];
     uint32_t source_on; // enabled, while the trace runs
     uint32_t flags, irq_enable, latched_head;
-    bool has_blocks, at_rest, irq;
+    bool accesses_setting, at_rest, irq;
 };
 
 struct trace_control {
-    struct sonde_model_timer cycles, bytes, age;
+    struct sonde_model_timer age;
+    uint32_t cycles_left, beats_left;
     uint64_t trigger_time;
     unsigned state, trigger_causes;
     unsigned causes, fired; // the triggers of the cycle before, and those that were enabled
-    bool error_in, trigger_in, ageing, trigger_out, aborting;
+    bool error_in, trigger_in, at_limit, trigger_out, aborting;
 };
 
 struct trace_sources {
     uint32_t queued, diverted, fates[FATES]; // of the events of the cycle before
-    uint32_t crowded, nearly_full, full;
+    uint32_t holding, crowded, nearly_full, full;
     uint32_t uncounted; // have diverted events that are neither placed nor counted as dropped
 };
 
@@ -129,15 +153,14 @@ struct trace_overflow {
     unsigned to_replay;        // cycles that go before those in the queue
 };
 
-struct trace_tally {
-    unsigned phase;       // cycles since the sweep took its totals
-    unsigned answer_wait; // cycles until a read has been answered
-    uint32_t answer;
-    bool clear_waits, clearing, read_waits, cleared;
+struct trace_sweep {
+    unsigned phase;
+    struct trace_swept_settings settings; // as they have reached it
+    bool waits, clear_waits, needs_capture, serving, wiping, done;
 };
 
 struct trace_report {
-    unsigned step; // cycles since it began, while it is being written; otherwise 0
+    unsigned step; // cycles since it began, while it is being composed; otherwise 0
     unsigned pending, causes, trigger_causes, mark_reason;
     unsigned pause; // cycles before drops may cause another
     uint32_t drop_time;
@@ -148,6 +171,7 @@ struct trace_order {
     struct trace_tokens entry, unpicked;
     struct trace_token picked, next;
     bool epoch_unsent, mark_unsent, after_gap;
+    bool holds_events, closed; // only where the queue keeps 16 bits of time
 };
 
 struct trace_packer {
@@ -169,7 +193,7 @@ struct trace_closer {
 };
 
 struct trace_pool {
-    struct trace_placing writing; // `words` are those still to write
+    unsigned words; // that are still to write
     bool ready, reporting;
 };
 
@@ -200,8 +224,10 @@ struct trace_final {
 
 struct trace_room {
     uint64_t head;
-    uint32_t begun, unread; // blocks past the tail
-    bool has_room, past_end, all_answered, watching, above_watermark;
+    uint32_t head_block;  // as the sweep has read it
+    unsigned free_blocks; // that are known, from the ring's present one on; at most 2
+    bool full, in_ring, past_end, all_answered, above_watermark;
+    bool ring_moved, head_moved, head_bit;
 };
 
 struct trace_ring {
@@ -220,7 +246,7 @@ struct trace_state {
     struct trace_control control;
     struct trace_sources sources;
     struct trace_overflow overflow;
-    struct trace_tally tally;
+    struct trace_sweep sweep;
     struct trace_report report;
     struct trace_order order;
     struct trace_packer packer;
@@ -236,7 +262,7 @@ struct trace_state {
 // ---- What a block tells others within the cycle
 
 struct trace_wires {
-    bool set_index, set_age, tally_read;                      // regs
+    bool set_index, set_age, reads_total;                     // regs
     bool mark, report_claim, flushing, flush_done, stop_done; // report
     bool final_composed;                                      // report
     bool running, has_stopped;                                // control
@@ -245,6 +271,7 @@ struct trace_wires {
     bool backlog;                                             // order
     int unloaded;                                             // unloader: a buffer
     bool port_is_free, ring_is_full, report_answered;         // ring
+    bool block_steps, index_moves, index_wraps;               // ring
     bool packet_ready;                                        // ring
     bool plain_ready;                                         // the unloader's beat is taken
     struct trace_beat packet;                                 // for the ring
@@ -267,7 +294,7 @@ struct trace_queue {
 
 struct sonde_model_trace {
     struct sonde_model_params params;
-    unsigned beat_words, buffer_words, total_words, report_words;
+    unsigned beat_words, buffer_words, total_words, report_words, sweep_cycles;
     uint32_t block_mask; // of the ring's size
 
     struct trace_state q, d;
@@ -299,6 +326,15 @@ static inline bool trace_final_busy(const trace_model *t) {
     return t->q.final.state >= FINAL_COMPOSING;
 }
 
+static inline bool trace_in_phase(const trace_model *t, unsigned phase) {
+    return t->q.sweep.phase == phase;
+}
+
+// The sources whose queues take no more events.
+static inline uint32_t trace_full_queues(const trace_model *t) {
+    return t->q.order.closed ? UINT32_MAX : t->q.sources.full;
+}
+
 // Whether a decision of the closer is to close its candidate.
 static inline bool trace_closes(unsigned decision) {
     return decision != SONDE_REASON_NONE && decision != SONDE_REASON_REPORT;
@@ -318,11 +354,11 @@ void sonde_trace_control_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_overflow_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_order_step(trace_model *t, const trace_inputs *in);   // after the overflow's
 void sonde_trace_sources_step(trace_model *t, const trace_inputs *in); // after the order's
-void sonde_trace_tally_step(trace_model *t, const trace_inputs *in);
-void sonde_trace_report_step(trace_model *t, const trace_inputs *in); // after the tally's
+void sonde_trace_sweep_step(trace_model *t, const trace_inputs *in); // after the registers'
+void sonde_trace_report_step(trace_model *t, const trace_inputs *in); // after the sweep's 
 void sonde_trace_packer_step(trace_model *t);
 void sonde_trace_closer_step(trace_model *t);
-void sonde_trace_pool_step(trace_model *t);
+void sonde_trace_pool_step(trace_model *t); // after the packer's
 void sonde_trace_unloader_step(trace_model *t);
 void sonde_trace_final_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_room_step(trace_model *t, const trace_inputs *in);
@@ -340,10 +376,11 @@ unsigned sonde_trace_pool_append(struct trace_buffer *buffer, const struct trace
 struct trace_beat sonde_trace_packet_beat(const trace_model *t, struct trace_closing closed,
                                           unsigned word);
 
-bool sonde_trace_tally_sweep_due(const trace_model *t);
-uint32_t sonde_trace_tally_word(const trace_model *t, unsigned word); // of the latest sweep
-uint32_t sonde_trace_tally_answer(const trace_model *t);              // to a read, or else 0
-bool sonde_trace_tally_done(const trace_model *t);
+// What a read of the register at this address gives, unless it is a total.
+uint32_t sonde_trace_regs_read(trace_model *t, unsigned address);
+
+uint32_t sonde_trace_sweep_word(const trace_model *t, unsigned word); // of its latest totals
+uint32_t sonde_trace_sweep_answer(trace_model *t, const trace_inputs *in); // to a read, or else 0
 
 // The ports that come from the ring.
 void sonde_trace_ring_ports(trace_model *t);

@@ -1,5 +1,5 @@
 // Sends closed buffers and the report as trace packets, in the order in which they closed. A beat
-// passes three stages, which move together.
+// passes two or three stages, which move together.
 #include "sonde_trace_state.h"
 
 // Zeros fill the last beat, whose top word is for the checksum.
@@ -43,7 +43,8 @@ static void advance(trace_model *t) {
     const struct trace_unloader *q = &t->q.unloader;
     struct trace_unloader *d = &t->d.unloader;
     bool goes_on = q->stage1.valid && !q->stage1.last;
-    bool begins = !goes_on && q->next.reason != SONDE_REASON_NONE && !q->next_started;
+    bool unfinished = q->next.reason == SONDE_REASON_REPORT && t->q.report.step != 0;
+    bool begins = !goes_on && q->next.reason != SONDE_REASON_NONE && !q->next_started && !unfinished;
 
     d->packet = q->stage2;
     d->stage2 = q->stage1;
@@ -65,7 +66,7 @@ static void advance(trace_model *t) {
 void sonde_trace_unloader_step(trace_model *t) {
     const struct trace_unloader *q = &t->q.unloader;
     struct trace_unloader *d = &t->d.unloader;
-    const struct trace_closing *closing = &t->q.pool.writing.closing;
+    const struct trace_closing *closing = &t->q.packer.placing.closing;
     const struct trace_closing *oldest = t->closed.data;
 
     d->was_lent = is_lent(t);
@@ -75,6 +76,9 @@ void sonde_trace_unloader_step(trace_model *t) {
     }
     if (advances(t)) {
         advance(t);
+    }
+    if (t->beat_words == 1 && t->params.trace_compress == 0) { // there is no third stage
+        d->packet = d->stage2;
     }
 
     // `next` stays until its first beat leaves stage 2.

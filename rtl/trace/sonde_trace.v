@@ -1,7 +1,8 @@
 // The trace: events in, trace packets out to a ring in memory. docs/internals.md has the tour.
 //
 //   queues -> packer -> pool -> unloader -> ring -> sonde_bus_write
-//     '-> tally -> report -^ '---> final ----^
+//     '-> sweep -> report -^ '---> final ----^
+//           '-> control, room ---------------'
 `default_nettype none
 
 module sonde_trace #(
@@ -14,7 +15,11 @@ module sonde_trace #(
     parameter integer TRACE_BUFFER_BYTES = 256,
     parameter integer AXI_DATA_WIDTH = 64,
     parameter integer AXI_ADDR_WIDTH = 40,
-    parameter integer TRACE_COMPRESS = 0
+    parameter integer TRACE_COMPRESS = 0,
+    parameter integer EXTERNAL_TIME = 0,
+    parameter integer NO_FORMAT_1 = 0,
+    parameter integer NO_RECORDER = 0,
+    parameter [63:0] WINDOW_BASE = 0  // the address bits beyond AXI_ADDR_WIDTH
 ) (
     input wire clk,
     input wire rst,
@@ -64,7 +69,6 @@ module sonde_trace #(
     output reg idle  // nothing is on its way to memory
 );
 
-
   `include "sonde_format.vh"
 
   localparam integer SOURCES = TRACE_SOURCES;
@@ -87,34 +91,37 @@ module sonde_trace #(
   localparam integer BUFFER_BYTES = TRACE_BUFFER_BYTES << TRACE_COMPRESS;  // a packet can grow
   localparam integer LONGEST = REPORT_BYTES > BUFFER_BYTES ? REPORT_BYTES : BUFFER_BYTES;
   localparam integer MORE_BITS = $clog2(8 * LONGEST / AXI_DATA_WIDTH);
+  // Only one word of the pool reaches the ring's register within a cycle.
+  localparam integer OUTPUT_DELAY = LANES > 1 || TRACE_COMPRESS != 0 ? 1 : 0;
 
   // ---- Registers and control
 
   wire [AXI_ADDR_WIDTH-1:12] base;
-  wire [BLOCK_BITS-1:0] blocks, index, watermark;
-  wire [BLOCK_BITS:0] tail;
+  wire [BLOCK_BITS-1:0] index;
   wire [SOURCES-1:0] source_on, source_drop;
   wire [TRACE_CHANNELS-1:0] channel_enable;
   wire [TRACE_CLASSES-1:0] class_enable;
-  wire [55:0] trigger_time;
   wire [43:0] head;
-  wire [31:4] post_bytes;
-  wire [31:0] post_cycles, total;
+  wire [31:0] setting_bits, sum;
   wire [23:3] age;
   wire [3:0] triggers, trigger_causes;
   wire [1:0] state;
   wire clear, start, flush, stop, abort, software_trigger, at_rest, set_index, set_age;
-  wire recorder, no_byte_limit, no_cycle_limit, running, flushing, has_stopped, aborting;
-  wire above_watermark, tally_read, tally_done, total_valid, report_done, wrote_beat, age_tick;
-  wire request_error, request_trigger, request_stop, dropped, flush_done, stop_done;
-  wire armed, final_report;
+  wire recorder, no_byte_limit, no_cycle_limit, final_report, has_age, has_watermark;
+  wire armed, running, flushing, has_stopped, aborting, above_watermark, wrote_beat, age_tick;
+  wire request_error, request_trigger, request_stop, dropped, report_done, flush_done, stop_done;
+  wire reads_total, accesses_setting, sweep_done, is_answer, is_post_bytes, is_post_cycles;
+  wire stamp_trigger;
 
   sonde_trace_regs #(
       .TRACE_SOURCES(TRACE_SOURCES),
       .TRACE_CHANNELS(TRACE_CHANNELS),
       .TRACE_CLASSES(TRACE_CLASSES),
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
-      .BLOCK_BITS(BLOCK_BITS)
+      .BLOCK_BITS(BLOCK_BITS),
+      .NO_FORMAT_1(NO_FORMAT_1),
+      .NO_RECORDER(NO_RECORDER),
+      .WINDOW_BASE(WINDOW_BASE)
   ) u_regs (
       .clk(clk),
       .rst(rst),
@@ -137,44 +144,43 @@ module sonde_trace #(
       .no_cycle_limit(no_cycle_limit),
       .final_report(final_report),
       .triggers(triggers),
-      .post_bytes(post_bytes),
-      .post_cycles(post_cycles),
       .base(base),
-      .blocks(blocks),
-      .at_rest(at_rest),
-      .set_index(set_index),
-      .tail(tail),
-      .watermark(watermark),
       .age(age),
-      .set_age(set_age),
+      .has_age(has_age),
+      .has_watermark(has_watermark),
       .source_on(source_on),
       .source_drop(source_drop),
       .channel_enable(channel_enable),
       .class_enable(class_enable),
+      .at_rest(at_rest),
+      .set_index(set_index),
+      .set_age(set_age),
       .state(state),
       .running(running),
       .flushing(flushing),
       .trigger_causes(trigger_causes),
+      .index(index),
+      .head(head),
       .flush_done(flush_done),
       .trigger_out(trigger_out),
       .has_stopped(has_stopped),
       .dropped(dropped),
       .above_watermark(above_watermark),
-      .index(index),
-      .head(head),
-      .tally_read(tally_read),
-      .tally_done(tally_done),
-      .total_valid(total_valid),
-      .total(total),
+      .reads_total(reads_total),
+      .accesses_setting(accesses_setting),
+      .setting_bits(setting_bits),
+      .sum(sum),
+      .is_answer(is_answer),
+      .sweep_done(sweep_done),
       .irq(irq)
   );
 
   sonde_trace_control #(
-      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .NO_RECORDER(NO_RECORDER)
   ) u_control (
       .clk(clk),
       .rst(rst),
-      .now(now),
       .error_in(error_in),
       .trigger_in(trigger_in),
       .counter_trigger(counter_trigger),
@@ -188,15 +194,17 @@ module sonde_trace #(
       .no_byte_limit(no_byte_limit),
       .no_cycle_limit(no_cycle_limit),
       .triggers(triggers),
-      .post_bytes(post_bytes),
-      .post_cycles(post_cycles),
       .age(age),
+      .has_age(has_age),
       .set_age(set_age),
+      .sum(sum),
+      .is_post_bytes(is_post_bytes),
+      .is_post_cycles(is_post_cycles),
+      .stamp_trigger(stamp_trigger),
       .state(state),
       .armed(armed),
       .running(running),
       .trigger_causes(trigger_causes),
-      .trigger_time(trigger_time),
       .has_stopped(has_stopped),
       .request_error(request_error),
       .request_trigger(request_trigger),
@@ -208,7 +216,7 @@ module sonde_trace #(
       .age_tick(age_tick)
   );
 
-  // ---- Sources, and the reports on them
+  // ---- Sources, their totals, and the reports on them
 
   wire [SOURCES*32*TRACE_PAYLOAD_WORDS-1:0] payloads;
   wire [SOURCES*4-1:0] fates;
@@ -220,7 +228,10 @@ module sonde_trace #(
   wire [$clog2(POOL_WORDS)-1:0] report_addr;
   wire [31:0] report_word;
   wire [2:0] mark_reason;
-  wire sweep_due, total_last, mark, report_claim, report_write, report_idle;
+  wire [31:0] block;
+  wire stamp_drop, report_due, drop_time_due, count_due, trigger_time_due, causes_due;
+  wire comparisons_due, clearing, is_begun, is_free, is_index, is_unread, is_excess;
+  wire mark, report_claim, composing, report_idle, place_event, epoch_passes;
 
   sonde_trace_queues #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -230,7 +241,9 @@ module sonde_trace #(
       .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
       .CHANNEL_BITS(CHANNEL_BITS),
       .CLASS_BITS(CLASS_BITS),
-      .LENGTH_BITS(LENGTH_BITS)
+      .LENGTH_BITS(LENGTH_BITS),
+      .EXTERNAL_TIME(EXTERNAL_TIME),
+      .NO_RECORDER(NO_RECORDER)
   ) u_queues (
       .clk(clk),
       .rst(rst),
@@ -260,6 +273,8 @@ module sonde_trace #(
       .next_source(next_source),
       .next_head(next_head),
       .gave_way(gave_way),
+      .place_event(place_event),
+      .epoch_passes(epoch_passes),
       .time_read(time_read),
       .payload_read(payload_read),
       .payload_popped(payload_popped),
@@ -270,20 +285,44 @@ module sonde_trace #(
       .empty(queues_empty)
   );
 
-  sonde_trace_tally #(
-      .TRACE_SOURCES(TRACE_SOURCES)
-  ) u_tally (
+  sonde_trace_sweep #(
+      .TRACE_SOURCES(TRACE_SOURCES),
+      .EXTERNAL_TIME(EXTERNAL_TIME),
+      .BLOCK_BITS(BLOCK_BITS)
+  ) u_sweep (
       .clk(clk),
       .rst(rst),
+      .now(now),
       .fates(fates),
+      .stamp_drop(stamp_drop),
+      .stamp_trigger(stamp_trigger),
       .clear(clear),
-      .read(tally_read),
-      .read_word(reg_addr[8:2]),
-      .done(tally_done),
-      .read_valid(total_valid),
-      .sweep_due(sweep_due),
-      .total(total),
-      .total_last(total_last)
+      .reads_total(reads_total),
+      .accesses_setting(accesses_setting),
+      .reg_write(reg_write),
+      .reg_addr(reg_addr[9:2]),
+      .reg_wdata(reg_wdata),
+      .setting_bits(setting_bits),
+      .done(sweep_done),
+      .block(block[BLOCK_BITS:0]),
+      .head_block(head[12+:BLOCK_BITS+1]),
+      .index(index),
+      .comparisons_due(comparisons_due),
+      .clearing(clearing),
+      .sum(sum),
+      .is_answer(is_answer),
+      .is_post_bytes(is_post_bytes),
+      .is_post_cycles(is_post_cycles),
+      .is_begun(is_begun),
+      .is_free(is_free),
+      .is_index(is_index),
+      .is_unread(is_unread),
+      .is_excess(is_excess),
+      .report_due(report_due),
+      .drop_time_due(drop_time_due),
+      .count_due(count_due),
+      .trigger_time_due(trigger_time_due),
+      .causes_due(causes_due)
   );
 
   sonde_trace_report #(
@@ -294,26 +333,28 @@ module sonde_trace #(
       .clk(clk),
       .rst(rst),
       .clear(clear),
-      .now(now),
       .request_flush(flush),
       .request_error(request_error),
       .request_trigger(request_trigger),
       .request_stop(request_stop),
       .dropped(dropped),
+      .trigger_causes(trigger_causes),
       .overflowing(overflowing),
       .final_wanted(final_wanted),
       .final_composed(final_composed),
-      .trigger_causes(trigger_causes),
-      .trigger_time(trigger_time),
-      .sweep_due(sweep_due),
-      .total(total),
-      .total_last(total_last),
+      .stamp_drop(stamp_drop),
+      .report_due(report_due),
+      .drop_time_due(drop_time_due),
+      .count_due(count_due),
+      .trigger_time_due(trigger_time_due),
+      .causes_due(causes_due),
+      .sum(sum),
       .mark(mark),
       .mark_reason(mark_reason),
       .report_claim(report_claim),
-      .report_write(report_write),
       .report_addr(report_addr),
       .report_word(report_word),
+      .composing(composing),
       .report_done(report_done),
       .flush_done(flush_done),
       .stop_done(stop_done),
@@ -325,15 +366,15 @@ module sonde_trace #(
 
   wire [SOURCES-1:0] place_source;
   wire [CATEGORY_BITS-1:0] closed_category;
-  wire [BUFFER_BITS-1:0] place_buffer, closing_buffer, closed_buffer;
+  wire [BUFFER_BITS-1:0] place_buffer, closed_buffer;
   wire [WORD_BITS-1:0] place_word, closed_words, closed_events;
-  wire [LENGTH_BITS-1:0] place_length;
+  wire [LENGTH_BITS-1:0] coming_length, place_length;
   wire [TRACE_BUFFERS-1:0] unloaded;
   wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row;
   wire [32*LANES-1:0] pool_data;
   wire [7:0] place_id;
-  wire [2:0] place_reason, closing_reason;
-  wire place_ready, place_event, place_timed, place_close, closing, pool_read, packer_empty;
+  wire [2:0] closing_reason;
+  wire place_ready, coming_event, coming_timed, closing, pool_read, packer_empty;
 
   sonde_trace_packer #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -348,27 +389,30 @@ module sonde_trace #(
       .next_ready(next_ready),
       .next_event(next_event),
       .next_mark(next_mark),
+      .next_epoch(next_epoch),
       .next_source(next_source),
       .next_head(next_head),
-      .next_epoch(next_epoch),
       .gave_way(gave_way),
       .time_read(time_read),
+      .payload_read(payload_read),
+      .payload_popped(payload_popped),
       .crowded(crowded),
       .backlog(backlog),
       .mark_reason(mark_reason),
       .age_tick(age_tick),
-      .payload_read(payload_read),
-      .payload_popped(payload_popped),
+      .epoch_passes(epoch_passes),
       .place_ready(place_ready),
+      .coming_event(coming_event),
+      .coming_timed(coming_timed),
+      .coming_length(coming_length),
       .place_event(place_event),
-      .place_timed(place_timed),
-      .place_close(place_close),
-      .place_reason(place_reason),
       .place_buffer(place_buffer),
       .place_word(place_word),
       .place_source(place_source),
       .place_length(place_length),
       .place_id(place_id),
+      .closing(closing),
+      .closing_reason(closing_reason),
       .closed_buffer(closed_buffer),
       .closed_category(closed_category),
       .closed_words(closed_words),
@@ -389,10 +433,9 @@ module sonde_trace #(
       .clk(clk),
       .rst(rst),
       .place_ready(place_ready),
-      .place_event(place_event),
-      .place_timed(place_timed),
-      .place_close(place_close),
-      .place_reason(place_reason),
+      .coming_event(coming_event),
+      .coming_timed(coming_timed),
+      .coming_length(coming_length),
       .place_buffer(place_buffer),
       .place_word(place_word),
       .place_source(place_source),
@@ -401,12 +444,8 @@ module sonde_trace #(
       .payloads(payloads),
       .event_time(event_time),
       .report_claim(report_claim),
-      .report_write(report_write),
       .report_addr(report_addr),
       .report_word(report_word),
-      .closing(closing),
-      .closing_reason(closing_reason),
-      .closing_buffer(closing_buffer),
       .pool_read(pool_read),
       .pool_row(pool_row),
       .pool_data(pool_data)
@@ -434,23 +473,25 @@ module sonde_trace #(
       .POOL_WORDS(POOL_WORDS),
       .REPORT_ADDR(REPORT_ADDR),
       .REPORT_WORDS(REPORT_WORDS),
-      .MORE_BITS(MORE_BITS)
+      .MORE_BITS(MORE_BITS),
+      .OUTPUT_DELAY(OUTPUT_DELAY)
   ) u_unloader (
       .clk(clk),
       .rst(rst),
+      .composing(composing),
       .closing(closing),
       .closing_reason(closing_reason),
-      .closing_buffer(closing_buffer),
-      .closed_buffer(closed_buffer),
-      .closed_category(closed_category),
-      .closed_words(closed_words),
-      .closed_events(closed_events),
-      .unloaded(unloaded),
+      .closing_buffer(place_buffer),
       .pool_lent(pool_lent),
       .may_be_lent(final_report),
       .pool_read(unloader_read),
       .pool_row(unloader_row),
       .pool_data(pool_data),
+      .closed_buffer(closed_buffer),
+      .closed_category(closed_category),
+      .closed_words(closed_words),
+      .closed_events(closed_events),
+      .unloaded(unloaded),
       .packet_valid(plain_valid),
       .packet_ready(plain_ready),
       .packet_data(plain_data),
@@ -529,6 +570,39 @@ module sonde_trace #(
     end
   endgenerate
 
+  wire block_steps, index_moves, index_wraps, has_room, is_full, in_ring, past_end, all_answered;
+
+  sonde_trace_room #(
+      .BLOCK_BITS(BLOCK_BITS)
+  ) u_room (
+      .clk(clk),
+      .rst(rst),
+      .clear(clear),
+      .recorder(recorder),
+      .has_watermark(has_watermark),
+      .head(head),
+      .above_watermark(above_watermark),
+      .answer_valid(answer_valid && !final_busy),
+      .answer_end(answer_end),
+      .comparisons_due(comparisons_due),
+      .clearing(clearing),
+      .sum(sum[BLOCK_BITS:0]),
+      .is_begun(is_begun),
+      .is_free(is_free),
+      .is_index(is_index),
+      .is_unread(is_unread),
+      .is_excess(is_excess),
+      .block(block),
+      .block_steps(block_steps),
+      .index_moves(index_moves),
+      .index_wraps(index_wraps),
+      .has_room(has_room),
+      .is_full(is_full),
+      .in_ring(in_ring),
+      .past_end(past_end),
+      .all_answered(all_answered)
+  );
+
   sonde_trace_ring #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
@@ -540,18 +614,21 @@ module sonde_trace #(
       .clk(clk),
       .rst(rst),
       .clear(clear),
-      .aborting(aborting),
-      .recorder(recorder),
       .base(base),
-      .blocks(blocks),
-      .tail(tail),
-      .watermark(watermark),
       .at_rest(at_rest),
       .set_index(set_index),
       .new_index(reg_wdata[BLOCK_BITS-1:0]),
       .index(index),
-      .head(head),
-      .above_watermark(above_watermark),
+      .block(block),
+      .block_steps(block_steps),
+      .index_moves(index_moves),
+      .index_wraps(index_wraps),
+      .has_room(has_room),
+      .is_full(is_full),
+      .in_ring(in_ring),
+      .past_end(past_end),
+      .all_answered(all_answered),
+      .aborting(aborting),
       .wrote_beat(wrote_beat),
       .report_done(report_done),
       .packet_valid(packet_valid),
@@ -582,11 +659,10 @@ module sonde_trace #(
       .write_data(write_data),
       .answer_valid(answer_valid),
       .answer_final(answer_final),
-      .answer_report(answer_report),
-      .answer_end(answer_end)
+      .answer_report(answer_report)
   );
 
-  // A buffer counts as used until its last beat is two stages from `plain_valid`.
+  // A buffer counts as used until its last beat is in the unloader's stage 2.
   wire all_written = queues_empty && packer_empty && !plain_valid && compressor_empty &&
       !write_valid;
 

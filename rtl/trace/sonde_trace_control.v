@@ -6,12 +6,12 @@
 `default_nettype none
 
 module sonde_trace_control #(
-    parameter integer AXI_DATA_WIDTH = 64
+    parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer NO_RECORDER = 0
 ) (
     input wire clk,
     input wire rst,
     // As on sonde_trace
-    input wire [55:0] now,
     input wire error_in,
     input wire trigger_in,
     input wire counter_trigger,
@@ -26,16 +26,19 @@ module sonde_trace_control #(
     input wire no_byte_limit,
     input wire no_cycle_limit,
     input wire [3:0] triggers,
-    input wire [31:4] post_bytes,
-    input wire [31:0] post_cycles,
     input wire [23:3] age,
+    input wire has_age,
     input wire set_age,
+    // As on sonde_trace_sweep
+    input wire [31:0] sum,
+    input wire is_post_bytes,
+    input wire is_post_cycles,
+    output wire stamp_trigger,
     // Status
     output reg [1:0] state,
     output wire armed,  // it runs, and the trigger is still to come
     output wire running,  // before or after the trigger
     output reg [3:0] trigger_causes,  // as in TRACE_TRIGGERS; zero until it fires
-    output reg [55:0] trigger_time,  // once it has fired
     output wire has_stopped,  // a pulse
     // As on sonde_trace_report
     output wire request_error,
@@ -54,13 +57,10 @@ module sonde_trace_control #(
   localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
 
   reg [3:0] causes, fired_q;  // the triggers of this cycle, and the enabled ones of the last
-  reg error_was_q, trigger_was_q, error_rose_q, ageing_q;
+  reg error_was_q, trigger_was_q, error_rose_q, at_limit_q;
+  reg triggered_q;  // the state, as one flip-flop for the countdowns
 
   wire cycles_over, bytes_over;
-  wire [31:0] byte_limit = {post_bytes, 4'd0};
-  wire unused_bits = |byte_limit[BEAT_BITS-1:0];
-  wire triggered = state == SONDE_TRACE_STATE_TRIGGERED;
-  wire at_limit = cycles_over && !no_cycle_limit || bytes_over && !no_byte_limit;
   wire winding_down = state != SONDE_TRACE_STATE_STOPPED || flushing;
 
   always @* begin
@@ -71,32 +71,33 @@ module sonde_trace_control #(
   end
 
   assign armed = state == SONDE_TRACE_STATE_RUNNING;
-  assign running = armed || triggered;
+  assign running = armed || state == SONDE_TRACE_STATE_TRIGGERED;
   assign has_stopped = state == SONDE_TRACE_STATE_STOPPING && stop_done;
   assign request_error = running && error_rose_q;
-  assign request_trigger = armed && fired_q != 0;
-  assign request_stop = running && (stop || abort || recorder && at_limit);
+  assign request_trigger = NO_RECORDER == 0 && armed && fired_q != 0;
+  assign request_stop = running && (stop || abort || at_limit_q);
+  // The time is followed until a trigger is seen, which is a cycle after it came.
+  assign stamp_trigger = NO_RECORDER == 0 && (start || armed && !request_trigger);
 
-  sonde_timer #(
-      .WIDTH(32),
-      .LAST(0)
+  // Each sweep loads these, until the trigger. A stop takes a sweep, so they are ready for a start.
+  sonde_countdown #(
+      .WIDTH(32)
   ) u_cycles (
       .clk(clk),
-      .restart(!triggered),
-      .step(1'b1),
-      .limit(post_cycles),
-      .tick(cycles_over)
+      .enable(triggered_q || is_post_cycles),
+      .counting(triggered_q),
+      .value(sum),
+      .zero(cycles_over)
   );
 
-  sonde_timer #(
-      .WIDTH(32 - BEAT_BITS),
-      .LAST(0)
+  sonde_countdown #(
+      .WIDTH(32 - BEAT_BITS)
   ) u_bytes (
       .clk(clk),
-      .restart(!triggered),
-      .step(wrote_beat),
-      .limit(byte_limit[31:BEAT_BITS]),
-      .tick(bytes_over)
+      .enable(triggered_q ? wrote_beat : is_post_bytes),
+      .counting(triggered_q),
+      .value(sum[31:BEAT_BITS]),
+      .zero(bytes_over)
   );
 
   // Four ticks to an age.
@@ -104,7 +105,7 @@ module sonde_trace_control #(
       .WIDTH(22)
   ) u_age (
       .clk(clk),
-      .restart(set_age || !ageing_q),
+      .restart(set_age || !has_age),
       .step(1'b1),
       .limit({age, 1'b0}),
       .tick(age_tick)
@@ -115,10 +116,10 @@ module sonde_trace_control #(
     error_rose_q <= causes[SONDE_TRACE_TRIGGERS_ERROR_LSB];
     fired_q <= causes & triggers;
     trigger_out <= request_trigger;
-    ageing_q <= age != 0;
+    triggered_q <= (request_trigger || triggered_q) && !request_stop;
+    at_limit_q <= recorder && triggered_q &&
+        (cycles_over && !no_cycle_limit || bytes_over && !no_byte_limit);
 
-    // The time is followed until a trigger is seen, which is a cycle after it came.
-    if (start || armed && !request_trigger) trigger_time <= now;
     if (armed) trigger_causes <= fired_q;
     if (clear || start) trigger_causes <= 0;
 
@@ -131,12 +132,15 @@ module sonde_trace_control #(
 
     if (rst) begin
       state <= SONDE_TRACE_STATE_STOPPED;
-      {trigger_causes, trigger_out, aborting, ageing_q} <= 0;
+      {trigger_causes, trigger_out, aborting, triggered_q, at_limit_q} <= 0;
     end
   end
 
 `ifdef SONDE_FORMAL
-  always @* no_cause_before_the_trigger : assert (!armed || trigger_causes == 0);
+  always @* begin
+    no_cause_before_the_trigger : assert (!armed || trigger_causes == 0);
+    countdowns_follow_the_state : assert (triggered_q == (state == SONDE_TRACE_STATE_TRIGGERED));
+  end
 `endif
 
 endmodule

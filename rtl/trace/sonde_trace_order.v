@@ -17,7 +17,9 @@ module sonde_trace_order #(
     parameter integer TRACE_SOURCES = 8,
     parameter integer TRACE_QUEUE_DEPTH = 16,
     parameter integer HEAD_BITS = 18,
-    parameter integer OVERFLOW_BITS = 5
+    parameter integer OVERFLOW_BITS = 5,
+    parameter integer EXTERNAL_TIME = 0,
+    parameter integer NO_RECORDER = 0
 ) (
     input wire clk,
     input wire rst,
@@ -34,6 +36,10 @@ module sonde_trace_order #(
     output wire diverting,
     output wire drained,
     output wire overflowing,
+    // As on sonde_trace_epoch
+    input wire holds_events,
+    input wire epoch_passes,
+    output wire closed,
     // As on sonde_trace_source
     output wire [TRACE_SOURCES-1:0] head_pop,
     input wire [TRACE_SOURCES*HEAD_BITS-1:0] heads,
@@ -62,8 +68,11 @@ module sonde_trace_order #(
   // Each queued event may have a slot of its own, and so may a mark and the cycle that is arriving.
   localparam integer QUEUE_BITS = $clog2(TRACE_SOURCES * TRACE_QUEUE_DEPTH + 2);
   localparam integer BITS = QUEUE_BITS > OVERFLOW_BITS ? QUEUE_BITS : OVERFLOW_BITS;
-  localparam integer SLOTS = (1 << BITS) + (1 << OVERFLOW_BITS);
+  localparam integer SLOTS = (1 << BITS) + (NO_RECORDER != 0 ? 0 : 1 << OVERFLOW_BITS);
+  localparam integer SLOT_BITS = $clog2(SLOTS);
   localparam integer DIVERTED = BITS;  // the bit of a slot's number that says so
+  // A recorder must take events however long the old ones wait, and an external time may jump.
+  localparam integer TIME_BITS = NO_RECORDER != 0 && EXTERNAL_TIME == 0 ? 16 : 56;
 
   function automatic [BITS:0] slot(input reg is_diverted, input reg [BITS-1:0] in_queue,
                                    input reg [OVERFLOW_BITS-1:0] in_overflow);
@@ -80,33 +89,43 @@ module sonde_trace_order #(
   wire [TOKENS-1:0] entry;
   wire was_diverting, pushes_diverted, replaying, gives_way, fetches;
   wire stored = write_q != read_q;
-  wire in_stages = entry_slot_q[DIVERTED] || unpicked_slot_q[DIVERTED] || picked_slot_q[DIVERTED] ||
-      next_slot_q[DIVERTED] || waiting_slot_q[DIVERTED];
 
-  sonde_trace_overflow #(
-      .OVERFLOW_BITS(OVERFLOW_BITS)
-  ) u_overflow (
-      .clk(clk),
-      .rst(rst),
-      .keeps_newest(keeps_newest),
-      .armed(armed),
-      .nearly_full(nearly_full),
-      .any_diverted(diverted != 0),
-      .uncounted(uncounted),
-      .queued(stored),
-      .fetches(fetches),
-      .in_stages(in_stages),
-      .diverting(diverting),
-      .was_diverting(was_diverting),
-      .write_slot(write_slot),
-      .push_slot(push_slot),
-      .pushes(pushes_diverted),
-      .replaying(replaying),
-      .read_slot(read_slot),
-      .gives_way(gives_way),
-      .drained(drained),
-      .overflowing(overflowing)
-  );
+  generate
+    if (NO_RECORDER == 0) begin : g_overflow
+      wire in_stages = entry_slot_q[DIVERTED] || unpicked_slot_q[DIVERTED] ||
+          picked_slot_q[DIVERTED] || next_slot_q[DIVERTED] || waiting_slot_q[DIVERTED];
+
+      sonde_trace_overflow #(
+          .OVERFLOW_BITS(OVERFLOW_BITS)
+      ) u_overflow (
+          .clk(clk),
+          .rst(rst),
+          .keeps_newest(keeps_newest),
+          .armed(armed),
+          .nearly_full(nearly_full),
+          .any_diverted(diverted != 0),
+          .uncounted(uncounted),
+          .queued(stored),
+          .fetches(fetches),
+          .in_stages(in_stages),
+          .diverting(diverting),
+          .was_diverting(was_diverting),
+          .write_slot(write_slot),
+          .push_slot(push_slot),
+          .pushes(pushes_diverted),
+          .replaying(replaying),
+          .read_slot(read_slot),
+          .gives_way(gives_way),
+          .drained(drained),
+          .overflowing(overflowing)
+      );
+    end else begin : g_no_overflow
+      wire unused_overflow = keeps_newest || armed || nearly_full || uncounted;
+
+      assign {diverting, was_diverting, write_slot, push_slot, pushes_diverted} = 0;
+      assign {replaying, read_slot, gives_way, drained, overflowing} = 0;
+    end
+  endgenerate
 
   // ---- Writing. As in a source's queue, every cycle is written, and kept only if it is needed.
 
@@ -119,6 +138,9 @@ module sonde_trace_order #(
   wire sends_mark = mark_unsent && !was_diverting;
   wire [BITS-1:0] write_d = write_q + {{BITS - 1{1'b0}}, any_queued || sends_mark};
   wire [BITS:0] fetch_slot = slot(replaying, read_q, read_slot);
+  wire [BITS:0] tokens_slot = slot(was_diverting, write_q, push_slot);
+  wire [BITS:0] time_slot = slot(diverting, write_d, write_slot);
+  wire unused_bits = |{tokens_slot, time_slot};
 
   sonde_ram #(
       .WIDTH(TOKENS),
@@ -126,25 +148,46 @@ module sonde_trace_order #(
   ) u_tokens (
       .clk(clk),
       .write(1'b1),
-      .write_addr(slot(was_diverting, write_q, push_slot)),
+      .write_addr(tokens_slot[SLOT_BITS-1:0]),
       .write_data({queued | diverted, sends_epoch, sends_mark}),
       .read(fetches),
-      .read_addr(fetch_slot),
+      .read_addr(fetch_slot[SLOT_BITS-1:0]),
       .read_data(entry)
   );
 
   sonde_ram #(
-      .WIDTH(56),
+      .WIDTH(TIME_BITS),
       .DEPTH(SLOTS)
   ) u_times (
       .clk(clk),
       .write(1'b1),
-      .write_addr(slot(diverting, write_d, write_slot)),
-      .write_data(now),
+      .write_addr(time_slot[SLOT_BITS-1:0]),
+      .write_data(now[TIME_BITS-1:0]),
       .read(time_read),
-      .read_addr(waiting_slot_q),
-      .read_data(event_time)
+      .read_addr(waiting_slot_q[SLOT_BITS-1:0]),
+      .read_data(event_time[TIME_BITS-1:0])
   );
+
+  generate
+    if (TIME_BITS == 16) begin : g_epoch
+      sonde_trace_epoch u_epoch (
+          .clk(clk),
+          .rst(rst),
+          .now(now[55:15]),
+          .any_queued(any_queued),
+          .holds_events(holds_events),
+          .epoch_unsent(epoch_unsent_q),
+          .sends_epoch(sends_epoch),
+          .epoch_passes(epoch_passes),
+          .epoch(event_time[55:16]),
+          .closed(closed)
+      );
+    end else begin : g_whole_times
+      wire unused_epoch = holds_events || epoch_passes;
+
+      assign closed = 1'b0;
+    end
+  endgenerate
 
   always @(posedge clk) begin
     write_q <= write_d;
@@ -157,8 +200,7 @@ module sonde_trace_order #(
   // ---- The stages
 
   reg [TOKENS-1:0] unpicked_q, picked_q;
-  reg after_gap_q
-      ;  // a slot has given way, so the next one that is replayed needs a change of epoch
+  reg after_gap_q;  // a slot has given way, perhaps with a change of epoch
 
   wire [TOKENS-1:0] pick;
   wire [HEAD_BITS-1:0] head;

@@ -31,8 +31,7 @@ module sonde_trace_overflow #(
     // Reading
     output wire replaying,  // the next entry to fetch is the overflow's
     output reg [OVERFLOW_BITS-1:0] read_slot,  // its oldest
-    output reg
-        gives_way,  // that slot is given up, and so is all that the stages hold of older ones
+    output reg gives_way,  // that slot is given up, and all that the stages hold of older ones
     output reg drained,  // every diverted event has been placed, or is gone
     output reg overflowing  // not all of them are accounted for yet
 );

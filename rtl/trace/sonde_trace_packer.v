@@ -27,7 +27,7 @@ module sonde_trace_packer #(
     input wire [TRACE_SOURCES-1:0] next_source,
     input wire [CATEGORY_BITS+8+LENGTH_BITS-1:0] next_head,
     input wire gave_way,
-    // To the queues, which hold the waiting event's time and payload until the pool takes them
+    // To the queues, which hold the waiting event's time and payload until the pool has written them
     output wire time_read,  // reads its time
     output wire [TRACE_SOURCES-1:0] payload_read,  // reads its payload
     output reg [TRACE_SOURCES-1:0] payload_popped,  // it was placed in the cycle before
@@ -36,18 +36,21 @@ module sonde_trace_packer #(
     input wire backlog,
     input wire [2:0] mark_reason,
     input wire age_tick,
+    output wire epoch_passes,  // a change of epoch, after the last word of the events before it
     // To sonde_trace_pool
-    input wire place_ready,  // it takes these in this cycle
-    output reg place_event,  // write an event
-    output reg place_timed,  // after a time entry
+    input wire place_ready,  // it finishes the order in this cycle
+    output wire coming_event,  // if so, the next is to write an event
+    output wire coming_timed,  // after a time entry
+    output wire [LENGTH_BITS-1:0] coming_length,  // and with this payload
+    output reg place_event,  // the order is to write an event
     output reg [$clog2(TRACE_BUFFERS)-1:0] place_buffer,  // into this buffer
     output wire [WORD_BITS-1:0] place_word,  // from this word on
     output reg [TRACE_SOURCES-1:0] place_source,  // one-hot
     output reg [LENGTH_BITS-1:0] place_length,  // of its payload
     output reg [7:0] place_id,
-    output wire place_close,  // then send that buffer, or the report, to the unloader
-    output wire [2:0] place_reason,  // with this reason
     // For sonde_trace_unloader
+    output wire closing,  // a pulse: `place_buffer` has all its words, or the report may follow
+    output wire [2:0] closing_reason,
     input wire [$clog2(TRACE_BUFFERS)-1:0] closed_buffer,  // the next three describe this buffer
     output wire [CATEGORY_BITS-1:0] closed_category,
     output wire [WORD_BITS-1:0] closed_words,
@@ -94,13 +97,15 @@ module sonde_trace_packer #(
   wire places = event_may_act && has_buffer;
   wire assigns = event_may_act && needs_buffer && any_spare_q;
   wire mark_passes = place_ready && pass_report;
-  // The pool takes the epoch from the newest event's time, so older events leave it first.
-  wire epoch_passes = place_ready && epoch_q && !place_event;
   // An event that has a new buffer must fill it. It has been read, and does not need its slot.
   wire forgets = gave_way && waiting_q && !places && !assigns && !assigned_q;
   wire [BUFFERS-1:0] other_free = ~used & ~spare_q;
 
   assign next_ready = !waiting_q || places;
+  assign epoch_passes = place_ready && epoch_q;
+  assign coming_event = has_buffer && !close;
+  assign coming_timed = |(target & needs_time);
+  assign coming_length = length_q;
   assign time_read = place_ready && event_q && !assigned_q;
   assign payload_read = time_read ? source_q : {TRACE_SOURCES{1'b0}};
 
@@ -152,8 +157,8 @@ module sonde_trace_packer #(
     words_at = level - RESERVE[WORD_BITS-1:0];
   endfunction
 
-  assign place_close = closing_q || filled;
-  assign place_reason = place_event ? SONDE_REASON_FULL : reason_q;
+  assign closing = place_ready && (closing_q || filled);
+  assign closing_reason = place_event ? SONDE_REASON_FULL : reason_q;
   assign place_word = words_at(place_level_q);
 
   sonde_select #(
@@ -177,7 +182,6 @@ module sonde_trace_packer #(
     filled_q <= filled;
     if (place_ready) begin
       place_event <= places;
-      place_timed <= |(target & needs_time);
       {place_buffer, place_level_q} <= {buffer, target_level};
       {place_source, place_length, place_id} <= {source_q, length_q, id_q};
       closing_q <= pass_report || close && candidate_open;

@@ -9,7 +9,9 @@ module sonde_trace_queues #(
     parameter integer TRACE_QUEUE_DEPTH = 16,
     parameter integer CHANNEL_BITS = 4,
     parameter integer CLASS_BITS = 3,
-    parameter integer LENGTH_BITS = 3
+    parameter integer LENGTH_BITS = 3,
+    parameter integer EXTERNAL_TIME = 0,
+    parameter integer NO_RECORDER = 0
 ) (
     input wire clk,
     input wire rst,
@@ -32,7 +34,7 @@ module sonde_trace_queues #(
     input wire keeps_newest,
     input wire armed,
     output wire overflowing,
-    // For the tally and the report
+    // For the sweep and the report
     output wire [4*TRACE_SOURCES-1:0] fates,  // a bit for each total that an event adds to
     output wire dropped,  // by some source
     input wire mark,  // a pulse that puts a report's mark into the stream
@@ -45,6 +47,8 @@ module sonde_trace_queues #(
     output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] next_head,
     output wire gave_way,
     // The rest of an event, which is read as sonde_trace_packer says
+    input wire place_event,
+    input wire epoch_passes,
     input wire time_read,
     input wire [TRACE_SOURCES-1:0] payload_read,
     input wire [TRACE_SOURCES-1:0] payload_popped,
@@ -70,8 +74,9 @@ module sonde_trace_queues #(
 
   wire [TRACE_SOURCES*HEAD_BITS-1:0] heads;
   wire [TRACE_SOURCES-1:0] queued, diverted, drops, half_full, nearly_full, uncounted, head_pop;
+  wire [TRACE_SOURCES-1:0] holds_events;
   wire [OVERFLOW_BITS-1:0] write_slot, head_slot, payload_slot;
-  wire diverting, drained, head_diverted, payload_diverted, popped_diverted;
+  wire closed, diverting, drained, head_diverted, payload_diverted, popped_diverted;
 
   assign dropped = drops != 0;
   assign crowded = half_full != 0;
@@ -89,7 +94,8 @@ module sonde_trace_queues #(
           .CHANNEL_BITS(CHANNEL_BITS),
           .CLASS_BITS(CLASS_BITS),
           .LENGTH_BITS(LENGTH_BITS),
-          .OVERFLOW_BITS(OVERFLOW_BITS)
+          .OVERFLOW_BITS(OVERFLOW_BITS),
+          .NO_RECORDER(NO_RECORDER)
       ) u_source (
           .clk(clk),
           .rst(rst),
@@ -110,7 +116,9 @@ module sonde_trace_queues #(
           .dropped(fates[FATES*s+DROPPED]),
           .filtered(fates[FATES*s+FILTERED]),
           .out_of_range(fates[FATES*s+OUT_OF_RANGE]),
+          .closed(closed),
           .crowded(half_full[s]),
+          .holds_events(holds_events[s]),
           .head_pop(head_pop[s]),
           .head(heads[HEAD_BITS*s+:HEAD_BITS]),
           .payload_read(payload_read[s]),
@@ -134,7 +142,9 @@ module sonde_trace_queues #(
       .TRACE_SOURCES(TRACE_SOURCES),
       .TRACE_QUEUE_DEPTH(TRACE_QUEUE_DEPTH),
       .HEAD_BITS(HEAD_BITS),
-      .OVERFLOW_BITS(OVERFLOW_BITS)
+      .OVERFLOW_BITS(OVERFLOW_BITS),
+      .EXTERNAL_TIME(EXTERNAL_TIME),
+      .NO_RECORDER(NO_RECORDER)
   ) u_order (
       .clk(clk),
       .rst(rst),
@@ -150,6 +160,9 @@ module sonde_trace_queues #(
       .diverting(diverting),
       .drained(drained),
       .overflowing(overflowing),
+      .holds_events(holds_events != 0 || place_event),
+      .epoch_passes(epoch_passes),
+      .closed(closed),
       .head_pop(head_pop),
       .heads(heads),
       .write_slot(write_slot),

@@ -1,4 +1,5 @@
-// The trace's register page. The totals are not here: the tally answers reads of them.
+// The trace's register page. The totals and the wide settings are words of the sweep's RAM, so an
+// access to one of those is passed on, and answered by the sweep.
 `default_nettype none
 
 module sonde_trace_regs #(
@@ -6,7 +7,10 @@ module sonde_trace_regs #(
     parameter integer TRACE_CHANNELS = 16,
     parameter integer TRACE_CLASSES = 8,
     parameter integer AXI_ADDR_WIDTH = 40,
-    parameter integer BLOCK_BITS = 28
+    parameter integer BLOCK_BITS = 28,
+    parameter integer NO_FORMAT_1 = 0,
+    parameter integer NO_RECORDER = 0,
+    parameter [63:0] WINDOW_BASE = 0  // the address bits beyond AXI_ADDR_WIDTH
 ) (
     input wire clk,
     input wire rst,
@@ -32,13 +36,10 @@ module sonde_trace_regs #(
     output wire no_cycle_limit,
     output wire final_report,
     output reg [3:0] triggers,
-    output reg [31:4] post_bytes,
-    output reg [31:0] post_cycles,
     output wire [AXI_ADDR_WIDTH-1:12] base,
-    output wire [BLOCK_BITS-1:0] blocks,
-    output wire [BLOCK_BITS:0] tail,
-    output wire [BLOCK_BITS-1:0] watermark,
     output reg [23:3] age,
+    output reg has_age,  // it is not 0
+    output reg has_watermark,
     output reg [TRACE_SOURCES-1:0] source_on,  // TRACE_SOURCE_ENABLE while the trace runs
     output reg [TRACE_SOURCES-1:0] source_drop,
     output reg [TRACE_CHANNELS-1:0] channel_enable,
@@ -59,11 +60,13 @@ module sonde_trace_regs #(
     input wire has_stopped,
     input wire dropped,
     input wire above_watermark,
-    // The `read`, `read_valid`, `total` and `done` of sonde_trace_tally
-    output wire tally_read,
-    input wire total_valid,
-    input wire [31:0] total,
-    input wire tally_done,
+    // As on sonde_trace_sweep
+    output wire reads_total,
+    output reg accesses_setting,
+    output reg [31:0] setting_bits,
+    input wire [31:0] sum,
+    input wire is_answer,
+    input wire sweep_done,
     output reg irq  // some flag is set and enabled
 );
 
@@ -78,6 +81,13 @@ module sonde_trace_regs #(
   localparam [31:0] SET_UP = 1 << SONDE_TRACE_MODE_WORD | 1 << SONDE_TRACE_POST_BYTES_WORD |
       1 << SONDE_TRACE_POST_CYCLES_WORD | 1 << SONDE_TRACE_BASE_LO_WORD |
       1 << SONDE_TRACE_BASE_HI_WORD | 1 << SONDE_TRACE_BLOCKS_WORD | 1 << SONDE_TRACE_INDEX_WORD;
+
+  localparam [31:0] SWEPT = 1 << SONDE_TRACE_POST_BYTES_WORD | 1 << SONDE_TRACE_POST_CYCLES_WORD |
+      1 << SONDE_TRACE_BLOCKS_WORD | 1 << SONDE_TRACE_TAIL_WORD | 1 << SONDE_TRACE_WATERMARK_WORD |
+      1 << SONDE_TRACE_AGE_WORD;
+  localparam [31:0] RECORDER_BITS = NO_RECORDER != 0 ? 32'd0 : ~32'd0;
+  localparam [31:0] MODE_BITS = RECORDER_BITS | SONDE_TRACE_MODE_FINAL_REPORT_MASK;
+  localparam [31:0] BLOCK_COUNT_BITS = ~(~32'd0 << BLOCK_BITS);
 
   wire [31:0] selected;
   wire [31:0] locked = at_rest ? 32'd0 : SET_UP;
@@ -103,9 +113,8 @@ module sonde_trace_regs #(
   always @(posedge clk) begin
     // Nothing but a command ends a rest, and the next access comes later than this sees it.
     at_rest <= state == SONDE_TRACE_STATE_STOPPED && !flushing;
-    has_blocks_q <= blocks != 0;
 
-    // CLEAR is answered by the tally, and so cannot be combined with another command.
+    // CLEAR is answered by the sweep, and so cannot be combined with another command.
     command_q <= clears ? SONDE_TRACE_COMMAND_CLEAR_MASK[COMMANDS-1:0] : command;
     if (!has_blocks_q) command_q[SONDE_TRACE_COMMAND_FLUSH_LSB] <= 1'b0;
     if (rst || bad_command) command_q <= 0;
@@ -115,11 +124,11 @@ module sonde_trace_regs #(
 
   reg [MODES-1:0] mode_q;
   reg [63:12] base_q;
-  reg [BLOCK_BITS-1:0] not_blocks_q, not_watermark_q;  // inverted, as they are only subtracted
-  reg [BLOCK_BITS:0] not_tail_q;
   reg [TRACE_SOURCES-1:0] source_enable_q;
   reg [FLAGS-1:0] irq_enable_q;
 
+  wire [63:0] whole_base = WINDOW_BASE | {base_q, 12'd0};
+  wire counts_blocks = reg_wdata[BLOCK_BITS-1:0] != 0;
   // Commands switch the sources a cycle ahead of the state, so that it is done by the response.
   wire sources_run = start || running && !stop && !abort;
 
@@ -128,23 +137,29 @@ module sonde_trace_regs #(
   assign no_cycle_limit = mode_q[SONDE_TRACE_MODE_NO_CYCLE_LIMIT_LSB];
   assign final_report = mode_q[SONDE_TRACE_MODE_FINAL_REPORT_LSB];
   assign base = base_q[AXI_ADDR_WIDTH-1:12];
-  assign {blocks, watermark, tail} = ~{not_blocks_q, not_watermark_q, not_tail_q};
   assign set_index = written[SONDE_TRACE_INDEX_WORD];
   assign set_age = written[SONDE_TRACE_AGE_WORD];
+
+  // Four bits of the address tell the swept settings apart.
+  always @*
+    case (reg_addr[5:2])
+      SONDE_TRACE_POST_BYTES[5:2]: setting_bits = SONDE_TRACE_POST_BYTES_VALUE_MASK & RECORDER_BITS;
+      SONDE_TRACE_POST_CYCLES[5:2]: setting_bits = RECORDER_BITS;
+      SONDE_TRACE_TAIL[5:2]: setting_bits = {BLOCK_COUNT_BITS[30:0], 1'b1};
+      SONDE_TRACE_AGE[5:2]: setting_bits = SONDE_TRACE_AGE_VALUE_MASK;
+      default: setting_bits = BLOCK_COUNT_BITS;
+    endcase
 
   integer b;
   always @(posedge clk) begin
     if (written[SONDE_TRACE_IRQ_ENABLE_WORD]) irq_enable_q <= reg_wdata[FLAGS-1:0];
-    if (written[SONDE_TRACE_MODE_WORD]) mode_q <= reg_wdata[MODES-1:0];
-    if (written[SONDE_TRACE_TRIGGERS_WORD]) triggers <= reg_wdata[3:0];
-    if (written[SONDE_TRACE_POST_BYTES_WORD]) post_bytes <= reg_wdata[31:4];
-    if (written[SONDE_TRACE_POST_CYCLES_WORD]) post_cycles <= reg_wdata;
-    if (written[SONDE_TRACE_BASE_LO_WORD]) base_q[31:12] <= reg_wdata[31:12];
+    if (written[SONDE_TRACE_MODE_WORD]) mode_q <= reg_wdata[MODES-1:0] & MODE_BITS[MODES-1:0];
+    if (written[SONDE_TRACE_TRIGGERS_WORD]) triggers <= reg_wdata[3:0] & RECORDER_BITS[3:0];
+    if (written[SONDE_TRACE_BASE_LO_WORD]) base_q[31:12] <= reg_wdata[31:12] & ADDRESS_BITS[31:12];
     if (written[SONDE_TRACE_BASE_HI_WORD]) base_q[63:32] <= reg_wdata & ADDRESS_BITS[63:32];
-    if (written[SONDE_TRACE_BLOCKS_WORD]) not_blocks_q <= ~reg_wdata[BLOCK_BITS-1:0];
-    if (written[SONDE_TRACE_TAIL_WORD]) not_tail_q <= ~reg_wdata[BLOCK_BITS:0];
-    if (written[SONDE_TRACE_WATERMARK_WORD]) not_watermark_q <= ~reg_wdata[BLOCK_BITS-1:0];
-    if (written[SONDE_TRACE_AGE_WORD]) age <= reg_wdata[23:3];
+    if (written[SONDE_TRACE_BLOCKS_WORD]) has_blocks_q <= counts_blocks;
+    if (written[SONDE_TRACE_WATERMARK_WORD]) has_watermark <= counts_blocks;
+    if (set_age) {age, has_age} <= {reg_wdata[23:3], reg_wdata[23:3] != 0};
     if (written[SONDE_TRACE_SOURCE_ENABLE_WORD]) source_enable_q <= reg_wdata[TRACE_SOURCES-1:0];
     if (written[SONDE_TRACE_SOURCE_DROP_WORD]) source_drop <= reg_wdata[TRACE_SOURCES-1:0];
     if (written[SONDE_TRACE_CLASS_ENABLE_WORD]) class_enable <= reg_wdata[TRACE_CLASSES-1:0];
@@ -153,10 +168,8 @@ module sonde_trace_regs #(
     end
     source_on <= sources_run ? source_enable_q : {TRACE_SOURCES{1'b0}};
 
-    if (rst || clear) not_tail_q <= {BLOCK_BITS + 1{1'b1}};
     if (rst) begin
-      {irq_enable_q, mode_q, triggers, post_bytes, post_cycles, base_q, age} <= 0;
-      {not_blocks_q, not_watermark_q} <= {2 * BLOCK_BITS{1'b1}};
+      {irq_enable_q, mode_q, triggers, base_q, has_blocks_q, has_watermark, has_age} <= 0;
       {source_enable_q, source_on, source_drop, channel_enable, class_enable} <= 0;
     end
   end
@@ -169,6 +182,7 @@ module sonde_trace_regs #(
 
   wire [FLAGS-1:0] lowered = written[SONDE_TRACE_FLAGS_WORD] ? reg_wdata[FLAGS-1:0] : 0;
   wire reads_head = selected[SONDE_TRACE_HEAD_LO_WORD] && !reg_write;  // which latches in format 1
+  wire [11:0] head_high = NO_FORMAT_1 != 0 ? head[43:32] : head_high_q;
 
   always @* begin
     raised = 0;
@@ -200,8 +214,10 @@ module sonde_trace_regs #(
   wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] &&
       {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
 
-  assign tally_read = reg_start && is_total;
-  assign reg_done = page_done && !clear || tally_done;
+  assign reads_total = reg_start && is_total;
+  assign reg_done = page_done && !clear && !accesses_setting || sweep_done;
+
+  always @(posedge clk) accesses_setting <= !rst && |((reg_write ? written : selected) & SWEPT);
 
   reg [31:0] value;
   integer c;
@@ -214,21 +230,15 @@ module sonde_trace_regs #(
       selected[SONDE_TRACE_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
       selected[SONDE_TRACE_MODE_WORD]: value[MODES-1:0] = mode_q;
       selected[SONDE_TRACE_TRIGGERS_WORD]: value[3:0] = triggers;
-      selected[SONDE_TRACE_POST_BYTES_WORD]: value[31:4] = post_bytes;
-      selected[SONDE_TRACE_POST_CYCLES_WORD]: value = post_cycles;
-      selected[SONDE_TRACE_BASE_LO_WORD]: value[31:12] = base_q[31:12];
-      selected[SONDE_TRACE_BASE_HI_WORD]: value = base_q[63:32];
-      selected[SONDE_TRACE_BLOCKS_WORD]: value[BLOCK_BITS-1:0] = blocks;
+      selected[SONDE_TRACE_BASE_LO_WORD]: value = whole_base[31:0];
+      selected[SONDE_TRACE_BASE_HI_WORD]: value = whole_base[63:32];
       selected[SONDE_TRACE_INDEX_WORD]: value[BLOCK_BITS-1:0] = index;
       selected[SONDE_TRACE_HEAD_LO_WORD]: value = head[31:0];
-      selected[SONDE_TRACE_HEAD_HI_WORD]: value[11:0] = head_high_q;
-      selected[SONDE_TRACE_TAIL_WORD]: value[BLOCK_BITS:0] = tail;
-      selected[SONDE_TRACE_WATERMARK_WORD]: value[BLOCK_BITS-1:0] = watermark;
-      selected[SONDE_TRACE_AGE_WORD]: value[23:3] = age;
+      selected[SONDE_TRACE_HEAD_HI_WORD]: value[11:0] = head_high;
       selected[SONDE_TRACE_SOURCE_ENABLE_WORD]: value[TRACE_SOURCES-1:0] = source_enable_q;
       selected[SONDE_TRACE_SOURCE_DROP_WORD]: value[TRACE_SOURCES-1:0] = source_drop;
       selected[SONDE_TRACE_CLASS_ENABLE_WORD]: value[TRACE_CLASSES-1:0] = class_enable;
-      total_valid: value = total;
+      is_answer: value = sum;
       default: ;
     endcase
     for (c = 0; c < TRACE_CHANNELS; c = c + 1) begin

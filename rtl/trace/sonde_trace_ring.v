@@ -2,7 +2,7 @@
 //
 //   between blocks -a beat waits, and there is room-> sync record -> body -4 KiB-> between blocks
 //
-// It rests between blocks for a few cycles, in which it finds the next block's address and room. A
+// It rests between blocks for a few cycles, in which it finds the next block's address. A
 // trace packet that reaches the end of a block goes on after the next sync record. While the ring is
 // full, sonde_trace_final may send its report to the end of the page before the ring.
 `default_nettype none
@@ -19,17 +19,21 @@ module sonde_trace_ring #(
     input wire rst,
     // As on sonde_trace_regs
     input wire clear,
-    input wire recorder,
     input wire [AXI_ADDR_WIDTH-1:12] base,
-    input wire [BLOCK_BITS-1:0] blocks,
-    input wire [BLOCK_BITS:0] tail,
-    input wire [BLOCK_BITS-1:0] watermark,
     input wire at_rest,
     input wire set_index,
     input wire [BLOCK_BITS-1:0] new_index,
     output reg [BLOCK_BITS-1:0] index,
-    output wire [43:0] head,
-    output wire above_watermark,
+    // As on sonde_trace_room
+    output reg [31:0] block,
+    output wire block_steps,
+    output wire index_moves,
+    output wire index_wraps,
+    input wire has_room,
+    input wire is_full,
+    input wire in_ring,
+    input wire past_end,
+    input wire all_answered,
     // To the control and the report
     input wire aborting,  // discard what the ring has no room for
     output reg wrote_beat,  // in the cycle before
@@ -65,8 +69,7 @@ module sonde_trace_ring #(
     output reg [AXI_DATA_WIDTH-1:0] write_data,
     input wire answer_valid,
     input wire answer_final,
-    input wire answer_report,
-    input wire [12:0] answer_end
+    input wire answer_report
 );
 
   `include "sonde_format.vh"
@@ -85,41 +88,24 @@ module sonde_trace_ring #(
 
   // ---- Between blocks
 
-  reg [31:0] block_q;  // the number of the block being written, or of the next
-  reg [AXI_ADDR_WIDTH-1:12] page_q;  // its address
+  reg [AXI_ADDR_WIDTH-1:12] page_q;  // of the block being written, or of the next
   reg ending_q;  // the last block's last beat may still be in write_data
-  reg [1:0] rested_q;  // bit 1: sonde_trace_room has caught up with the new block
+  reg [1:0] rested_q;  // bit 1: the count of events and `all_answered` have caught up
   reg discarding_q;
 
-  wire has_room, past_end, all_answered, ends_block;
+  wire ends_block;
   wire [PAGE_BITS:0] ring_page = {{PAGE_BITS + 1 - BLOCK_BITS{1'b0}}, index};
   wire [PAGE_BITS:0] page_index = final_busy ? -1 : ring_page;
   wire unused_bit = page_index[PAGE_BITS];
   wire wants_block = between_q && rested_q[1] && packet_valid && write_settled && !final_busy;
-  wire begins_block = wants_block && has_room && !past_end && !discarding_q;
-  // An abort waits for all answers before it discards, so that a stopped trace writes nothing.
-  assign ring_is_full = wants_block && !has_room && all_answered;
+  wire begins_block = wants_block && has_room && in_ring && !discarding_q;
 
-  sonde_trace_room #(
-      .BLOCK_BITS(BLOCK_BITS)
-  ) u_room (
-      .clk(clk),
-      .rst(rst),
-      .clear(clear),
-      .recorder(recorder),
-      .blocks(blocks),
-      .tail(tail),
-      .watermark(watermark),
-      .head(head),
-      .above_watermark(above_watermark),
-      .answer_valid(answer_valid && !final_busy),
-      .answer_end(answer_end),
-      .block(block_q),
-      .index(index),
-      .has_room(has_room),
-      .past_end(past_end),
-      .all_answered(all_answered)
-  );
+  // An abort waits for all answers before it discards, so that a stopped trace writes nothing.
+  assign ring_is_full = wants_block && is_full && all_answered;
+  // The last beat of a block needs the old number and address until it has left.
+  assign block_steps = ending_q && !write_valid;
+  assign index_moves = sync_q[0] || set_index;
+  assign index_wraps = wants_block && past_end;
 
   always @(posedge clk) begin
     between_q <= ends_block || between_q && !begins_block;
@@ -127,16 +113,14 @@ module sonde_trace_ring #(
     rested_q <= between_q && !ending_q ? {rested_q[0], 1'b1} : 2'd0;
     discarding_q <= aborting && (discarding_q || ring_is_full && !final_owed);
 
-    // The last beat of a block needs the old number and address until it has left.
-    if (ending_q && !write_valid) block_q <= block_q + 1'b1;
+    if (block_steps) block <= block + 1'b1;
     if (between_q && !write_valid) page_q <= base + page_index[PAGE_BITS-1:0];
 
     // This adds 1. Adding `at_rest` to the other bits lets one LUT both load and count each.
-    if (sync_q[0] || set_index)
-      index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
-    if (wants_block && past_end) index <= 0;
+    if (index_moves) index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
+    if (index_wraps) index <= 0;
 
-    if (rst || clear) {between_q, block_q, rested_q} <= {1'b1, 32'd0, 2'd0};
+    if (rst || clear) {between_q, block, rested_q} <= {1'b1, 32'd0, 2'd0};
     if (rst) {ending_q, index, discarding_q} <= 0;
   end
 
@@ -155,7 +139,7 @@ module sonde_trace_ring #(
 
   always @* begin
     sync_record = 0;
-    sync_record[8*SONDE_SYNC_BLOCK+:32] = block_q;
+    sync_record[8*SONDE_SYNC_BLOCK+:32] = block;
     sync_record[8*SONDE_SYNC_EVENTS_LO+:32] = events_q[31:0];
     sync_record[LAST_WORD+SONDE_SYNC_LAST_EVENTS_HI_LSB+:16] = events_q[47:32];
     sync_record[LAST_WORD+SONDE_SYNC_LAST_SKIP_LSB+:12] = {unfinished_beats, {BEAT_BITS{1'b0}}};
@@ -195,7 +179,7 @@ module sonde_trace_ring #(
   assign ends_block = takes_beat && offset_q == LAST_BEAT - 1'b1;
   assign packet_ready = advance && body_q || discarding_q;
   assign write_addr = {page_q, offset_q, {BEAT_BITS{1'b0}}};
-  assign write_place = block_q ^ {offset_q, {BEAT_BITS + SONDE_PLACE_OFFSET_LSB{1'b0}}};
+  assign write_place = block ^ {offset_q, {BEAT_BITS + SONDE_PLACE_OFFSET_LSB{1'b0}}};
   assign write_more = {{12 - MORE_BITS{1'b0}}, more_q};
 
   always @(posedge clk) begin

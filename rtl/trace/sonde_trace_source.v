@@ -17,7 +17,8 @@ module sonde_trace_source #(
     parameter integer CHANNEL_BITS = 4,
     parameter integer CLASS_BITS = 3,
     parameter integer LENGTH_BITS = 3,
-    parameter integer OVERFLOW_BITS = 5
+    parameter integer OVERFLOW_BITS = 5,
+    parameter integer NO_RECORDER = 0
 ) (
     input wire clk,
     input wire rst,
@@ -42,7 +43,9 @@ module sonde_trace_source #(
     output reg filtered,
     output reg out_of_range,
     // The queue
+    input wire closed,  // it counts as full
     output wire crowded,  // it is half full
+    output wire holds_events,  // but for one that was just queued
     input wire head_pop,  // reads the next head
     output wire [CHANNEL_BITS+CLASS_BITS+8+LENGTH_BITS-1:0] head,  // class, channel, id and length
     input wire payload_read,  // reads the oldest payload
@@ -62,7 +65,8 @@ module sonde_trace_source #(
 );
 
   localparam integer BITS = $clog2(TRACE_QUEUE_DEPTH);
-  localparam integer SLOTS = (1 << OVERFLOW_BITS) + TRACE_QUEUE_DEPTH;
+  localparam integer SLOTS = (NO_RECORDER != 0 ? 0 : 1 << OVERFLOW_BITS) + TRACE_QUEUE_DEPTH;
+  localparam integer SLOT_BITS = $clog2(SLOTS);
 
   // The overflow's slots come first.
   function automatic [OVERFLOW_BITS:0] slot(input reg is_diverted, input reg [BITS-1:0] in_queue,
@@ -79,7 +83,7 @@ module sonde_trace_source #(
   wire [BITS-1:0] write_d = queued ? write_q + 1'b1 : write_q;
   wire [BITS-1:0] payload_d = dequeued ? payload_q + 1'b1 : payload_q;
   wire one_slot_left = &level_q[BITS-1:0];
-  wire full = level_q[BITS] || one_slot_left && queued;
+  wire full = level_q[BITS] || one_slot_left && queued || closed;
   wire two_slots_left = level_q == TRACE_QUEUE_DEPTH[BITS:0] - 2;
   wire must_drop = full && !diverting;
 
@@ -92,14 +96,20 @@ module sonde_trace_source #(
   wire wanted = offers && on && in_range && enabled;
   wire stores = trace_valid && !must_drop;
 
-  wire any_gone = uncounted_q[OVERFLOW_BITS] || drained && uncounted;
+  wire any_gone = uncounted && (uncounted_q[OVERFLOW_BITS] || drained);
   wire counts_drop = any_gone && !replayed && !must_drop;  // in a cycle that counts nothing else
   wire accounted = replayed || counts_drop;
+
+  wire [OVERFLOW_BITS:0] write_addr = slot(diverting, write_d, write_slot);
+  wire [OVERFLOW_BITS:0] head_addr = slot(head_diverted, head_q, head_slot);
+  wire [OVERFLOW_BITS:0] payload_addr = slot(payload_diverted, payload_d, payload_slot);
+  wire unused_bits = |{write_addr, head_addr, payload_addr};
 
   assign crowded = level_q[BITS-:2] != 0;
   assign trace_ready = !on || drop || !full && !diverting;
   assign nearly_full = drop && (level_q[BITS] || one_slot_left || two_slots_left && queued);
-  assign uncounted = uncounted_q != 0;
+  assign uncounted = NO_RECORDER == 0 && uncounted_q != 0;
+  assign holds_events = level_q != 0;
 
   sonde_ram #(
       .WIDTH(CHANNEL_BITS + CLASS_BITS + 8 + LENGTH_BITS),
@@ -107,10 +117,10 @@ module sonde_trace_source #(
   ) u_heads (
       .clk(clk),
       .write(stores),
-      .write_addr(slot(diverting, write_d, write_slot)),
+      .write_addr(write_addr[SLOT_BITS-1:0]),
       .write_data({event_class, channel, trace_id, trace_length[LENGTH_BITS-1:0]}),
       .read(head_pop),
-      .read_addr(slot(head_diverted, head_q, head_slot)),
+      .read_addr(head_addr[SLOT_BITS-1:0]),
       .read_data(head)
   );
 
@@ -120,10 +130,10 @@ module sonde_trace_source #(
   ) u_payloads (
       .clk(clk),
       .write(stores),
-      .write_addr(slot(diverting, write_d, write_slot)),
+      .write_addr(write_addr[SLOT_BITS-1:0]),
       .write_data(trace_payload),
       .read(payload_read),
-      .read_addr(slot(payload_diverted, payload_d, payload_slot)),
+      .read_addr(payload_addr[SLOT_BITS-1:0]),
       .read_data(payload)
   );
 

@@ -5,9 +5,9 @@
 //   next     describes the next trace packet, and stays until stage 2 has used its header
 //   stage 1  reads the pool
 //   stage 2  has the pool's data, and makes a beat of it
-//   packet_* holds that beat
+//   packet_* is that beat, or holds it where OUTPUT_DELAY asks for a third stage
 //
-// The last three move together. Since `next` is filled ahead, trace packets follow with no gap.
+// The stages move together. Since `next` is filled ahead, trace packets follow with no gap.
 `default_nettype none
 
 module sonde_trace_unloader #(
@@ -20,11 +20,13 @@ module sonde_trace_unloader #(
     parameter integer POOL_WORDS = 1168,
     parameter integer REPORT_ADDR = 1024,  // in the pool
     parameter integer REPORT_WORDS = 71,  // as in its header
-    parameter integer MORE_BITS = 6
+    parameter integer MORE_BITS = 6,
+    parameter integer OUTPUT_DELAY = 1  // 0 or 1
 ) (
     input wire clk,
     input wire rst,
-    // As on sonde_trace_pool
+    // As on sonde_trace_packer, sonde_trace_report and sonde_trace_pool
+    input wire composing,
     input wire closing,
     input wire [2:0] closing_reason,
     input wire [$clog2(TRACE_BUFFERS)-1:0] closing_buffer,
@@ -40,14 +42,14 @@ module sonde_trace_unloader #(
     input wire [WORD_BITS-1:0] closed_events,
     output wire [TRACE_BUFFERS-1:0] unloaded,
     // The beats of the trace packets. Each stands until taken. Only a loan makes a gap in one
-    output reg packet_valid,
+    output wire packet_valid,
     input wire packet_ready,
-    output reg [AXI_DATA_WIDTH-1:0] packet_data,
-    output reg packet_first,  // it holds the header
-    output reg packet_last,  // its top word is zero, for the checksum
-    output reg [MORE_BITS-1:0] packet_more,  // beats that follow in this trace packet
-    output reg packet_report,  // the trace packet is a report
-    output reg [WORD_BITS-1:0] packet_events  // that it holds; zero but with the first beat
+    output wire [AXI_DATA_WIDTH-1:0] packet_data,
+    output wire packet_first,  // it holds the header
+    output wire packet_last,  // its top word is zero, for the checksum
+    output wire [MORE_BITS-1:0] packet_more,  // beats that follow in this trace packet
+    output wire packet_report,  // the trace packet is a report
+    output wire [WORD_BITS-1:0] packet_events  // that it holds; zero but with the first beat
 );
 
   `include "sonde_format.vh"
@@ -79,11 +81,13 @@ module sonde_trace_unloader #(
   wire [2:0] closed_reason;
   wire closed, unused_empty;
   wire closed_report = closed_reason == SONDE_REASON_REPORT;
-  wire advance = (!packet_valid || packet_ready) && !pool_lent && !was_lent_q;
+  wire output_free = !packet_valid || packet_ready;
+  wire has_pool = !pool_lent && !was_lent_q;
+  wire advance = output_free && has_pool;
   wire rereads = was_lent_q && !pool_lent;
   wire refill = !next_q || advance && first2_q;
   wire stage1_free = !valid1_q || last1_q;
-  wire starts = unstarted_q && stage1_free;
+  wire starts = unstarted_q && stage1_free && !(report_q && composing);
   wire frees = frees2_q && (advance || !may_be_lent);  // only once nothing can be read again
   wire [ADDR_BITS:0] first_word = report_q ? REPORT_ADDR[ADDR_BITS:0] :
       {{ADDR_BITS + 1 - BUFFER_BITS - WORD_BITS{1'b0}}, buffer_q, {WORD_BITS{1'b0}}};
@@ -134,7 +138,6 @@ module sonde_trace_unloader #(
     unstarted_q <= refill ? closed : unstarted_q && !(advance && starts);
     was_lent_q <= pool_lent;
     if (frees) frees2_q <= 1'b0;
-    if (packet_ready) packet_valid <= 1'b0;
 
     if (advance) begin
       valid1_q <= starts || !stage1_free;
@@ -155,17 +158,34 @@ module sonde_trace_unloader #(
       {more2_q, report2_q, addr2_q} <= {more1_q, report1_q, addr1_q};
       frees2_q <= valid1_q && last1_q && !report1_q;
       keep2_q <= last1_q ? keep1_q : ALL_WORDS;
-
-      {packet_valid, packet_first, packet_last} <= {valid2_q, first2_q, last2_q};
-      {packet_data, packet_more, packet_report} <= {beat, more2_q, report2_q};
-      packet_events <= first2_q ? events_q : {WORD_BITS{1'b0}};
     end
 
     if (rst) begin
       {next_q, unstarted_q, was_lent_q, frees2_q} <= 0;
-      {valid1_q, first1_q, valid2_q, first2_q, packet_valid} <= 0;
+      {valid1_q, first1_q, valid2_q, first2_q} <= 0;
     end
   end
+
+  // The beat may also leave the third stage during a loan, and then none follows it.
+  sonde_trace_delay #(
+      .WIDTH(1),
+      .CYCLES(OUTPUT_DELAY)
+  ) u_valid (
+      .clk(clk),
+      .enable(rst || output_free),
+      .early(valid2_q && (OUTPUT_DELAY == 0 || !rst && has_pool)),
+      .late(packet_valid)
+  );
+
+  sonde_trace_delay #(
+      .WIDTH(3 + MORE_BITS + WORD_BITS + AXI_DATA_WIDTH),
+      .CYCLES(OUTPUT_DELAY)
+  ) u_beat (
+      .clk(clk),
+      .enable(advance),
+      .early({first2_q, last2_q, report2_q, more2_q, first2_q ? events_q : {WORD_BITS{1'b0}}, beat}),
+      .late({packet_first, packet_last, packet_report, packet_more, packet_events, packet_data})
+  );
 
 `ifdef SONDE_FORMAL
   wire follows2 = valid1_q && !first1_q && more1_q + 1'b1 == more2_q && report1_q == report2_q;
@@ -178,7 +198,7 @@ module sonde_trace_unloader #(
     first_beat_is_not_last : assert (!(first1_q && last1_q) && !(first2_q && last2_q));
     stage_1_follows_stage_2 : assert (valid2_q && !last2_q ? follows2 : valid1_q == first1_q);
     stage_2_follows_stage_3 :
-    assert (!packet_valid || (packet_last ? valid2_q == first2_q : follows3));
+    assert (OUTPUT_DELAY == 0 || !packet_valid || (packet_last ? valid2_q == first2_q : follows3));
     stages_know_their_last :
     assert ((!valid1_q || last1_q == (more1_q == 0)) && (!valid2_q || last2_q == (more2_q == 0)) &&
             (!packet_valid || packet_last == (packet_more == 0)));

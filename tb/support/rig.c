@@ -98,7 +98,7 @@ static uint64_t activity(void) {
 void rig_settle(void) {
     for (uint64_t before = UINT64_MAX; before != activity();) {
         before = activity();
-        tb_wait(QUIET_CYCLES + 16 * tb_params()->trace_sources); // a report sums them up first
+        tb_wait(QUIET_CYCLES + 2 * rig_sweep_cycles()); // which a report may take
     }
 }
 
@@ -132,6 +132,10 @@ void rig_jam(void) {
 
 void rig_release(void) {
     tb_memory_stall(TB_ALL_CHANNELS, 0);
+}
+
+unsigned rig_sweep_cycles(void) {
+    return 28 + 16 * tb_params()->trace_sources;
 }
 
 unsigned rig_categories(void) {

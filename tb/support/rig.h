@@ -59,6 +59,8 @@ void rig_jam(void);
 void rig_release(void);
 
 unsigned rig_categories(void);
+// In which the trace passes its totals and wide settings once.
+unsigned rig_sweep_cycles(void);
 // Ring bytes of a packet with this `words` field.
 unsigned rig_packet_bytes(unsigned words);
 unsigned rig_report_bytes(void);

@@ -110,26 +110,26 @@ TB_SCENARIO(head_is_read_whole_while_it_carries_across_bit_32, FAR(TB_TRACE)) {
 
 // The trace is stopped, so each event counts as offered and as filtered.
 TB_SCENARIO(totals_carry_into_every_bit, FAR(TB_TRACE)) {
-    enum { EVENTS = 300 };
+    enum { EVENTS = 300, FIRST_IN_ADDER = 25 };
     unsigned sources = tb_params()->trace_sources;
+    unsigned sweep = rig_sweep_cycles(); // the first begins with the time
     lab_hurry();
     rig_open(1, RIG_STREAM);
-    for (unsigned bit = 9; bit <= 32; bit += stride()) {
-        // Both halves of every total get this, as the sweep passes them one after the other.
-        uint64_t half = short_of(bit, 32, 256);
+    for (unsigned bit = 9; bit < 64; bit += stride()) {
+        uint64_t first = ((tb_random() | 1) << bit) - 256;
         rig_command(RIG_CLEAR);
-        tb_wait(8 * sources + 8);
-        for (unsigned word = 0; word < 8 * sources; word++) {
-            tb_skip(SONDE_COUNT_TOTAL_WORD, half);
+        tb_wait(2 * sweep - (rig_time() + sweep - FIRST_IN_ADDER) % sweep);
+        for (unsigned part = 0; part < 16 * sources; part++) { // every total gets it
+            tb_skip(SONDE_COUNT_TOTAL_WORD, (uint16_t)(first >> 16 * (part % 4)));
             tb_wait(1);
         }
         unsigned source = tb_below(sources);
         rig_offer(source, 0, 0, EVENTS);
         rig_flush();
         struct sonde_source_totals totals = rig_totals(source);
-        CHECK_EQ(totals.offered, (half << 32 | half) + EVENTS);
+        CHECK_EQ(totals.offered, first + EVENTS);
         CHECK_EQ(totals.filtered, totals.offered);
-        CHECK_EQ(totals.dropped, half << 32 | half);
+        CHECK_EQ(totals.dropped, first);
     }
 }
 

@@ -122,7 +122,7 @@ TRACE_SCENARIO(watermark_is_high_while_that_many_whole_blocks_are_unread, .veril
     rig_saturate(1);
     TB_AWAIT(tb_outputs()->irq || witness_answered() >= 2 * RIG_BLOCK, RIG_PATIENCE);
     CHECK(witness_answered() >= 2 * RIG_BLOCK);
-    TB_AWAIT(tb_outputs()->irq, 16);
+    TB_AWAIT(tb_outputs()->irq, rig_sweep_cycles() + 16);
     rig_settle();
     tb_write(SONDE_TRACE_FLAGS, UINT32_MAX);
     CHECK(above_watermark());
