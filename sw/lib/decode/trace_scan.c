@@ -48,18 +48,23 @@ static bool is_left_over(const struct sonde_capture *capture,
 }
 
 static bool is_latest(const struct sonde_capture_summary *summary,
-                      const struct sonde_capture_report *report) {
+                      const struct sonde_decode_packets *walk) {
+    const struct sonde_capture_report *report = &walk->report;
+    const struct sonde_capture_totals *all = &report->all;
+    uint64_t accepted = all->offered - all->dropped - all->filtered - all->out_of_range;
     bool same_time = report->time == summary->report.time;
     bool says_more = !summary->flushed || report->all.offered > summary->report.all.offered;
-    // The events of a later start have no place before it.
+    // The events of a later start have no place before it, even if only a sync record tells of
+    // them.
     return (report->time > summary->report.time || (same_time && says_more)) &&
-           report->time >= summary->last_time;
+           report->time >= summary->last_time &&
+           accepted >= walk->decoded + walk->overwritten + walk->lost;
 }
 
 static void count_final_report(struct sonde_capture *capture, struct sonde_decode_packets *walk) {
     capture->final_report_counts = capture->final_report_found &&
                                    sondelib_walk_to_final_report(walk) &&
-                                   is_latest(&capture->summary, &walk->report);
+                                   is_latest(&capture->summary, walk);
     if (capture->final_report_counts && sonde_decode_packets_next(walk))
         count_packet(&capture->summary, &walk->packet);
 }

@@ -196,6 +196,20 @@ static const struct sonde_decode_packet *give_final_report(struct sonde_decode_p
     return &walk->packet;
 }
 
+// Invalid bytes are damage up to this position, and beyond it only the stream's end. A drain sends
+// nothing that is in flight, so its last packet may be cut off but not wrong.
+static uint64_t proven_end(struct sonde_decode_packets *walk, uint64_t last_end) {
+    struct sonde_capture *capture = walk->stream.capture;
+    if (!capture->header.chunked || walk->hole == NO_POSITION)
+        return max64(last_end, walk->last_sync);
+    const uint8_t *start = stream_peek(&walk->stream, walk->hole, start_bytes(walk->hole));
+    bool is_cut_off =
+        !start || (looks_like_packet(start) &&
+                   sondelib_measure_packet(capture, start, walk->hole, &walk->raw) &&
+                   !stream_peek(&walk->stream, walk->hole, walk->raw.end - walk->hole));
+    return is_cut_off ? walk->hole : capture->trace.end;
+}
+
 const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_packets *packets) {
     struct sonde_decode_packets *walk = packets;
     struct sonde_capture *capture = walk->stream.capture;
@@ -212,6 +226,6 @@ const struct sonde_decode_packet *sonde_decode_packets_next(struct sonde_decode_
         }
         (verdict == CORRUPT ? step_over_corrupt_packet : step_over_bad_bytes)(walk);
     }
-    explain_up_to(walk, max64(last_end, walk->last_sync));
+    explain_up_to(walk, proven_end(walk, last_end));
     return capture->error ? NULL : give_final_report(walk);
 }

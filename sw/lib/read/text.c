@@ -56,14 +56,15 @@ static const char *encoding_of(const uint8_t *p, size_t size) {
 // Returns the end of the text, or NULL with errno set.
 static char *to_utf8(const uint8_t *bytes, size_t size, char *text) {
     const char *encoding = encoding_of(bytes, size);
-    iconv_t from = iconv_open("UTF-8", encoding), windows = iconv_open("UTF-8", "WINDOWS-1252");
-    bool opened = (intptr_t)from != -1 && (intptr_t)windows != -1;
+    iconv_t windows = iconv_open("UTF-8", "WINDOWS-1252"), from = iconv_open("UTF-8", encoding);
+    bool opened = (intptr_t)from != -1;
     size_t unit = strcmp(encoding, "UTF-8") == 0 ? 1 : 2, room = 3 * size;
     char *in = (char *)bytes;
     while (opened && size && iconv(from, &in, &size, &text, &room) == (size_t)-1) {
         size_t bad = min64(unit, size);
         size -= bad;
-        if (unit == 2 || iconv(windows, &in, &bad, &text, &room) == (size_t)-1) {
+        opened = unit == 2 || (intptr_t)windows != -1; // a small Linux system may lack it
+        if (unit == 2 || !opened || iconv(windows, &in, &bad, &text, &room) == (size_t)-1) {
             text = stpcpy(text, "\uFFFD");
             in += bad;
         }

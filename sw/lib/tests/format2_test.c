@@ -231,6 +231,46 @@ TEST(the_final_report_of_an_earlier_stop_does_not_count) {
     sonde_capture_close(capture);
 }
 
+TEST(an_earlier_final_report_does_not_count_where_only_a_sync_record_is_later) {
+    begin_format_2(false);
+    traffic(500);
+    writer_final_report(&w);
+    traffic(5000);
+    writer_dump(&w, &image, 1, 0);
+    memset(image.data + image.size - 4096 + 16, 0, 4096 - 16);
+    struct sonde_capture *capture = open_image(&image);
+    const struct sonde_capture_summary *s = sonde_capture_summary(capture);
+    CHECK(s->events == 0 && s->overwritten > 500 && !s->flushed);
+    sonde_capture_close(capture);
+}
+
+TEST(a_changed_byte_in_the_last_packet_of_a_drain_is_damage) {
+    begin_format_2(false);
+    traffic(500);
+    writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
+    writer_chunks(&w, &image, seed, 4096);
+    image.data[image.size - 20] ^= 1;
+    struct sonde_capture *capture = open_image(&image);
+    CHECK(find_finding(capture, SONDE_CAPTURE_BAD_PACKET));
+    sonde_capture_close(capture);
+}
+
+TEST(a_packet_that_the_end_of_a_drain_cuts_off_is_not_called_invalid) {
+    begin_format_2(false);
+    traffic(900);
+    writer_chunks(&w, &image, seed, 24);
+    for (size_t end = image.size - 4; end > image.size / 2; end -= 4) {
+        if (memcmp(image.data + end, "CHNK", 4) != 0)
+            continue;
+        struct sonde_capture *capture =
+            open_image(&(struct bytes){.data = image.data, .size = end});
+        CHECK(!find_finding(capture, SONDE_CAPTURE_BAD_PACKET));
+        sonde_capture_close(capture);
+        test_case++;
+    }
+    CHECK(test_case > 200);
+}
+
 static void add_notes(void) {
     writer_note(&w, SONDE_CAPTURE_NOTE_NAMES, 0, "first", 5);
     writer_note(&w, 200, 3, "", 0);
