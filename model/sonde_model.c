@@ -319,7 +319,7 @@ static void step_timebase(struct sonde_timebase *time, const struct sonde_inputs
 void sonde_model_step(struct sonde_model *model, const struct sonde_inputs *in) {
     struct sonde_block_outputs *blocks = &model->blocks;
     enum block starts = addressed(model);
-    int write_ready = sonde_bus_write_ready(&model->bus_write);
+    int write_ready = sonde_bus_write_ready(&model->bus_write, in);
 
     if (model->bank != NULL) {
         blocks->bank = *sonde_model_bank_outputs(model->bank);

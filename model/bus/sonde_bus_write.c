@@ -16,8 +16,8 @@ void sonde_bus_write_free(struct sonde_bus_write *bus) {
 }
 
 // The stage that takes beats is empty, or its beat can move on.
-static bool advances(const struct sonde_bus_write *bus) {
-    return !bus->taken.valid || !bus->skid.valid;
+static bool advances(const struct sonde_bus_write *bus, const struct sonde_inputs *in) {
+    return !bus->taken.valid || !bus->w.valid || in->m_axi_wready;
 }
 
 // A turn is a burst, but short records are not interrupted.
@@ -26,8 +26,8 @@ static bool turn_is_over(const struct sonde_bus_write *bus) {
     return bus->yield && (by_burst ? bus->taken.ends_burst : bus->ends_transfer);
 }
 
-int sonde_bus_write_ready(const struct sonde_bus_write *bus) {
-    return advances(bus) && bus->accepting ? bus->grant : SONDE_NOBODY;
+int sonde_bus_write_ready(const struct sonde_bus_write *bus, const struct sonde_inputs *in) {
+    return advances(bus, in) && bus->accepting ? bus->grant : SONDE_NOBODY;
 }
 
 bool sonde_bus_write_settled(const struct sonde_bus_write *bus) {
@@ -53,13 +53,10 @@ static void step_address(struct sonde_bus_write *bus, const struct sonde_inputs 
     }
 }
 
-static void step_data(struct sonde_bus_write *bus, const struct sonde_inputs *in, bool advance) {
-    if (advance && bus->taken.valid && !bus->aw.refused) {
-        bus->skid = bus->taken;
-    }
+static void step_data(struct sonde_bus_write *bus, const struct sonde_inputs *in) {
     if (!bus->w.valid || in->m_axi_wready) {
-        bus->w = bus->skid;
-        bus->skid.valid = false;
+        bus->w = bus->taken;
+        bus->w.valid = bus->taken.valid && !bus->aw.refused;
     }
 }
 
@@ -113,7 +110,7 @@ static void step_intake(struct sonde_bus_write *bus, const struct sonde_bus_sett
 void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs *in,
                           const struct sonde_bus_settings *settings,
                           const struct sonde_write_request requests[SONDE_CLIENTS]) {
-    bool advance = advances(bus);
+    bool advance = advances(bus, in);
     bool planned = bus->phase == SONDE_PLANNED;
     bool room = bus->answer.count_q + planned < bus->answer.max_outstanding;
     bool swallowing = bus->aw.refused && (bus->taken.valid || !bus->taken.ends_burst);
@@ -121,7 +118,7 @@ void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs
     // From the bus backwards, so that each stage sees the one before it as it was.
     sonde_bus_answer_step(&bus->answer, in, planned ? &bus->aw : NULL, swallowing);
     step_address(bus, in, settings, room);
-    step_data(bus, in, advance);
+    step_data(bus, in);
     step_intake(bus, settings, advance, requests);
 
     if (!in->aresetn) {

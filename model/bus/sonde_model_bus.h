@@ -180,9 +180,8 @@ struct sonde_bus_write {
     struct sonde_bus_seal seal;
     struct sonde_bus_answer answer;
 
-    // A beat goes from `taken` to `w`, and waits in `skid` if that is stalled.
-    struct sonde_write_beat taken, skid, w;
-    bool ends_transfer, in_packet; // of the latest beat taken
+    struct sonde_write_beat taken, w; // stages 1 and 2
+    bool ends_transfer, in_packet;    // of the latest beat taken
 
     // The latest burst.
     struct sonde_sent_burst aw;
@@ -203,7 +202,7 @@ bool sonde_bus_write_init(struct sonde_bus_write *bus, struct sonde_burst burst,
 void sonde_bus_write_free(struct sonde_bus_write *bus);
 
 // The client whose write_ready is high, or SONDE_NOBODY.
-int sonde_bus_write_ready(const struct sonde_bus_write *bus);
+int sonde_bus_write_ready(const struct sonde_bus_write *bus, const struct sonde_inputs *in);
 bool sonde_bus_write_settled(const struct sonde_bus_write *bus);
 bool sonde_bus_write_idle(const struct sonde_bus_write *bus);
 void sonde_bus_write_step(struct sonde_bus_write *bus, const struct sonde_inputs *in,

@@ -11,8 +11,7 @@ static void find_ports(trace_model *t) {
     const struct sonde_reg_answer *answer = &q->regs.page.answer;
     struct sonde_model_trace_outputs *out = &t->outputs;
 
-    bool passed_on =
-        trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK) || q->regs.accesses_setting;
+    bool passed_on = trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK) || q->regs.accesses_setting;
     out->reg_done = (answer->reg_done && !passed_on) || q->sweep.done;
     out->reg_error = answer->reg_error;
     out->reg_rdata = answer->reg_rdata;

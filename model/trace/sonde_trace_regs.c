@@ -8,7 +8,7 @@ enum {
     FLUSH = SONDE_TRACE_COMMAND_FLUSH_MASK,
     STOPS = SONDE_TRACE_COMMAND_STOP_MASK | SONDE_TRACE_COMMAND_ABORT_MASK,
     RECORDER_MODES = SONDE_TRACE_MODE_RECORDER_MASK | SONDE_TRACE_MODE_NO_BYTE_LIMIT_MASK |
-            SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK,
+                     SONDE_TRACE_MODE_NO_CYCLE_LIMIT_MASK,
     TRIGGERS = SONDE_TRACE_STATUS_TRIGGER_MASK >> SONDE_TRACE_STATUS_TRIGGER_LSB,
 };
 
@@ -36,13 +36,14 @@ static struct setting setting_at(trace_model *t, unsigned address) {
         return (struct setting){&d->irq_enable, SONDE_TRACE_IRQ_ENABLE_MASK_MASK};
     case SONDE_TRACE_MODE:
         return (struct setting){&d->mode,
- (RECORDER_MODES & recorder) | SONDE_TRACE_MODE_FINAL_REPORT_MASK};
+                                (RECORDER_MODES & recorder) | SONDE_TRACE_MODE_FINAL_REPORT_MASK};
     case SONDE_TRACE_TRIGGERS:
         return (struct setting){&d->triggers, TRIGGERS & recorder};
     case SONDE_TRACE_POST_BYTES:
         return (struct setting){&d->swept.post_bytes, SONDE_TRACE_POST_BYTES_VALUE_MASK & recorder};
     case SONDE_TRACE_POST_CYCLES:
-        return (struct setting){&d->swept.post_cycles, SONDE_TRACE_POST_CYCLES_VALUE_MASK & recorder};
+        return (struct setting){&d->swept.post_cycles,
+                                SONDE_TRACE_POST_CYCLES_VALUE_MASK & recorder};
     case SONDE_TRACE_BLOCKS:
         return (struct setting){&d->swept.blocks, t->block_mask};
     case SONDE_TRACE_TAIL:
@@ -93,7 +94,8 @@ uint32_t sonde_trace_regs_read(trace_model *t, unsigned address) {
     case SONDE_TRACE_HEAD_LO:
         return (uint32_t)t->q.room.head;
     case SONDE_TRACE_HEAD_HI:
-        return t->params.no_format_1 != 0 ? (uint32_t)(t->q.room.head >> 32) : t->q.regs.latched_head;
+        return t->params.no_format_1 != 0 ? (uint32_t)(t->q.room.head >> 32)
+                                          : t->q.regs.latched_head;
     default: {
         struct setting setting = setting_at(t, address);
         return setting.value != NULL ? *setting.value : 0;
@@ -105,7 +107,8 @@ static bool is_refused(const trace_model *t, unsigned address, uint32_t value) {
     const struct trace_regs *q = &t->q.regs;
     switch (address) {
     case SONDE_TRACE_COMMAND:
-        return ((value & (CLEAR | START)) && !q->at_rest) || ((value & START) && q->swept.blocks == 0);
+        return ((value & (CLEAR | START)) && !q->at_rest) ||
+               ((value & START) && q->swept.blocks == 0);
     case SONDE_TRACE_MODE:
     case SONDE_TRACE_POST_BYTES:
     case SONDE_TRACE_POST_CYCLES:
@@ -159,8 +162,8 @@ static void serve_access(trace_model *t, const trace_inputs *in) {
         }
     }
     int offset = sonde_model_reg_page_decode(SONDE_TRACE_MAPPED, 4U * in->reg_addr, in->reg_write);
-    sonde_model_reg_page_step(&t->d.regs.page, false, in->reg_start && !t->wires.reads_total, offset,
-                              value, refused);
+    sonde_model_reg_page_step(&t->d.regs.page, false, in->reg_start && !t->wires.reads_total,
+                              offset, value, refused);
 }
 
 void sonde_trace_regs_step(trace_model *t, const trace_inputs *in) {

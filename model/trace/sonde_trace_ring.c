@@ -19,7 +19,7 @@ void sonde_trace_ring_outputs(trace_model *t, const trace_inputs *in) {
 
     w->port_is_free = !q->beat.valid || in->write_ready;
     w->packet_ready = (q->state == BODY && w->port_is_free) || q->discarding;
-    w->ring_is_full = 
+    w->ring_is_full =
         wants_block(t, in) && !overwrites(t) && t->q.room.full && t->q.room.all_answered;
     w->block_steps = q->state == ENDING && !q->beat.valid;
     w->index_moves = (q->state == SYNC && q->offset == 0) || w->set_index;

@@ -354,8 +354,8 @@ void sonde_trace_control_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_overflow_step(trace_model *t, const trace_inputs *in);
 void sonde_trace_order_step(trace_model *t, const trace_inputs *in);   // after the overflow's
 void sonde_trace_sources_step(trace_model *t, const trace_inputs *in); // after the order's
-void sonde_trace_sweep_step(trace_model *t, const trace_inputs *in); // after the registers'
-void sonde_trace_report_step(trace_model *t, const trace_inputs *in); // after the sweep's 
+void sonde_trace_sweep_step(trace_model *t, const trace_inputs *in);   // after the registers'
+void sonde_trace_report_step(trace_model *t, const trace_inputs *in);  // after the sweep's
 void sonde_trace_packer_step(trace_model *t);
 void sonde_trace_closer_step(trace_model *t);
 void sonde_trace_pool_step(trace_model *t); // after the packer's
@@ -379,7 +379,7 @@ struct trace_beat sonde_trace_packet_beat(const trace_model *t, struct trace_clo
 // What a read of the register at this address gives, unless it is a total.
 uint32_t sonde_trace_regs_read(trace_model *t, unsigned address);
 
-uint32_t sonde_trace_sweep_word(const trace_model *t, unsigned word); // of its latest totals
+uint32_t sonde_trace_sweep_word(const trace_model *t, unsigned word);      // of its latest totals
 uint32_t sonde_trace_sweep_answer(trace_model *t, const trace_inputs *in); // to a read, or else 0
 
 // The ports that come from the ring.

@@ -15,8 +15,9 @@ uint32_t sonde_trace_sweep_answer(trace_model *t, const trace_inputs *in) {
     if (!answers_read(t, in)) {
         return 0;
     }
-    return address < SONDE_TRACE_TOTAL ? sonde_trace_regs_read(t, address)
-                                       : sonde_trace_sweep_word(t, (address - SONDE_TRACE_TOTAL) / 4);
+    return address < SONDE_TRACE_TOTAL
+               ? sonde_trace_regs_read(t, address)
+               : sonde_trace_sweep_word(t, (address - SONDE_TRACE_TOTAL) / 4);
 }
 
 static void count(trace_model *t) {

@@ -44,7 +44,8 @@ static void advance(trace_model *t) {
     struct trace_unloader *d = &t->d.unloader;
     bool goes_on = q->stage1.valid && !q->stage1.last;
     bool unfinished = q->next.reason == SONDE_REASON_REPORT && t->q.report.step != 0;
-    bool begins = !goes_on && q->next.reason != SONDE_REASON_NONE && !q->next_started && !unfinished;
+    bool begins =
+        !goes_on && q->next.reason != SONDE_REASON_NONE && !q->next_started && !unfinished;
 
     d->packet = q->stage2;
     d->stage2 = q->stage1;

@@ -39,6 +39,7 @@ module sonde_bus_answer #(
   `include "sonde_regs.vh"
 
   localparam integer COUNT_BITS = $clog2(AXI_MAX_OUTSTANDING + 1);
+  localparam integer ENTRY_BITS = AXI_ADDR_WIDTH - BEAT_BITS + 16;
   localparam integer OFFSET_BITS = 12 - BEAT_BITS;
   localparam [COUNT_BITS-1:0] LIMIT = AXI_MAX_OUTSTANDING[COUNT_BITS-1:0];
 
@@ -51,21 +52,39 @@ module sonde_bus_answer #(
   wire [AXI_ADDR_WIDTH-1:BEAT_BITS] addr;
   wire [7:0] length;
   wire [4:0] tag;
-  wire valid, client, is_final, refused, unused_empty;
+  wire valid, client, is_final, refused;
 
-  sonde_fifo #(
-      .WIDTH(AXI_ADDR_WIDTH - BEAT_BITS + 16),
-      .ENTRIES(AXI_MAX_OUTSTANDING < 8 ? 8 : AXI_MAX_OUTSTANDING)  // fewer would become flip-flops
-  ) u_bursts (
-      .clk(clk),
-      .rst(rst),
-      .push(burst_valid),
-      .push_data({burst_addr, burst_length, burst_client, burst_tag, burst_final, burst_refused}),
-      .pop(pop_q),
-      .valid(valid),
-      .data({addr, length, client, tag, is_final, refused}),
-      .empty(unused_empty)
-  );
+  wire [ENTRY_BITS-1:0] oldest;
+  wire [ENTRY_BITS-1:0] newest = {
+    burst_addr, burst_length, burst_client, burst_tag, burst_final, burst_refused
+  };
+
+  assign {addr, length, client, tag, is_final, refused} = oldest;
+
+  generate
+    if (AXI_MAX_OUTSTANDING == 1) begin : g_single
+      // Until there is room, sonde_bus_write holds the burst, so it needs no queue.
+      reg valid_q;
+      always @(posedge clk) valid_q <= !rst && count_q != 0 && !pop_q;
+      assign {valid, oldest} = {valid_q, newest};
+    end else begin : g_queue
+      wire unused_empty;
+
+      sonde_fifo #(
+          .WIDTH(ENTRY_BITS),
+          .ENTRIES(AXI_MAX_OUTSTANDING < 8 ? 8 : AXI_MAX_OUTSTANDING)  // fewer become flip-flops
+      ) u_bursts (
+          .clk(clk),
+          .rst(rst),
+          .push(burst_valid),
+          .push_data(newest),
+          .pop(pop_q),
+          .valid(valid),
+          .data(oldest),
+          .empty(unused_empty)
+      );
+    end
+  endgenerate
 
   // The head is settled in one cycle and popped in the next, in which `fault` names its address.
   wire outcome_known = refused ? !swallowing : responded_q;

@@ -6,7 +6,7 @@
 // its checksum. A burst outside the window is swallowed, and fails in its turn among the responses.
 //
 // Stage 1 holds a beat while its checksum and its burst's window check are worked out. Stage 2 is
-// the W register, with a skid buffer so that WREADY does not reach the clients in its own cycle.
+// the W register. WREADY reaches the clients' registers in its own cycle, through one gate.
 `default_nettype none
 
 module sonde_bus_write #(
@@ -67,7 +67,8 @@ module sonde_bus_write #(
   // ---- Stage 1: one beat of the granted client
 
   reg [AXI_DATA_WIDTH-1:0] data_q;
-  reg valid_q, skid_valid_q;
+  reg valid_q;
+  reg full_q;  // both stages hold a beat
   reg burst_ended_q, transfer_ended_q;  // with the latest beat that was taken
   reg [1:0] accepting_q;  // the client whose beat may be taken, worked out a cycle ahead
   reg grant_q;
@@ -79,7 +80,7 @@ module sonde_bus_write #(
   wire [11:0] more = grant_q ? write_more[23:12] : write_more[11:0];
   wire [31:0] seal;
 
-  wire advance = !valid_q || !skid_valid_q;
+  wire advance = !full_q || m_axi_wready;
   wire offered = |(accepting_q & write_valid);
   wire take = advance && offered;
   wire begin_burst = take && burst_ended_q;
@@ -190,24 +191,17 @@ module sonde_bus_write #(
     if (rst) {grant_q, yield_q, served_q, accepting_q} <= 0;
   end
 
-  // ---- Stage 2: the W register, with a skid buffer behind it
-
-  reg [AXI_DATA_WIDTH-1:0] skid_data_q;
-  reg skid_last_q;
+  // ---- Stage 2: the W register
 
   wire later_beat = valid_q && !planning_q;  // than the first of its burst, or one that waited
   wire send = allowed || later_beat && !refused_q;
-  wire w_free = !m_axi_wvalid || m_axi_wready;
+  wire w_stays = m_axi_wvalid && !m_axi_wready;
 
   always @(posedge clk) begin
-    if (!skid_valid_q) {skid_data_q, skid_last_q} <= {sealed, burst_ended_q};
-    if (w_free) begin
-      m_axi_wdata <= skid_valid_q ? skid_data_q : sealed;
-      m_axi_wlast <= skid_valid_q ? skid_last_q : burst_ended_q;
-    end
-    m_axi_wvalid <= !w_free || skid_valid_q || send;
-    skid_valid_q <= !w_free && (skid_valid_q || send);
-    if (rst) {m_axi_wvalid, skid_valid_q} <= 0;
+    if (!w_stays) {m_axi_wdata, m_axi_wlast} <= {sealed, burst_ended_q};
+    m_axi_wvalid <= w_stays || send;
+    full_q <= (w_stays || send) && (!advance || offered);
+    if (rst) {m_axi_wvalid, full_q} <= 0;
   end
 
   // ---- The responses
@@ -255,7 +249,7 @@ module sonde_bus_write #(
     only_the_granted_client_is_accepted : assert (!accepting_q[!grant_q]);
     burst_begins_only_when_free : assert (!burst_ended_q || accepting_q == 0 || aw_free_q);
     burst_is_not_interrupted : assert (burst_ended_q || accepting_q != 0 && !transfer_ended_q);
-    skid_buffer_fills_last : assert (m_axi_wvalid || !skid_valid_q);
+    full_means_both_stages : assert (full_q == (valid_q && m_axi_wvalid));
   end
 `endif
 

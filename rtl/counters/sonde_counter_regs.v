@@ -74,8 +74,9 @@ module sonde_counter_regs #(
   wire upper = reg_addr[2];
   wire exists = reg_addr[16] && reg_addr[15:5] >> INDEX_BITS == 0;
   wire [3:0] line = reg_wdata[SONDE_COUNTER_CONFIG_LINE_LSB+:SONDE_COUNTER_CONFIG_LINE_WIDTH];
+  wire [2:0] mode = reg_wdata[SONDE_COUNTER_CONFIG_MODE_LSB+:SONDE_COUNTER_CONFIG_MODE_WIDTH];
   wire bad_line = reg_write && {28'd0, line} >= EVENTS_PER_COUNTER;
-  wire bad_mode = reg_write && PLAIN && new_mode > SONDE_COUNTER_MODE_HIGH;
+  wire bad_mode = reg_write && PLAIN && mode > SONDE_COUNTER_MODE_HIGH;
   wire names_value = exists && word[4:3] == SONDE_COUNTER_VALUE_LO[4:3];
   wire names_threshold = exists && word[4:3] == SONDE_COUNTER_THRESHOLD_LO[4:3];
   wire names_flags = exists && word == SONDE_COUNTER_FLAGS[4:2];
@@ -124,7 +125,7 @@ module sonde_counter_regs #(
   wire config_done = config_step_q[3] && !config_waits;
 
   assign new_line = EVENTS_PER_COUNTER == 1 ? {LINE_BITS{1'b0}} : line[LINE_BITS-1:0];
-  assign new_mode = reg_wdata[SONDE_COUNTER_CONFIG_MODE_LSB+:SONDE_COUNTER_CONFIG_MODE_WIDTH];
+  assign new_mode = PLAIN ? {1'b0, mode[1:0]} : mode;
   assign line_changes = config_step_q[0] && old_line != new_line;
 
   sonde_ram #(

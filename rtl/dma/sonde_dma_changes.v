@@ -66,6 +66,11 @@ module sonde_dma_changes #(
   wire unused_index = index[10];
   wire note_goes_on = any_q && !record_edge;
 
+  // A counter's bit is where its row meets its column, which leaves one LUT for each bit.
+  (* keep *) wire [3:0] row = {3'd0, change} << index[4:3];
+  (* keep *) wire [7:0] column = 8'd1 << index[2:0];
+  wire [31:0] named = {{8{row[3]}}, {8{row[2]}}, {8{row[1]}}, {8{row[0]}}} & {4{column}};
+
   always @(posedge clk) begin
     if (record_edge) begin
       {changed, group, all_groups} <= {changed_q, group_q, all_groups_q};
@@ -74,7 +79,7 @@ module sonde_dma_changes #(
     end
 
     any_q <= note_goes_on || change;
-    changed_q <= (record_edge ? 32'd0 : changed_q) | {31'd0, change} << index[4:0];
+    changed_q <= (record_edge ? 32'd0 : changed_q) | named;
     if (!note_goes_on) group_q <= change ? index[9:5] : 5'd0;
     all_groups_q <= note_goes_on && (all_groups_q || change && index[9:5] != group_q);
     replaced_q <= replaced_q && !record_edge || dma_loaded || reg_loaded;

@@ -134,6 +134,10 @@ module sonde_dma_record #(
   wire unit_ends = values_q[UNIT_BEATS-1];
   wire last_unit = left_q <= 2;
 
+  // The upper half of an odd record's last unit is padding.
+  wire [127:0] unit_mask = {{64{left_q != 1}}, {64{1'b1}}};
+  wire [AXI_DATA_WIDTH-1:0] values_mask;
+
   assign values_pop = advance && in_values;
 
   sonde_select #(
@@ -145,11 +149,20 @@ module sonde_dma_record #(
       .element(framing)
   );
 
+  sonde_select #(
+      .COUNT(UNIT_BEATS),
+      .WIDTH(AXI_DATA_WIDTH)
+  ) u_mask (
+      .select(values_q),
+      .elements(unit_mask),
+      .element(values_mask)
+  );
+
   always @(posedge clk) begin
     if (advance) begin
       write_valid <= head_q != 0 || in_values && values_valid || tail_q != 0;
       {write_first, write_last} <= {head_q[0], tail_q[UNIT_BEATS-1]};
-      write_data <= in_values ? values : framing;
+      write_data <= values & values_mask | framing;
     end
     if (step) begin
       {head_q, values_q, tail_q} <= {head_q << 1, values_q << 1, tail_q << 1};

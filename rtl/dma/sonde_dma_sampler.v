@@ -80,12 +80,25 @@ module sonde_dma_sampler #(
     if (rst) {armed_q, sampling} <= 0;
   end
 
-  // ---- The ring. A record takes longer than `room_q` and `ring_ends_q` need to follow `take`.
+  // ---- The ring. A record takes longer than `room_q` and `in_lap_q` need to follow `take`.
 
   reg [AXI_ADDR_WIDTH-1:4] base_q;
-  reg [15:0] slot_q, unread_q;
+  reg [15:0] unread_q;
   reg [15:0] not_tail_q;  // inverted, as it is only subtracted
-  reg overwrite_q, room_q, ring_ends_q;
+  reg overwrite_q, room_q;
+  reg in_lap_q;  // low before the first lap, and while a lap's last record is under way
+
+  wire no_slot_left;
+
+  sonde_countdown #(
+      .WIDTH(16)
+  ) u_slots_left (
+      .clk(clk),
+      .enable(!in_lap_q || take),
+      .counting(in_lap_q),
+      .value(slots),
+      .zero(no_slot_left)
+  );
 
   assign sample_tail = ~not_tail_q;
 
@@ -95,14 +108,10 @@ module sonde_dma_sampler #(
 
     unread_q <= number[15:0] - sample_tail;
     room_q <= overwrite_q || unread_q != slots;
-    ring_ends_q <= slot_q == slots;
 
-    if (take) begin
-      number <= number + 1'b1;
-      slot_q <= slot_q + 1'b1;
-    end
-    if (just_armed_q || sent) addr <= just_armed_q || ring_ends_q ? base_q : end_addr;
-    if (arm || sent && ring_ends_q) slot_q <= 0;
+    if (take) number <= number + 1'b1;
+    if (just_armed_q || sent) addr <= in_lap_q ? end_addr : base_q;
+    in_lap_q <= !arm && (just_armed_q || sent || in_lap_q && !no_slot_left);
 
     if (answered) sample_head <= sample_head + 1'b1;
     if (set_tail) not_tail_q <= ~new_tail;

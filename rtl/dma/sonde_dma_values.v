@@ -27,8 +27,8 @@ module sonde_dma_values #(
     output wire [AXI_DATA_WIDTH-1:0] values
 );
 
-  // An odd number of values is followed by 64 zero bits.
-  reg [1:0] pad_q;  // a bit for each zero word to come
+  // An odd number of values is followed by 64 bits of padding, which sonde_dma_record zeroes.
+  reg [1:0] pad_q;  // a bit for each such word to come
 
   wire snapshot_word = word_valid && !snap_load;
   wire needs_padding = snapshot_word && !word_next && odd_count;
@@ -38,7 +38,6 @@ module sonde_dma_values #(
     if (rst) pad_q <= 0;
   end
 
-  wire [WORD_WIDTH-1:0] padded = word_valid ? word : {WORD_WIDTH{1'b0}};
   wire [AXI_DATA_WIDTH-1:0] gathered;
   wire whole_beat;  // this cycle's word is the last of its beat
   wire unused_empty;
@@ -46,14 +45,14 @@ module sonde_dma_values #(
   generate
     if (AXI_DATA_WIDTH == WORD_WIDTH) begin : g_single
       assign whole_beat = 1'b1;
-      assign gathered = padded;
+      assign gathered = word;
       assign load_word = values;
     end else begin : g_pairs
       reg [WORD_WIDTH-1:0] lower_q;
       reg upper_q;
 
       assign whole_beat = upper_q;
-      assign gathered = {padded, lower_q};
+      assign gathered = {word, lower_q};
       assign load_word = values[upper_q*WORD_WIDTH+:WORD_WIDTH];
 
       always @(posedge clk) begin

@@ -66,9 +66,8 @@ module sonde_trace_pool #(
   always @* begin
     {time_lo, time_hi, header} = 0;
     time_lo[SONDE_ENTRY_KIND_LSB+:SONDE_ENTRY_KIND_WIDTH] = SONDE_ENTRY_KIND_TIME;
-    {time_hi[SONDE_TIME_ENTRY_HI_EPOCH_LSB+:SONDE_TIME_ENTRY_HI_EPOCH_WIDTH],
-     time_lo[SONDE_TIME_ENTRY_LO_EPOCH_LSB+:SONDE_TIME_ENTRY_LO_EPOCH_WIDTH]} =
-        event_time[55:EPOCH_LSB];
+    {time_hi[SONDE_TIME_ENTRY_HI_EPOCH_LSB+:SONDE_TIME_ENTRY_HI_EPOCH_WIDTH], time_lo[
+     SONDE_TIME_ENTRY_LO_EPOCH_LSB+:SONDE_TIME_ENTRY_LO_EPOCH_WIDTH]} = event_time[55:EPOCH_LSB];
 
     header[SONDE_ENTRY_KIND_LSB+:LENGTH_BITS] = place_length;
     header[SONDE_ENTRY_SOURCE_LSB+:SONDE_ENTRY_SOURCE_WIDTH] = source;
@@ -146,8 +145,8 @@ module sonde_trace_pool #(
       // How many of the event's words come before its first in this lane, and where that one goes.
       wire [WORD_BITS-1:0] distance = (l[WORD_BITS-1:0] - place_word) & LAST_LANE[WORD_BITS-1:0];
       wire [WORD_BITS-1:0] first_word = place_word + distance;
-      wire [WORD_BITS+ROWS_BITS-1:LANE_BITS] buffer_row =
-          {{ROWS_BITS{1'b0}}, first_word[WORD_BITS-1:LANE_BITS]} +
+      wire [WORD_BITS+ROWS_BITS-1:LANE_BITS]
+          buffer_row = {{ROWS_BITS{1'b0}}, first_word[WORD_BITS-1:LANE_BITS]} +
           {{WORD_BITS - LANE_BITS{1'b0}}, rows_q};
       wire [ROW_BITS:0] event_row = {
         {ROW_BITS + 1 + LANE_BITS - WORD_BITS - $clog2(TRACE_BUFFERS) {1'b0}},
@@ -184,7 +183,9 @@ module sonde_trace_pool #(
       );
 
       always @(posedge clk)
-        {write_q, write_row_q, write_data_q} <= {writes, row, word | late_report_word};
+        {write_q, write_row_q, write_data_q} <= {
+          writes, row, word | late_report_word
+        };
 
       sonde_ram #(
           .WIDTH(32),

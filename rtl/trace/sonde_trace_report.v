@@ -86,8 +86,8 @@ module sonde_trace_report #(
   wire sum_due = drop_time_due && drop_cause_q || count_due || trigger_time_due && triggered_q;
 
   assign mark = counted_q && !final_q;
-  assign report_claim = listening_q &&
-      (drop_time_due || count_due || trigger_time_due || causes_due);
+  assign
+      report_claim = listening_q && (drop_time_due || count_due || trigger_time_due || causes_due);
   assign report_word = (writes_sum_q ? sum : 32'd0) | (writes_causes_q ? causes_word : 32'd0);
   assign final_composed = ends && final_q;
   assign flush_done = report_done && mark_reason != SONDE_REASON_NONE;

@@ -80,6 +80,10 @@ module sonde_trace_room #(
       {room_q, more_room_q, full_q, in_ring, past_end, above_watermark} <= 0;
   end
 
+`ifdef SONDE_FORMAL
+  always @* full_ring_has_no_room : assert (!(full_q && room_q));
+`endif
+
 endmodule
 
 `resetall

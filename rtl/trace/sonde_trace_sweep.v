@@ -159,7 +159,7 @@ module sonde_trace_sweep #(
   reg needs_capture_q;  // the totals are older than the request
 
   wire serves = sweep_ends && waits_q && !needs_capture_q;
-  wire writes_setting = serving_q && reg_write && !wiping_q;
+  wire writes_setting = serving_q && reg_write && !is_total && !wiping_q;
   wire ends = is_answer || serving_q && is_excess;
 
   assign clearing = clear_waits_q || wiping_q;
@@ -302,9 +302,8 @@ module sonde_trace_sweep #(
   always @* begin
     sweep_takes_one_step : assert ($onehot(step_q) && $onehot(previous));
     totals_are_passed_in_order :
-    assert (step_q[TOTALS] && !upper_q ?
-            read_word_q < TOTAL_WORDS && after_total_q == (read_word_q != 0) :
-            !step_q[EXCESS] || !upper_q || read_word_q == 0);
+    assert (step_q[TOTALS] && !upper_q ? read_word_q < TOTAL_WORDS &&
+            after_total_q == (read_word_q != 0) : !step_q[EXCESS] || !upper_q || read_word_q == 0);
   end
 `endif
 

@@ -183,7 +183,9 @@ module sonde_trace_unloader #(
   ) u_beat (
       .clk(clk),
       .enable(advance),
-      .early({first2_q, last2_q, report2_q, more2_q, first2_q ? events_q : {WORD_BITS{1'b0}}, beat}),
+      .early({
+        first2_q, last2_q, report2_q, more2_q, first2_q ? events_q : {WORD_BITS{1'b0}}, beat
+      }),
       .late({packet_first, packet_last, packet_report, packet_more, packet_events, packet_data})
   );
 

@@ -35,6 +35,6 @@ check sim_works_from_the_tarball_in_a_path_with_spaces sim_works_in 'with spaces
 check sim_works_from_a_clone sim_works_in clone icarus
 check sim_leaves_a_clone_clean
 check missing_tool_is_named_with_its_remedy
-check make_refuses_an_unknown_configuration refused 'tiny is not one of' make -C clone CONFIG=tiny
+check make_refuses_an_unknown_configuration refused 'huge is not one of' make -C clone CONFIG=huge
 check make_refuses_an_unknown_parameter refused 'names no parameter' make -C clone PARAMS=COUNTER=8
 check make_refuses_a_value_that_is_no_number refused decimal make -C clone PARAMS=COUNTERS=many

@@ -46,6 +46,8 @@ END
 installed_model_links_through_pkg_config_and_keeps_time() {
     run_with sonde-model <<'END'
 #include <sonde_model.h>
+// Release 1's parameters, in its order. The later ones keep its behaviour at 0.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 int main(void) {
     struct sonde_model_params params = {32, 2, 1, 1, 2, 4, 4, 2, 16, 4, 128, 32, 32, 1, 256, 4, 0};
     static struct sonde_inputs in;

@@ -153,8 +153,25 @@ static void end_sync(struct scoreboard *sb) {
     stream->skipped_words = rest / 4;
 }
 
+static uint32_t block_mask(const struct scoreboard *sb) {
+    return (uint32_t)sb_min(sb_address_mask(sb) / SB_PAGE, SONDE_TRACE_BLOCKS_VALUE_MASK);
+}
+
+// A tail far beyond the head frees nothing. One just beyond it may, as Sonde is ahead of its pins.
+static void write_tail(struct scoreboard *sb, uint32_t data) {
+    struct sb_stream *stream = sb->stream;
+    uint64_t newest = stream->position / SB_PAGE + 2;
+    uint64_t behind = (newest - data) & (2 * (uint64_t)block_mask(sb) + 1);
+    if (behind <= newest) {
+        stream->tail = sb_max(stream->tail, newest - behind);
+    }
+}
+
 static void begin_block(struct scoreboard *sb, uint64_t address) {
     struct sb_stream *stream = sb->stream;
+    if (sb->writing != NULL && sb->writing->address == SONDE_TRACE_TAIL) {
+        write_tail(sb, sb->writing->data); // it may count before it has been answered
+    }
     if (stream->index_unsure) {
         stream->index = (uint32_t)(((address - stream->base) & sb_address_mask(sb)) / SB_PAGE);
     }
@@ -244,20 +261,6 @@ void sb_stream_answered(struct scoreboard *sb, uint64_t ticket, unsigned bytes, 
     sb->stream->state.answered = ticket;
     if (sb->listener.answered != NULL) {
         sb->listener.answered(ticket, bytes, failed);
-    }
-}
-
-static uint32_t block_mask(const struct scoreboard *sb) {
-    return (uint32_t)sb_min(sb_address_mask(sb) / SB_PAGE, SONDE_TRACE_BLOCKS_VALUE_MASK);
-}
-
-// A tail far beyond the head frees nothing. One just beyond it may, as Sonde is ahead of its pins.
-static void write_tail(struct scoreboard *sb, uint32_t data) {
-    struct sb_stream *stream = sb->stream;
-    uint64_t newest = stream->position / SB_PAGE + 2;
-    uint64_t behind = (newest - data) & (2 * (uint64_t)block_mask(sb) + 1);
-    if (behind <= newest) {
-        stream->tail = sb_max(stream->tail, newest - behind);
     }
 }
 

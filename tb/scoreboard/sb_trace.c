@@ -139,6 +139,17 @@ static bool is_full(const struct scoreboard *sb, unsigned words) {
     return words + 2 + 1 + sb->params.trace_payload_words + 1 > sb->params.trace_buffer_bytes / 4;
 }
 
+static uint32_t age_written(const struct sb_access *access) {
+    uint32_t age = access->data & SONDE_TRACE_AGE_VALUE_MASK;
+    return age != 0 ? age : UINT32_MAX;
+}
+
+// A new age may count before its write has been answered.
+static uint64_t least_age(const struct scoreboard *sb) {
+    bool changing = sb->writing != NULL && sb->writing->address == SONDE_TRACE_AGE;
+    return sb_min(sb->trace->least_age, changing ? age_written(sb->writing) : UINT32_MAX);
+}
+
 static bool reason_applies(const struct scoreboard *sb, const struct scoreboard_packet *packet,
                            uint64_t first_offered) {
     switch (packet->reason) {
@@ -149,7 +160,7 @@ static bool reason_applies(const struct scoreboard *sb, const struct scoreboard_
     case SCOREBOARD_ERROR:
         return requests_for(sb, SB_CAUSE_ERROR)->open != 0;
     case SCOREBOARD_AGED:
-        return sb->cycle - first_offered >= sb->trace->least_age;
+        return sb->cycle - first_offered >= least_age(sb);
     case SCOREBOARD_FLUSHED:
         return requests_for(sb, SB_CAUSE_FLUSH)->open + requests_for(sb, SB_CAUSE_STOP)->open != 0;
     default:
@@ -291,8 +302,7 @@ void sb_trace_access(struct scoreboard *sb, const struct sb_access *access) {
     if (access->address == SONDE_TRACE_COMMAND) {
         command(sb, access);
     } else if (access->address == SONDE_TRACE_AGE) {
-        uint32_t age = access->data & SONDE_TRACE_AGE_VALUE_MASK;
-        trace->age = age != 0 ? age : UINT32_MAX;
+        trace->age = age_written(access);
         trace->least_age = (uint32_t)sb_min(trace->least_age, trace->age);
     }
     sb_sources_write(sb, access);

@@ -113,7 +113,7 @@ void sb_trigger_write(struct scoreboard *sb, struct sb_trigger *trigger,
     if (access->address == SONDE_TRACE_COMMAND) {
         command(sb, trigger, access);
     } else if (access->address == SONDE_TRACE_TRIGGERS) {
-        trigger->enabled = access->data;
+        trigger->enabled = sb->params.no_recorder ? 0 : access->data;
     } else if (access->address == SONDE_TRACE_MODE) {
         trigger->mode = access->data;
     } else if (access->address == SONDE_TRACE_POST_CYCLES) {

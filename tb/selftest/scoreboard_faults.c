@@ -87,17 +87,20 @@ CATCHES(an_event_that_was_never_offered, "an event that is not due") {
 }
 
 CATCHES(a_lost_event, "is missing from the stream") {
-    if (in->trace_valid == 0) {
+    if (in->trace_valid != 0) {
         return false;
     }
-    in->trace_valid |= 2;
-    in->trace_channel[1] = in->trace_class[1] = in->trace_length[1] = 0;
+    in->trace_valid = 1;
+    in->trace_channel[0] = in->trace_class[0] = in->trace_length[0] = 0;
     return true;
 }
 
-CATCHES(a_total_that_is_one_short, "events offered for source 1") {
-    in->trace_valid |= 2;
-    in->trace_length[1] = 15;
+CATCHES(a_total_that_is_one_short, "events offered for source 0") {
+    if (in->trace_valid != 0) {
+        return false;
+    }
+    in->trace_valid = 1;
+    in->trace_length[0] = 15;
     return true;
 }
 

@@ -11,13 +11,16 @@ static void place_memory(void) {
     if (width > 32) {
         middle = (middle >> 32 == 0 ? 1 : middle >> 32) << 32;
     } else {
-        unsigned margin = LAB_SCRATCH_BYTES / LAB_PAGE;
-        unsigned page = tb_between(margin, (1U << (width - 12)) - margin);
-        middle = tb_lowest_address() + (uint64_t)page * LAB_PAGE;
+        middle = (uint64_t)tb_between(0x200, 0xFFE00) * LAB_PAGE;
+    }
+    bool is_fixed = tb_params()->fixed_window_pages != 0;
+    if (is_fixed) {
+        middle = tb_lowest_address() + ((uint64_t)1 << width) - LAB_SCRATCH_BYTES / 2;
     }
     lab.scratch = middle - LAB_SCRATCH_BYTES / 2;
     lab.window = lab.scratch - REGION_BYTES;
     lab.window_end = lab.scratch + LAB_SCRATCH_BYTES;
+    lab.lowest = is_fixed ? tb_lowest_address() : lab.window;
     tb_memory_map(lab.window, lab.window_end - lab.window);
 }
 
@@ -25,6 +28,7 @@ void lab_probe(void) {
     const struct sonde_model_params *params = tb_params();
     lab.counters = params->counters;
     lab.last = lab.counters - 1;
+    lab.plain = params->plain_counters;
     lab.fifos = lab.counters != 0 ? params->injection_fifos : 0;
     lab.largest_increment = (1U << params->inc_width) - 1;
     lab.sweep = lab.counters * (params->axi_data_width == 32 ? 2 : 1);
@@ -182,6 +186,15 @@ struct sonde_area lab_ring(uint64_t address, unsigned counters, unsigned slots) 
 void lab_sum(unsigned counter) {
     CHECK_OK(sonde_counter_configure(&lab.sonde, counter, 0, SONDE_MODE_SUM));
     CHECK_OK(sonde_counters_start(&lab.sonde));
+}
+
+void lab_set(unsigned counter, unsigned value) {
+    if (lab.plain) {
+        lab_sum(counter);
+        lab_add(counter, value);
+    } else {
+        CHECK_OK(sonde_counter_load(&lab.sonde, counter, value));
+    }
 }
 
 void lab_add(unsigned counter, unsigned cycles) {

@@ -30,6 +30,8 @@ struct lab {
     // The window holds the region and then the scratch memory, which ends with it. With more than
     // 32 address bits, the middle of the scratch memory is a multiple of 4 GiB.
     uint64_t window, scratch, window_end;
+    uint64_t lowest; // where the window really begins: a fixed one reaches further down
+    bool plain;      // the counters have no loads, thresholds or modes beyond HIGH
     unsigned counters, last, fifos, largest_increment;
     unsigned sweep, patience; // S and 3S + 16 of docs/counters.md
 };
@@ -75,6 +77,8 @@ struct sonde_area lab_ring(uint64_t address, unsigned counters, unsigned slots);
 // Makes a counter sum its first line, and starts counting. Then lab_add adds 1 in each cycle.
 void lab_sum(unsigned counter);
 void lab_add(unsigned counter, unsigned cycles);
+// Gives a new counter a small value, by a load or else by counting.
+void lab_set(unsigned counter, unsigned value);
 
 // Hooks for a core that has the memory from this address in a write-back cache. They fail the run
 // where a core that reorders its accesses would need a barrier and has none.

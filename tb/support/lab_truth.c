@@ -64,7 +64,8 @@ void truth_begin(int mode, enum tb_lines pattern) {
     for (unsigned c = 0; c < lab.counters; c++) {
         unsigned line = tb_below(lines);
         // Modes 6 and 7, which the driver refuses, count nothing.
-        counter[c].mode = mode == TRUTH_ANY_MODE ? tb_below(8) : (unsigned)mode;
+        counter[c].mode =
+            mode == TRUTH_ANY_MODE ? tb_below(lab.plain ? SONDE_MODE_LOW : 8) : (unsigned)mode;
         counter[c].line = c * lines + line;
         lab_access(true, COUNTER_REG(c, CONFIG),
                    counter[c].mode | line << SONDE_COUNTER_CONFIG_LINE_LSB);

@@ -33,6 +33,16 @@ void rig_start(uint32_t blocks, enum rig_mode mode) {
     CHECK_OK(sonde_trace_start(&rig));
 }
 
+void rig_without_compression(void) {
+    if (tb_params()->trace_compress != 0) {
+        tb_choose_format(SONDE_FORMAT_2_UNCOMPRESSED);
+    }
+}
+
+enum rig_mode rig_best_mode(void) {
+    return tb_params()->no_recorder != 0 ? RIG_STREAM : RIG_RECORDER;
+}
+
 const struct sonde_capture_summary *rig_finish(void) {
     tb_wait_events();
     CHECK_OK(sonde_trace_stop(&rig));

@@ -9,6 +9,7 @@
 #include "witness.h"
 
 #define TRACE_SCENARIO(id, ...) TB_SCENARIO(id, .needs = TB_TRACE, __VA_ARGS__)
+#define RECORDER_SCENARIO(id, ...) TB_SCENARIO(id, .needs = TB_TRACE | TB_RECORDER, __VA_ARGS__)
 
 #define RIG_BLOCK UINT64_C(4096)
 enum { RIG_SYNC = 16, RIG_ROOMY = 256, RIG_PATIENCE = 50000 };
@@ -30,6 +31,10 @@ extern struct sonde_area rig_copies, rig_samples;
 void rig_open_layout(struct sonde_layout layout);
 void rig_open(uint32_t blocks, enum rig_mode mode);
 void rig_start(uint32_t blocks, enum rig_mode mode);
+// For a scenario that predicts the sizes or delays of packets. Call it before a run is opened.
+void rig_without_compression(void);
+// For a scenario that can do with either: the recorder, if the build has one.
+enum rig_mode rig_best_mode(void);
 // Waits for the queued events, stops the trace, and checks a dump of the region.
 const struct sonde_capture_summary *rig_finish(void);
 

@@ -38,6 +38,9 @@ void time_leap(uint64_t cycles) {
         tb_wait(PACKING);
         leave_the_edge();
         skip_to(target - target % EPOCH - 1);
+        while (time_now() / EPOCH < target / EPOCH) { // a skip may fall a few cycles short
+            leave_the_edge();
+        }
     }
     skip_to(target);
 }

@@ -125,7 +125,7 @@ static void run_cycle(struct machine *m) {
 static void skip_gap(struct machine *m) {
     const struct sonde_model_params *p = &m->replay->params;
     const struct sonde_workload *workload = m->replay->workload;
-    uint64_t sweep = 8 * (uint64_t)p->trace_sources;
+    uint64_t sweep = 28 + 16 * (uint64_t)p->trace_sources;
     uint64_t settled = m->busy_until + SETTLE_CYCLES + 3 * sweep;
     if (p->trace_compress)
         settled += 2 * (uint64_t)p->trace_buffer_bytes;

@@ -62,7 +62,7 @@ static void read_against_the_truth(void *context) {
 }
 
 // The carry moves through the whole time that two cores take for their reads.
-TB_SCENARIO(read_is_never_torn_by_a_carry_with_two_cores, ON_NAMED) {
+TB_SCENARIO(read_is_never_torn_by_a_carry_with_two_cores, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     truth_begin(SONDE_MODE_HIGH, TB_LINES_MAX);
     unsigned trials = lab_trials(30000, 24);
@@ -100,7 +100,7 @@ static void change_last_counter(void *context) {
     }
 }
 
-TB_SCENARIO(read_is_never_torn_by_a_load_or_clear, ON_NAMED) {
+TB_SCENARIO(read_is_never_torn_by_a_load_or_clear, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     for (unsigned trial = 0; trial < 2 + lab_trials(40000, 16); trial++) {
         unsigned way = trial % 4;
@@ -119,7 +119,7 @@ static unsigned generation(unsigned counter) {
     return tb_read(COUNTER_REG(counter, FLAGS)) >> SONDE_COUNTER_FLAGS_GENERATION_LSB;
 }
 
-TB_SCENARIO(generation_steps_only_on_a_load_or_a_new_upper_word, ON_NAMED) {
+TB_SCENARIO(generation_steps_only_on_a_load_or_a_new_upper_word, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     unsigned c = tb_between(1, lab.last);
     lab_sum(c);
@@ -168,8 +168,10 @@ TB_SCENARIO(load_and_clear_keep_exactly_the_later_events, ON_EVERY) {
     for (unsigned trial = 0; trial < lab_trials(15000, 8); trial++) {
         unsigned c = lab_pick(trial);
         uint64_t value = tb_random() | (CARRY - 1 - tb_below(2 * lab.sweep));
-        tb_write(COUNTER_REG(c, VALUE_LO), (uint32_t)value);
-        load_between_events(c, COUNTER_REG(c, VALUE_HI), value);
+        if (!lab.plain) {
+            tb_write(COUNTER_REG(c, VALUE_LO), (uint32_t)value);
+            load_between_events(c, COUNTER_REG(c, VALUE_HI), value);
+        }
         if (trial % 3 != 0) {
             load_between_events(c, COUNTER_REG(c, CLEAR), 0);
         }
@@ -178,7 +180,7 @@ TB_SCENARIO(load_and_clear_keep_exactly_the_later_events, ON_EVERY) {
 }
 
 // With an event in every cycle, the value tells which edge the load took.
-TB_SCENARIO(load_in_the_cycle_of_an_event_takes_one_edge, ON_NAMED) {
+TB_SCENARIO(load_in_the_cycle_of_an_event_takes_one_edge, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_MAX);
     unsigned trials = lab_trials(15000, 6);
@@ -201,7 +203,7 @@ TB_SCENARIO(load_in_the_cycle_of_an_event_takes_one_edge, ON_NAMED) {
 
 // A sampler that clears as fast as it can starts every sweep, so the load shares its edge. The
 // value must then survive that clear, and show in exactly one record.
-TB_SCENARIO(load_by_software_comes_after_a_clear_on_its_edge, ON_NAMED) {
+TB_SCENARIO(load_by_software_comes_after_a_clear_on_its_edge, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     static struct lab_record record;
     lab_begin();
     *tb_memory_profile() = tb_memory_fixed(0);
@@ -223,7 +225,7 @@ TB_SCENARIO(load_by_software_comes_after_a_clear_on_its_edge, ON_NAMED) {
     }
 }
 
-TB_SCENARIO(staged_word_and_empty_clear_change_no_counter, ON_NAMED) {
+TB_SCENARIO(staged_word_and_empty_clear_change_no_counter, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     CHECK_OK(sonde_counter_load(&lab.sonde, 1, old_value));
     tb_write(COUNTER_REG(1, VALUE_LO), 7);

@@ -14,10 +14,12 @@ TB_SCENARIO(counters_read_zero_after_reset, ON_EVERY, .icarus = TB_SMALL) {
     tb_drive_lines(TB_LINES_MAX);
     check_all_are(0);
 
-    tb_random_fill(junk, sizeof junk);
-    lab_load(0, 0, lab.counters, junk);
-    CHECK_OK(
-        sonde_counter_set_threshold(&lab.sonde, lab.last, junk[lab.last] + 1, SONDE_ALERT_IRQ));
+    if (!lab.plain) {
+        tb_random_fill(junk, sizeof junk);
+        lab_load(0, 0, lab.counters, junk);
+        CHECK_OK(
+            sonde_counter_set_threshold(&lab.sonde, lab.last, junk[lab.last] + 1, SONDE_ALERT_IRQ));
+    }
     lab_sum(lab.last);
     tb_wait(lab.patience);
     tb_reset(1);
@@ -72,8 +74,9 @@ TB_SCENARIO(counters_take_the_largest_increment_between_any_snapshots, ON_EVERY)
 
 TB_SCENARIO(counters_start_and_stop_on_one_edge, ON_EVERY) {
     lab_begin();
+    tb_drive_lines(TB_LINES_MAX);
     for (unsigned c = 0; c < lab.counters; c++) {
-        CHECK_OK(sonde_counter_configure(&lab.sonde, c, 0, SONDE_MODE_LOW));
+        CHECK_OK(sonde_counter_configure(&lab.sonde, c, 0, SONDE_MODE_HIGH));
     }
     check_all_are(0);
     struct tb_access start = lab_access(true, SONDE_COUNTER_CONTROL, 1);
@@ -88,7 +91,8 @@ TB_SCENARIO(freeze_pauses_counting_and_hides_edges, ON_NAMED) {
     lab_begin();
     unsigned lines = tb_params()->events_per_counter;
     lab_sum(0);
-    CHECK_OK(sonde_counter_configure(&lab.sonde, 1, 0, SONDE_MODE_RISE));
+    CHECK_OK(
+        sonde_counter_configure(&lab.sonde, 1, 0, lab.plain ? SONDE_MODE_OFF : SONDE_MODE_RISE));
     tb_wait(2);
     tb_set_line(0, 1);
     tb_wait(3);
@@ -103,7 +107,7 @@ TB_SCENARIO(freeze_pauses_counting_and_hides_edges, ON_NAMED) {
     CHECK_EQ(record->value[1], 0);
 }
 
-TB_SCENARIO(changing_the_line_counts_no_false_edge, ON_NAMED) {
+TB_SCENARIO(changing_the_line_counts_no_false_edge, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     unsigned lines = tb_params()->events_per_counter;
     CHECK_OK(sonde_counters_start(&lab.sonde));
@@ -123,7 +127,7 @@ TB_SCENARIO(changing_the_line_counts_no_false_edge, ON_NAMED) {
 }
 
 // The line in use cannot be read, but shows in what a first setting takes for the last level.
-TB_SCENARIO(first_setting_after_reset_counts_no_false_edge, ON_NAMED) {
+TB_SCENARIO(first_setting_after_reset_counts_no_false_edge, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     for (unsigned c = 0; c < lab.counters; c++) {
         tb_set_line(c * tb_params()->events_per_counter, 1);
@@ -177,7 +181,7 @@ TB_SCENARIO(counting_goes_on_while_the_bus_stalls, ON_NAMED) {
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_MAX);
     for (unsigned i = 0; i < COUNT_OF(channels); i++) {
-        uint64_t stall = 12 * (uint64_t)lab.sweep;
+        uint64_t stall = 12 * (uint64_t)lab.sweep + 100;
         tb_memory_stall(channels[i], stall);
         uint64_t end_of_stall = lab_time() + stall;
         lab_post_copy(0, (struct sonde_transfer){.count = lab.counters, .address = lab.scratch});
@@ -192,7 +196,7 @@ TB_SCENARIO(counting_goes_on_while_the_bus_stalls, ON_NAMED) {
 }
 
 // Counter c starts just below a power of two, and in later rounds below the other powers.
-TB_SCENARIO(counters_carry_through_all_64_bits, ON_NAMED) {
+TB_SCENARIO(counters_carry_through_all_64_bits, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     static uint64_t values[LAB_MAX_COUNTERS];
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_RANDOM);

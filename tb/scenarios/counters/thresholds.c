@@ -31,7 +31,8 @@ static void check_no_irq(void) {
     CHECK(!tb_outputs()->irq);
 }
 
-TB_SCENARIO(threshold_flag_is_set_once_at_the_exact_value, ON_EVERY, .icarus = TB_SMALL) {
+TB_SCENARIO(threshold_flag_is_set_once_at_the_exact_value, ON_EVERY_WITH(TB_FULL_COUNTERS),
+            .icarus = TB_SMALL) {
     begin_with_irq();
     for (unsigned trial = 0; trial < lab_trials(25000, 20); trial++) {
         unsigned c = lab_pick(trial);
@@ -52,7 +53,7 @@ TB_SCENARIO(threshold_flag_is_set_once_at_the_exact_value, ON_EVERY, .icarus = T
 // All counters at once: each passes a value that differs from its threshold in one bit, and some
 // pass the threshold itself in a stride.
 TB_SCENARIO(threshold_compares_all_64_bits, .verilator = TB_SMALL | TB_DEFAULT,
-            .needs = TB_COUNTERS) {
+            .needs = TB_FULL_COUNTERS | TB_COUNTERS) {
     static uint64_t values[LAB_MAX_COUNTERS], thresholds[LAB_MAX_COUNTERS];
     lab_begin();
     unsigned stride = 4 * lab.largest_increment;
@@ -76,7 +77,8 @@ TB_SCENARIO(threshold_compares_all_64_bits, .verilator = TB_SMALL | TB_DEFAULT,
     }
 }
 
-TB_SCENARIO(threshold_is_met_anywhere_in_a_sweep_of_largest_increments, ON_NAMED) {
+TB_SCENARIO(threshold_is_met_anywhere_in_a_sweep_of_largest_increments,
+            ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     unsigned cycles = 2 * lab.sweep;
     uint64_t total = (uint64_t)cycles * lab.largest_increment;
@@ -93,7 +95,7 @@ TB_SCENARIO(threshold_is_met_anywhere_in_a_sweep_of_largest_increments, ON_NAMED
     }
 }
 
-TB_SCENARIO(wrap_sets_its_flag_and_reaches_a_threshold_of_zero, ON_NAMED) {
+TB_SCENARIO(wrap_sets_its_flag_and_reaches_a_threshold_of_zero, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     begin_with_irq();
     const struct {
         uint64_t threshold;
@@ -111,7 +113,7 @@ TB_SCENARIO(wrap_sets_its_flag_and_reaches_a_threshold_of_zero, ON_NAMED) {
     }
 }
 
-TB_SCENARIO(each_counter_flag_is_sticky_and_cleared_alone, ON_NAMED) {
+TB_SCENARIO(each_counter_flag_is_sticky_and_cleared_alone, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     for (uint32_t flag = 1; flag <= 2; flag++) {
         arm(2, UINT64_MAX - 1, 1, 0);
@@ -124,7 +126,7 @@ TB_SCENARIO(each_counter_flag_is_sticky_and_cleared_alone, ON_NAMED) {
     }
 }
 
-TB_SCENARIO(load_never_sets_a_flag, ON_NAMED) {
+TB_SCENARIO(load_never_sets_a_flag, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     const uint64_t values[] = {1000, 999, 1001, UINT64_MAX, 0, UINT64_MAX};
     arm(lab.last, 999, 1000, 0);
@@ -154,7 +156,7 @@ static void clear_in_some_way(void *context) {
 }
 
 // One event races the clear. If the clear swallowed it, it came first, and it crossed.
-TB_SCENARIO(crossing_survives_a_clear_that_follows_at_once, ON_NAMED) {
+TB_SCENARIO(crossing_survives_a_clear_that_follows_at_once, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     *tb_memory_profile() = tb_memory_fixed(0);
     tb_control_max_delay(0);
@@ -180,7 +182,7 @@ static void clear_both_flags(void *context) {
     lab_access(true, COUNTER_REG(lab.last, FLAGS), 3 | SONDE_ALERT_IRQ);
 }
 
-TB_SCENARIO(crossing_wins_over_a_write_that_clears_its_flag, ON_NAMED) {
+TB_SCENARIO(crossing_wins_over_a_write_that_clears_its_flag, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     begin_with_irq();
     arm(lab.last, 0, 0, SONDE_ALERT_IRQ);
     for (unsigned trial = 0; trial < lab_trials(20000, 8); trial++) {
@@ -194,7 +196,7 @@ TB_SCENARIO(crossing_wins_over_a_write_that_clears_its_flag, ON_NAMED) {
     }
 }
 
-TB_SCENARIO(alert_names_every_flagged_counter_that_may_interrupt, ON_NAMED) {
+TB_SCENARIO(alert_names_every_flagged_counter_that_may_interrupt, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     const unsigned flagged[] = {0, lab.last / 3, lab.last};
     const unsigned silent = 1;
@@ -228,7 +230,7 @@ TB_SCENARIO(alert_names_every_flagged_counter_that_may_interrupt, ON_NAMED) {
 }
 
 TB_SCENARIO(threshold_and_wrap_trigger_the_trace_if_enabled, .verilator = TB_NAMED,
-            .needs = TB_COUNTERS | TB_TRACE) {
+            .needs = TB_FULL_COUNTERS | TB_RECORDER | TB_COUNTERS | TB_TRACE) {
     lab_begin();
     CHECK_OK(sonde_trace_set_triggers(&lab.sonde, SONDE_BY_COUNTER, 0, 0));
     for (unsigned trial = 0; trial < 3; trial++) {

@@ -68,10 +68,12 @@ TB_SCENARIO(record_names_the_one_counter_that_was_changed, ON_EVERY, .icarus = T
         unsigned counter = lab_pick(trial);
         tb_write(COUNTER_REG(counter, CLEAR), 1);
         check_names(copy(), counter, 0);
-        tb_write(COUNTER_REG(counter, VALUE_HI), 7);
-        check_names(copy(), counter, REPLACED);
-        load_from(slot(0), counter, 1);
-        check_names(copy(), counter, REPLACED);
+        if (!lab.plain) {
+            tb_write(COUNTER_REG(counter, VALUE_HI), 7);
+            check_names(copy(), counter, REPLACED);
+            load_from(slot(0), counter, 1);
+            check_names(copy(), counter, REPLACED);
+        }
 
         // Switching a counter on is no change, and nor is a write that alters nothing.
         tb_write(COUNTER_REG(counter, CONFIG), SONDE_MODE_HIGH);
@@ -99,7 +101,7 @@ TB_SCENARIO(record_leaves_out_the_counters_between_two_that_were_changed, ON_EVE
 }
 
 // The write moves a cycle at a time across the load's sweep, whose reports it must not displace.
-TB_SCENARIO(new_setting_during_a_load_is_noted_with_it, ON_NAMED) {
+TB_SCENARIO(new_setting_during_a_load_is_noted_with_it, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     begin();
     lab_hurry();
     tb_write(COUNTER_REG(0, CONFIG), SONDE_MODE_HIGH);
@@ -123,9 +125,10 @@ static void race_the_sampler(uint32_t address, uint32_t data, uint32_t rate) {
     struct sonde_area ring = lab_ring(slot(1), 1, RECORDS);
     struct sonde_sampling sampling = {&ring, 0, period, RECORDS, 0, 0};
     lab_hurry();
+    tb_set_line(0, 1);
     CHECK_OK(sonde_counters_start(&lab.sonde));
     for (unsigned delay = 0; delay < period; delay++) {
-        tb_write(COUNTER_REG(0, CONFIG), SONDE_MODE_LOW);
+        tb_write(COUNTER_REG(0, CONFIG), SONDE_MODE_HIGH);
         CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
         tb_wait(2 * period + delay);
         lab_access(true, address, data);
@@ -152,7 +155,8 @@ TB_SCENARIO(clear_is_noted_in_the_interval_that_it_disturbs, ON_TWO_WIDTHS) {
 }
 
 TB_SCENARIO(new_setting_is_noted_in_the_interval_that_it_disturbs, ON_TWO_WIDTHS) {
-    race_the_sampler(COUNTER_REG(0, CONFIG), SONDE_MODE_HIGH, 0);
+    race_the_sampler(COUNTER_REG(0, CONFIG),
+                     tb_params()->plain_counters ? SONDE_MODE_OFF : SONDE_MODE_LOW, 0);
 }
 
 TB_SCENARIO(records_of_all_series_share_one_order, ON_NAMED) {
@@ -191,7 +195,7 @@ TB_SCENARIO(era_counts_disturbed_records_until_the_format_is_selected_again, ON_
 }
 
 // Two tasks, as in docs/programming.md. The total comes from the records alone.
-TB_SCENARIO(context_switch_adds_up_from_its_records, ON_EVERY) {
+TB_SCENARIO(context_switch_adds_up_from_its_records, ON_EVERY_WITH(TB_FULL_COUNTERS)) {
     enum { SLICES = 10, EVENTS = 100 };
     begin();
     lab_sum(lab.last);
@@ -212,7 +216,7 @@ TB_SCENARIO(context_switch_adds_up_from_its_records, ON_EVERY) {
     CHECK_EQ(total, SLICES * EVENTS);
 }
 
-TB_SCENARIO(slice_tells_that_its_load_overwrote_any_bit, ON_NAMED) {
+TB_SCENARIO(slice_tells_that_its_load_overwrote_any_bit, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     begin();
     copy_to(slot(1), 0, 2, 0);
     for (unsigned bit = 0; bit < 128; bit += tb_between(1, 6)) {
@@ -238,7 +242,8 @@ static bool resumes(unsigned first, unsigned count) {
     return record.resumed;
 }
 
-TB_SCENARIO(only_one_load_of_the_copys_own_counters_makes_a_slice, ON_NAMED) {
+TB_SCENARIO(only_one_load_of_the_copys_own_counters_makes_a_slice,
+            ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     begin();
     copy_to(slot(1), 0, 2, 0);
     load_from(slot(1), 0, 2);

@@ -64,11 +64,13 @@ static void check_layout(bool format_2) {
     CHECK_EQ(words[16], UINT32_MAX);
 }
 
-TB_SCENARIO(record_has_the_published_layout, ON_EVERY, .icarus = TB_SMALL) {
+TB_SCENARIO(record_has_the_published_layout, ON_EVERY_WITH(TB_FULL_COUNTERS | TB_FORMAT_1),
+            .icarus = TB_SMALL) {
     check_layout(false);
 }
 
-TB_SCENARIO(record_of_format_2_has_the_published_layout, ON_EVERY, .icarus = TB_SMALL) {
+TB_SCENARIO(record_of_format_2_has_the_published_layout, ON_EVERY_WITH(TB_FULL_COUNTERS),
+            .icarus = TB_SMALL) {
     check_layout(true);
 }
 
@@ -94,7 +96,7 @@ TB_SCENARIO(record_crosses_a_4_kib_boundary_at_any_point, ON_NAMED) {
     truth_begin(SONDE_MODE_SUM, TB_LINES_RANDOM);
     uint64_t boundary = lab.scratch + LAB_SCRATCH_BYTES / 2;
     for (unsigned before = 0; before <= lab_record_bytes(7); before += 16) {
-        copy_to(boundary - before, 2, 7);
+        copy_to(boundary - before, 1, 7);
     }
     uint32_t whole = lab_record_bytes(lab.counters);
     const uint64_t starts[] = {boundary - 16, boundary - whole + 16, lab.window_end - whole};
@@ -203,7 +205,8 @@ static void load_from(uint64_t address, unsigned first, unsigned count) {
     check_loaded_on_one_edge(first, count, before, lab_time());
 }
 
-TB_SCENARIO(load_changes_its_range_on_one_edge, ON_EVERY, .icarus = TB_SMALL) {
+TB_SCENARIO(load_changes_its_range_on_one_edge, ON_EVERY_WITH(TB_FULL_COUNTERS),
+            .icarus = TB_SMALL) {
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_RANDOM);
     load_from(lab.scratch, 0, lab.counters);
@@ -219,7 +222,7 @@ TB_SCENARIO(load_changes_its_range_on_one_edge, ON_EVERY, .icarus = TB_SMALL) {
     }
 }
 
-TB_SCENARIO(load_crosses_a_4_kib_boundary_at_any_point, ON_NAMED) {
+TB_SCENARIO(load_crosses_a_4_kib_boundary_at_any_point, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_RANDOM);
     uint64_t boundary = lab.scratch + LAB_SCRATCH_BYTES / 2;
@@ -231,7 +234,7 @@ TB_SCENARIO(load_crosses_a_4_kib_boundary_at_any_point, ON_NAMED) {
 }
 
 // A context switch and back, submitted in one go to a memory that is slow to show writes.
-TB_SCENARIO(load_sees_the_earlier_copy_of_its_fifo, ON_NAMED) {
+TB_SCENARIO(load_sees_the_earlier_copy_of_its_fifo, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     tb_random_fill(values, sizeof values);
     lab_load(0, 0, lab.counters, values);
@@ -268,13 +271,18 @@ static void check_each_series_says_loaded(bool loaded) {
 
 TB_SCENARIO(each_series_tells_of_a_load_once, ON_NAMED) {
     lab_begin();
+    check_each_series_says_loaded(false);
+    CHECK_OK(sonde_counter_clear(&lab.sonde, 1));
+    check_each_series_says_loaded(true);
+    if (lab.plain) {
+        check_each_series_says_loaded(false);
+        return;
+    }
     CHECK_OK(sonde_counter_set_threshold(&lab.sonde, 0, 5, 0));
     check_each_series_says_loaded(false);
     CHECK_OK(sonde_counter_load(&lab.sonde, lab.last, 5));
     check_each_series_says_loaded(true);
     check_each_series_says_loaded(false);
-    CHECK_OK(sonde_counter_clear(&lab.sonde, 1));
-    check_each_series_says_loaded(true);
     lab_load(lab.fifos - 1, 2, 1, values);
     check_each_series_says_loaded(true);
     check_each_series_says_loaded(false);

@@ -19,6 +19,7 @@ static enum sonde_error run(unsigned fifo, struct packet p) {
 static void check_refused(struct packet packet, enum sonde_error code) {
     unsigned fifo = tb_below(lab.fifos);
     struct tb_memory_totals before = *tb_memory_totals();
+    code = lab.plain && packet.operation == LAB_LOAD ? SONDE_ERROR_BAD_OPERATION : code;
     packet.operation |= SONDE_WITH_CLEAR;
     enum sonde_error result = run(fifo, packet);
     CHECK_MSG(result == code,
@@ -37,7 +38,7 @@ static void begin(void) {
     lab_begin();
     tb_memory_profile()->max_latency = tb_memory_profile()->min_latency = 0;
     tb_control_max_delay(0);
-    CHECK_OK(sonde_counter_load(&lab.sonde, 0, 42));
+    lab_set(0, 42);
 }
 
 static void check_next_packet_runs(void) {
@@ -102,7 +103,7 @@ TB_SCENARIO(short_period_or_impossible_ring_is_refused, ON_NAMED) {
 TB_SCENARIO(address_outside_the_window_is_refused, ON_EVERY) {
     begin();
     for (uint32_t operation = LAB_COPY; operation <= LAB_SAMPLE; operation++) {
-        const uint64_t addresses[] = {lab.window - 16, lab.window_end, lab.window_end - 16, 0,
+        const uint64_t addresses[] = {lab.lowest - 16, lab.window_end, lab.window_end - 16, 0,
                                       UINT64_MAX - 15};
         for (unsigned i = 0; i < COUNT_OF(addresses); i++) {
             check_refused((struct packet){operation, 0, 3, addresses[i], 2, 1},
@@ -110,7 +111,8 @@ TB_SCENARIO(address_outside_the_window_is_refused, ON_EVERY) {
         }
     }
     // Bits beyond the address bus count too.
-    for (unsigned bit = 21; bit < 64; bit++) {
+    for (unsigned bit = tb_params()->fixed_window_pages != 0 ? tb_address_bits() : 21; bit < 64;
+         bit++) {
         check_refused((struct packet){1 + bit % 3, 0, 1, lab.scratch ^ (uint64_t)1 << bit, 2, 1},
                       SONDE_ERROR_BAD_ADDRESS);
     }
@@ -131,14 +133,15 @@ TB_SCENARIO(record_array_and_ring_may_end_with_the_window_and_no_later, ON_NAMED
         packet.address = lab.window_end - bytes + 16;
         check_refused(packet, SONDE_ERROR_BAD_ADDRESS);
         packet.address -= 16;
-        CHECK_OK(run(0, packet));
+        bool is_absent = lab.plain && packet.operation == LAB_LOAD;
+        CHECK_ERROR(run(0, packet), is_absent ? SONDE_ERROR_BAD_OPERATION : SONDE_OK);
         CHECK_OK(sonde_sample_wait(&lab.fifo[0]));
         sonde_fifo_take_flags(&lab.fifo[0]);
     }
     check_next_packet_runs();
 }
 
-TB_SCENARIO(largest_ring_is_measured_without_overflow, ON_NAMED) {
+TB_SCENARIO(largest_ring_is_measured_without_overflow, ON_NAMED_WITH(TB_SET_WINDOW)) {
     begin();
     uint64_t bytes = 65535 * (uint64_t)lab_record_bytes(lab.counters);
     uint64_t pages = (bytes + LAB_PAGE - 1) / LAB_PAGE * LAB_PAGE;
@@ -204,7 +207,7 @@ TB_SCENARIO(error_on_any_beat_of_a_fetch_runs_nothing, ON_NAMED) {
     check_next_packet_runs();
 }
 
-TB_SCENARIO(error_on_any_value_of_a_load_changes_no_counter, ON_EVERY) {
+TB_SCENARIO(error_on_any_value_of_a_load_changes_no_counter, ON_EVERY_WITH(TB_FULL_COUNTERS)) {
     begin();
     uint64_t array = lab.scratch + LAB_PAGE - 16;
     uint64_t bytes = 8 * (uint64_t)lab.counters;

@@ -214,6 +214,7 @@ TB_SCENARIO(sampler_stops_in_any_cycle_and_restarts_from_nothing, ON_NAMED) {
 TB_SCENARIO(sampler_heeds_every_bit_of_its_period_and_length, .verilator = TB_SMALL | TB_DEFAULT,
             .needs = TB_COUNTERS) {
     begin(1, 2);
+    unsigned latest_start = lab.patience > 208 ? lab.patience : 208; // the driver's part too
     *tb_memory_profile() = tb_memory_fixed(0);
     for (unsigned bit = 2; bit < 32; bit++) {
         start(2, 1U << bit | 1, 0);
@@ -226,7 +227,7 @@ TB_SCENARIO(sampler_heeds_every_bit_of_its_period_and_length, .verilator = TB_SM
         start(1U << bit | (bit % 2 != 0 || bit > 13 ? 2 : 0), 1, 0);
         if (bit <= 13) {
             await_next();
-            CHECK_RANGE(record.head.time - before, 1U << bit, (1U << bit) + lab.patience);
+            CHECK_RANGE(record.head.time - before, 1U << bit, (1U << bit) + latest_start);
         } else {
             tb_wait(lab.patience);
             CHECK_EQ(head(), 0);

@@ -117,8 +117,8 @@ static void drain_with_a_failing_sink(uint32_t blocks) {
     CHECK_OK(sonde_trace_start(&sonde));
 
     uint64_t earlier_events = tb_events_taken();
-    tb_drive_traffic(&(struct tb_traffic){.per_mille = 200, .max_length = 8, .events = 2500});
-    while (tb_events_taken() - earlier_events < 2500) {
+    tb_drive_traffic(&(struct tb_traffic){.per_mille = 200, .max_length = 8, .events = 4000});
+    while (tb_events_taken() - earlier_events < 4000) {
         tb_wait(tb_below(300));
         RETRY(sonde_drain_trace(&drain));
         RETRY(sonde_drain_samples(&drain, &fifo));

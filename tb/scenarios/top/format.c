@@ -5,7 +5,8 @@
 
 enum { COMPRESS = SONDE_FORMAT_COMPRESS_MASK };
 
-TB_SCENARIO(reset_and_every_new_run_id_select_format_1, .verilator = TB_EVERY, .icarus = TB_SMALL) {
+TB_SCENARIO(reset_and_every_new_run_id_select_format_1, .verilator = TB_EVERY, .icarus = TB_SMALL,
+            .needs = TB_FORMAT_1) {
     bool can_compress = (tb_read(SONDE_FEATURES) & SONDE_FEATURES_COMPRESS_MASK) != 0;
     CHECK_EQ(tb_read(SONDE_FORMAT), 1);
     tb_write(SONDE_FORMAT, 2 | COMPRESS);
@@ -43,7 +44,7 @@ TB_SCENARIO(record_holds_only_in_its_own_run_and_format, ON_NAMED) {
     lab_begin();
     for (unsigned i = 0; i < 4; i++) {
         uint32_t run_id = 7 + i % 2;
-        bool format_2 = i == 1 || i == 2;
+        bool format_2 = i == 1 || i == 2 || tb_params()->no_format_1;
         tb_write(SONDE_RUN_ID, run_id);
         if (format_2) {
             tb_write(SONDE_FORMAT, 2);

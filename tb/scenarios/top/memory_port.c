@@ -36,13 +36,13 @@ static bool can_fetch(uint64_t slot) {
     return reached;
 }
 
-TB_SCENARIO(window_is_empty_after_reset, ON_EVERY, .icarus = TB_SMALL) {
+TB_SCENARIO(window_is_empty_after_reset, ON_EVERY_WITH(TB_SET_WINDOW), .icarus = TB_SMALL) {
     lab_probe();
     CHECK(!can_fetch(0));
     CHECK(!can_fetch(lab.window));
 }
 
-TB_SCENARIO(window_admits_exactly_its_pages, ON_EVERY) {
+TB_SCENARIO(window_admits_exactly_its_pages, ON_EVERY_WITH(TB_SET_WINDOW)) {
     lab_probe();
     uint64_t middle = lab.scratch + LAB_SCRATCH_BYTES / 2;
     for (uint64_t pages = 1; pages <= 3; pages++) {
@@ -73,7 +73,8 @@ static void check_bounds_are_refused(void) {
     }
 }
 
-TB_SCENARIO(locked_window_cannot_change_until_reset, .verilator = TB_NAMED) {
+TB_SCENARIO(locked_window_cannot_change_until_reset, .verilator = TB_NAMED,
+            .needs = TB_SET_WINDOW) {
     for (uint32_t enable = 0; enable < 2; enable++) {
         lab_probe();
         CHECK_OK(sonde_window_set(&lab.sonde, lab.window, LAB_PAGE));
@@ -91,7 +92,7 @@ TB_SCENARIO(locked_window_cannot_change_until_reset, .verilator = TB_NAMED) {
 }
 
 // The packet was checked against the old window, so only the check of each burst stops these.
-TB_SCENARIO(window_that_shrinks_stops_a_running_sampler_at_its_edge, ON_NAMED) {
+TB_SCENARIO(window_that_shrinks_stops_a_running_sampler_at_its_edge, ON_NAMED_WITH(TB_SET_WINDOW)) {
     lab_begin();
     uint64_t edge = lab.scratch + LAB_SCRATCH_BYTES / 2;
     struct sonde_area ring = lab_ring(edge - 64, 2, 3);
@@ -110,7 +111,7 @@ TB_SCENARIO(window_that_shrinks_stops_a_running_sampler_at_its_edge, ON_NAMED) {
 }
 
 TB_SCENARIO(trace_ring_outside_the_window_is_never_written, .verilator = TB_NAMED,
-            .needs = TB_TRACE) {
+            .needs = TB_SET_WINDOW | TB_TRACE) {
     lab_begin();
     uint64_t ring = lab.sonde.region.trace_address;
     CHECK_OK(sonde_window_set(&lab.sonde, lab.window, ring - lab.window));
@@ -204,7 +205,8 @@ static void finish_both_halves(void) {
     CHECK_OK(sonde_trace_wait(&lab.sonde));
 }
 
-TB_SCENARIO(each_half_uses_its_own_attributes_and_the_default_allocates_nothing, ON_BOTH_HALVES) {
+TB_SCENARIO(each_half_uses_its_own_attributes_and_the_default_allocates_nothing,
+            ON_NAMED_WITH(TB_TRACE | TB_SET_WINDOW)) {
     const uint32_t settings[][2] = {{0xF7F, 0x000}, {0x000, 0xF7F}, {0x523, 0xA56}};
     lab_begin();
     tb_observe(check_attributes, NULL);
@@ -219,7 +221,8 @@ TB_SCENARIO(each_half_uses_its_own_attributes_and_the_default_allocates_nothing,
 }
 
 // The protocol checker fails a burst that changes while it waits.
-TB_SCENARIO(offered_burst_outlasts_new_attributes_and_a_closed_window, ON_BOTH_HALVES) {
+TB_SCENARIO(offered_burst_outlasts_new_attributes_and_a_closed_window,
+            ON_NAMED_WITH(TB_TRACE | TB_SET_WINDOW)) {
     lab_begin();
     tb_memory_stall(TB_AR | TB_AW, UINT32_MAX);
     start_both_halves();
@@ -273,7 +276,11 @@ TB_SCENARIO(full_trace_ring_never_blocks_a_copy, ON_BOTH_HALVES) {
     } while (progress.head < (uint64_t)LAB_TRACE_BLOCKS * LAB_PAGE);
     CHECK_OK(sonde_trace_flush(&lab.sonde));
     for (unsigned fifo = 0; fifo < lab.fifos; fifo++) {
-        lab_load(fifo, lab.last, 1, &(uint64_t){fifo + 5});
+        if (lab.plain) {
+            lab_set(lab.last, fifo == 0 ? 5 : 1);
+        } else {
+            lab_load(fifo, lab.last, 1, &(uint64_t){fifo + 5});
+        }
         CHECK_EQ(lab_copy(fifo, 0, lab.counters, 0)->value[lab.last], fifo + 5);
     }
     CHECK_OK(sonde_trace_get_progress(&lab.sonde, &progress));
@@ -290,7 +297,7 @@ TB_SCENARIO(writes_in_flight_stay_within_their_limit, ON_NAMED) {
     struct sonde_sampling sampling = {.area = &ring, .period = 2, .records = limit + 3};
     CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
     tb_wait((limit + 5) * (uint64_t)(lab.sweep + 16));
-    CHECK_RANGE(tb_memory_totals()->writes_in_flight, 2, limit);
+    CHECK_RANGE(tb_memory_totals()->writes_in_flight, limit > 1 ? 2 : 1, limit);
     tb_memory_stall(TB_B, 0);
     CHECK_OK(sonde_sample_wait(&lab.fifo[0]));
     for (unsigned n = 0; n < sampling.records; n++) {

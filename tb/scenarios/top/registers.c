@@ -38,27 +38,48 @@ static uint32_t bits(int count) {
     return count <= 0 ? 0 : count >= 32 ? UINT32_MAX : (1U << count) - 1;
 }
 
-static void map_shared(const struct sonde_model_params *p, uint32_t high) {
+// A fixed window gives the upper bits of an address.
+static void add_address(const char *name, uint32_t offset, uint32_t low_bits) {
+    uint64_t writable = UINT64_MAX >> (64 - tb_address_bits());
+    add(name, offset, (uint32_t)tb_lowest_address(), low_bits & (uint32_t)writable);
+    add(name, offset + 4, (uint32_t)(tb_lowest_address() >> 32), (uint32_t)(writable >> 32));
+}
+
+#define ADDRESS(name, field) add_address(#name, SONDE_##name##_LO, SONDE_##name##_LO_##field##_MASK)
+
+static void map_window(const struct sonde_model_params *p) {
+    if (p->fixed_window_pages == 0) {
+        ADDRESS(WINDOW_FIRST, PAGE);
+        ADDRESS(WINDOW_LAST, PAGE);
+        READ_ONLY(WINDOW_CONTROL)->acting = 3;
+    } else {
+        uint64_t first = tb_lowest_address();
+        uint64_t last = first + (uint64_t)LAB_PAGE * (p->fixed_window_pages - 1);
+        const uint64_t words[] = {first, first >> 32, last, last >> 32, 3};
+        for (unsigned i = 0; i < COUNT_OF(words); i++) {
+            add("WINDOW", SONDE_WINDOW_FIRST_LO + 4 * i, (uint32_t)words[i], 0)->acting =
+                UINT32_MAX;
+        }
+    }
+    SETTING(DMA_ATTRIBUTES, p->fixed_window_pages == 0 ? 0xF7F : 0);
+    SETTING(TRACE_ATTRIBUTES, p->fixed_window_pages == 0 ? 0xF7F : 0);
+}
+
+static void map_shared(const struct sonde_model_params *p) {
     group(0, 1, 0);
     READ_ONLY(ID);
     uint32_t absent = p->no_format_1 | p->no_recorder << 3 | p->plain_counters * 0x70 |
                       (p->fixed_window_pages != 0) << 7;
     READ_ONLY(VERSION)->reset += absent != 0 ? 1 << 16 : 0;
     FIELD(RUN_ID, VALUE);
-    READ_ONLY(FORMAT)->acting = UINT32_MAX;
+    add("FORMAT", SONDE_FORMAT, p->no_format_1 ? 2 : 1, 0)->acting = UINT32_MAX;
     bool compresses = p->trace_compress != 0 && p->trace_sources != 0;
     add("FEATURES", SONDE_FEATURES, (compresses ? 0xFF : 0xFB) & ~absent, 0);
     READ_ONLY(IRQ_STATUS)->varying = SONDE_IRQ_STATUS_TRACE_MASK;
     SETTING(IRQ_ENABLE, 7 | bits((int)p->injection_fifos) << SONDE_IRQ_ENABLE_FIFO_LSB);
     add("TIME_LO", SONDE_TIME_LO, 0, 0)->varying = SONDE_TIME_LO_VALUE_MASK;
     add("TIME_HI", SONDE_TIME_HI, 0, 0)->varying = SONDE_TIME_HI_VALUE_MASK;
-    FIELD(WINDOW_FIRST_LO, PAGE);
-    SETTING(WINDOW_FIRST_HI, high);
-    FIELD(WINDOW_LAST_LO, PAGE);
-    SETTING(WINDOW_LAST_HI, high);
-    READ_ONLY(WINDOW_CONTROL)->acting = 3;
-    SETTING(DMA_ATTRIBUTES, 0xF7F);
-    SETTING(TRACE_ATTRIBUTES, 0xF7F);
+    map_window(p);
     READ_ONLY(BUS_ERROR);
     READ_ONLY(BUS_ERROR_ADDRESS_LO);
     READ_ONLY(BUS_ERROR_ADDRESS_HI);
@@ -67,19 +88,19 @@ static void map_shared(const struct sonde_model_params *p, uint32_t high) {
     SONDE_FOR_EACH_PARAM(ADD_PARAMETER)
 }
 
-static void map_trace(const struct sonde_model_params *p, uint32_t high) {
-    uint32_t blocks = bits((int)p->axi_addr_width - 12) & SONDE_TRACE_BLOCKS_VALUE_MASK;
+static void map_trace(const struct sonde_model_params *p) {
+    uint32_t blocks = bits((int)tb_address_bits() - 12) & SONDE_TRACE_BLOCKS_VALUE_MASK;
     group(0, p->trace_sources != 0, 0);
     READ_ONLY(TRACE_COMMAND)->acting = 0x3F;
     READ_ONLY(TRACE_STATUS);
     READ_ONLY(TRACE_FLAGS)->varying = SONDE_TRACE_FLAGS_WATERMARK_MASK;
     FIELD(TRACE_IRQ_ENABLE, MASK);
-    SETTING(TRACE_MODE, 15);
-    SETTING(TRACE_TRIGGERS, 0xF);
-    FIELD(TRACE_POST_BYTES, VALUE);
-    FIELD(TRACE_POST_CYCLES, VALUE);
-    FIELD(TRACE_BASE_LO, PAGE);
-    SETTING(TRACE_BASE_HI, high);
+    uint32_t recorder = p->no_recorder ? 0 : UINT32_MAX;
+    SETTING(TRACE_MODE, 8 | (recorder & 7));
+    SETTING(TRACE_TRIGGERS, recorder & 0xF);
+    SETTING(TRACE_POST_BYTES, recorder & SONDE_TRACE_POST_BYTES_VALUE_MASK);
+    SETTING(TRACE_POST_CYCLES, recorder);
+    ADDRESS(TRACE_BASE, PAGE);
     SETTING(TRACE_BLOCKS, blocks);
     SETTING(TRACE_INDEX, blocks);
     READ_ONLY(TRACE_HEAD_LO);
@@ -97,7 +118,7 @@ static void map_trace(const struct sonde_model_params *p, uint32_t high) {
     add("TRACE_TOTAL", 0, SONDE_TRACE_TOTAL_OFFERED_LO_RESET, 0);
 }
 
-static void map_counters(const struct sonde_model_params *p, uint32_t high) {
+static void map_counters(const struct sonde_model_params *p) {
     group(0, p->counters != 0, 0);
     FIELD(COUNTER_CONTROL, RUN);
     READ_ONLY(COUNTER_ALERT);
@@ -108,8 +129,7 @@ static void map_counters(const struct sonde_model_params *p, uint32_t high) {
     READ_ONLY(FIFO_STATUS);
     READ_ONLY(FIFO_FLAGS);
     FIELD(FIFO_IRQ_ENABLE, MASK);
-    FIELD(FIFO_BASE_LO, ADDRESS);
-    SETTING(FIFO_BASE_HI, high);
+    ADDRESS(FIFO_BASE, ADDRESS);
     FIELD(FIFO_SIZE, LOG2);
     READ_ONLY(FIFO_SAMPLE_STOP);
     READ_ONLY(FIFO_SAMPLE_HEAD);
@@ -121,24 +141,24 @@ static void map_counters(const struct sonde_model_params *p, uint32_t high) {
     // Registers are written in this order, so each low word is staged just before its high word.
     group(SONDE_COUNTER, p->counters, SONDE_COUNTER_STRIDE);
     READ_ONLY(COUNTER_CLEAR);
-    FIELD(COUNTER_VALUE_LO, VALUE);
-    FIELD(COUNTER_VALUE_HI, VALUE);
-    FIELD(COUNTER_THRESHOLD_LO, VALUE);
-    FIELD(COUNTER_THRESHOLD_HI, VALUE);
-    SETTING(COUNTER_FLAGS, 0xC)->varying = SONDE_COUNTER_FLAGS_GENERATION_MASK;
+    uint32_t full = p->plain_counters ? 0 : UINT32_MAX;
+    SETTING(COUNTER_VALUE_LO, full);
+    SETTING(COUNTER_VALUE_HI, full);
+    SETTING(COUNTER_THRESHOLD_LO, full);
+    SETTING(COUNTER_THRESHOLD_HI, full);
+    SETTING(COUNTER_FLAGS, full & 0xC)->varying = SONDE_COUNTER_FLAGS_GENERATION_MASK;
     uint32_t lines = bits(31 - __builtin_clz(p->events_per_counter));
     SETTING(COUNTER_CONFIG, 0xF7)->acting =
-        SONDE_COUNTER_CONFIG_LINE_MASK & ~(lines << SONDE_COUNTER_CONFIG_LINE_LSB);
+        (SONDE_COUNTER_CONFIG_LINE_MASK & ~(lines << SONDE_COUNTER_CONFIG_LINE_LSB)) | (~full & 6);
 }
 
 static void begin(void) {
     const struct sonde_model_params *params = tb_params();
-    uint32_t high = bits((int)params->axi_addr_width - 32);
     lab_probe();
     tb_inputs()->freeze = true;
-    map_shared(params, high);
-    map_trace(params, high);
-    map_counters(params, high);
+    map_shared(params);
+    map_trace(params);
+    map_counters(params);
 }
 
 // Visits the first and the last element of each register.
@@ -188,7 +208,7 @@ TB_SCENARIO(registers_have_their_reset_values, .verilator = TB_EVERY, .icarus = 
     begin();
     visit(check_reset);
     write_all(0, UINT32_MAX);
-    tb_write(SONDE_WINDOW_CONTROL, 3);
+    tb_try_write(SONDE_WINDOW_CONTROL, 3);
     tb_reset(1);
     visit(check_reset);
 }
@@ -289,7 +309,7 @@ TB_SCENARIO(reset_in_any_cycle_leaves_nothing_running, .verilator = TB_SMALL | T
         struct sonde_area ring = lab_ring(lab.scratch, lab.counters, 2);
         struct sonde_sampling sampling = {&ring, 0, 50, 0, SONDE_WITH_OVERWRITE, 0};
         CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
-        for (unsigned i = 0; i < 3; i++) {
+        for (unsigned i = 0; i < 3 && !lab.plain; i++) {
             lab_post_load(lab.fifos - 1,
                           (struct sonde_transfer){.count = lab.counters, .address = lab.scratch});
         }

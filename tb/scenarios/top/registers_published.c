@@ -23,6 +23,9 @@ static void pin_shared(void) {
     PIN(FORMAT, 0x00C), PIN(FORMAT_RESET, 1), PIN(FORMAT_VERSION_MASK, 3);
     PIN(FORMAT_COMPRESS_MASK, 0x100), PIN(FEATURES, 0x03C), PIN(FEATURES_FORMAT_1_MASK, 1);
     PIN(FEATURES_FORMAT_2_MASK, 2), PIN(FEATURES_COMPRESS_MASK, 4);
+    PIN(FEATURES_RECORDER_MASK, 8), PIN(FEATURES_ALL_MODES_MASK, 0x10);
+    PIN(FEATURES_THRESHOLDS_MASK, 0x20), PIN(FEATURES_LOADS_MASK, 0x40);
+    PIN(FEATURES_SET_WINDOW_MASK, 0x80);
 }
 
 static void pin_trace(void) {
@@ -81,5 +84,5 @@ TB_SCENARIO(published_offsets_and_fields_have_not_moved, .verilator = TB_SMALL) 
     pin_fifos();
     pin_counters();
     CHECK_EQ(tb_read(0x000), 0x444E4F53);
-    CHECK_EQ(tb_read(0x004) >> 16, 1);
+    CHECK_EQ(tb_read(0x004) >> 16, (tb_read(0x03C) & 0xF9) == 0xF9 ? 1 : 2);
 }

@@ -16,7 +16,7 @@ static uint64_t differing_at(uint64_t value, unsigned bit) {
 }
 
 static unsigned page_bits(void) {
-    return tb_params()->axi_addr_width - PAGE_BITS;
+    return tb_address_bits() - PAGE_BITS;
 }
 
 static unsigned block_bits(void) {
@@ -94,16 +94,19 @@ static void check_window_with(void (*access)(uint64_t page), unsigned rounds) {
     }
 }
 
-TB_SCENARIO(every_bit_of_the_window_bounds_a_read, ON_SMALL_AND_DEFAULT) {
+TB_SCENARIO(every_bit_of_the_window_bounds_a_read, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS | TB_TRACE | TB_SET_WINDOW) {
     check_window_with(fetch_from, 8);
 }
 
-TB_SCENARIO(every_bit_of_the_window_bounds_a_write, ON_SMALL_AND_DEFAULT) {
+TB_SCENARIO(every_bit_of_the_window_bounds_a_write, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS | TB_TRACE | TB_SET_WINDOW) {
     check_window_with(report_to, 6);
 }
 
 // The FIFO must stay inside, so the bounds are beside the record, on the side away from the FIFO.
-TB_SCENARIO(every_bit_of_the_window_bounds_a_packet, ON_SMALL_AND_DEFAULT) {
+TB_SCENARIO(every_bit_of_the_window_bounds_a_packet, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS | TB_TRACE | TB_SET_WINDOW) {
     lab_begin();
     make_haste();
     uint64_t home = lab.window >> PAGE_BITS;
@@ -126,7 +129,8 @@ TB_SCENARIO(every_bit_of_the_window_bounds_a_packet, ON_SMALL_AND_DEFAULT) {
 }
 
 // The window stays empty, so that each first burst is latched with its address.
-TB_SCENARIO(every_bit_of_the_ring_size_bounds_index_and_tail, ON_SMALL_AND_DEFAULT) {
+TB_SCENARIO(every_bit_of_the_ring_size_bounds_index_and_tail, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS | TB_TRACE | TB_SET_WINDOW) {
     lab_probe();
     make_haste();
     for (unsigned trial = 0; trial < 8 * block_bits(); trial++) {
@@ -181,7 +185,8 @@ TB_SCENARIO(no_upper_bit_of_a_trace_timer_is_lost, ON_SMALL_AND_DEFAULT) {
         tb_offer(&(struct tb_event){0});
         tb_wait(150);
         CHECK_EQ(tb_memory_totals()->write_bursts, bursts);
-        CHECK_EQ(trace_state(), 2);
+        CHECK_EQ(trace_state(),
+                 tb_params()->no_recorder ? SONDE_PHASE_RUNNING : SONDE_PHASE_TRIGGERED);
         command(SONDE_TRACE_COMMAND_STOP_MASK);
         await_idle();
     }

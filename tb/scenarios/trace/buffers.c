@@ -41,6 +41,7 @@ TRACE_SCENARIO(buffer_is_packed_without_gaps_and_unloaded_when_full, .verilator 
 }
 
 TRACE_SCENARIO(partly_filled_buffer_costs_only_its_used_bytes, .verilator = TB_EVERY) {
+    rig_without_compression();
     rig_start(RIG_ROOMY, RIG_STREAM);
     uint64_t bytes = 0;
     for (unsigned events = 1; events < at_most(rig_capacity(0), 14); events++) {
@@ -88,6 +89,7 @@ TRACE_SCENARIO(categories_that_differ_in_one_bit_never_share_a_buffer, .verilato
 
 TRACE_SCENARIO(each_new_category_evicts_one_buffer_in_rotation, .verilator = TB_EVERY,
                .applies = can_crowd_buffers) {
+    rig_without_compression();
     *tb_memory_profile() = tb_memory_fixed(0);
     rig_start(RIG_ROOMY, RIG_STREAM);
     for (unsigned category = 0; category < buffers(); category++) {
@@ -105,7 +107,8 @@ TRACE_SCENARIO(each_new_category_evicts_one_buffer_in_rotation, .verilator = TB_
     CHECK_EQ(rig_finish()->packets[SONDE_CAPTURE_FLUSHED], buffers());
 }
 
-TRACE_SCENARIO(buffers_are_evicted_ahead_of_need_only_under_pressure, .verilator = TB_NAMED) {
+TRACE_SCENARIO(buffers_are_evicted_ahead_of_need_only_under_pressure, .verilator = TB_NAMED,
+               .applies = rig_has_spare_categories) {
     *tb_memory_profile() = tb_memory_fixed(0);
     rig_start(RIG_ROOMY, RIG_STREAM);
     tb_drive_traffic(&(struct tb_traffic){.per_mille = 1000, .events = 20 * (uint64_t)buffers()});
@@ -158,6 +161,7 @@ enum { UNLOAD_CYCLES = 40 };
 TRACE_SCENARIO(buffer_is_unloaded_when_it_reaches_its_age, .verilator = TB_EVERY,
                .applies = buffer_holds_several_events) {
     static const uint32_t ages[] = {8, 16, 104, 400, 400, 400, 2728};
+    rig_without_compression();
     *tb_memory_profile() = tb_memory_fixed(0);
     rig_start(RIG_ROOMY, RIG_STREAM);
     for (unsigned n = 0; n < sizeof ages / sizeof *ages; n++) {

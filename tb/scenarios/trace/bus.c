@@ -25,8 +25,8 @@ static void note_attributes(void *seen, const struct tb_pins *pins) {
     }
 }
 
-TRACE_SCENARIO(trace_writes_carry_their_attributes_and_by_default_allocate_nothing,
-               .verilator = TB_NAMED) {
+TB_SCENARIO(trace_writes_carry_their_attributes_and_by_default_allocate_nothing,
+            .verilator = TB_NAMED, .needs = TB_TRACE | TB_SET_WINDOW) {
     enum { NORMAL_NON_CACHEABLE = 2 };
     static uint32_t seen;
     tb_observe(note_attributes, &seen);
@@ -102,8 +102,8 @@ TRACE_SCENARIO(flush_whose_report_fails_still_ends_and_the_next_accounts_for_it,
     CHECK(summary->events >= 3 && summary->events + summary->lost == 23);
 }
 
-TRACE_SCENARIO(trace_writes_nothing_through_the_empty_window_of_a_reset, .verilator = TB_EVERY,
-               .icarus = TB_SMALL) {
+TB_SCENARIO(trace_writes_nothing_through_the_empty_window_of_a_reset, .verilator = TB_EVERY,
+            .icarus = TB_SMALL, .needs = TB_TRACE | TB_SET_WINDOW) {
     tb_init(&rig);
     tb_write(SONDE_TRACE_BLOCKS, 1);
     rig_command(RIG_FLUSH);
@@ -113,7 +113,8 @@ TRACE_SCENARIO(trace_writes_nothing_through_the_empty_window_of_a_reset, .verila
 }
 
 // The guard watches the pages on either side.
-TRACE_SCENARIO(trace_skips_the_blocks_outside_a_locked_window, .verilator = TB_EVERY) {
+TB_SCENARIO(trace_skips_the_blocks_outside_a_locked_window, .verilator = TB_EVERY,
+            .needs = TB_TRACE | TB_SET_WINDOW | TB_RECORDER) {
     rig_start(4, RIG_RECORDER);
     CHECK_OK(sonde_window_set(&rig, block_address(1), 2 * RIG_BLOCK));
     sonde_window_lock(&rig);
@@ -134,7 +135,8 @@ TRACE_SCENARIO(trace_skips_the_blocks_outside_a_locked_window, .verilator = TB_E
 }
 
 // Each of the bounds in turn misses the ring by one bit, from below and from above.
-TRACE_SCENARIO(window_compares_every_address_bit, .verilator = TB_NAMED) {
+TB_SCENARIO(window_compares_every_address_bit, .verilator = TB_NAMED,
+            .needs = TB_TRACE | TB_SET_WINDOW) {
     *tb_memory_profile() = tb_memory_fixed(0);
     rig_open(1, RIG_STREAM);
     uint64_t ring = block_address(0);
@@ -152,8 +154,8 @@ TRACE_SCENARIO(window_compares_every_address_bit, .verilator = TB_NAMED) {
     }
 }
 
-TRACE_SCENARIO(closing_the_window_stops_the_writes_and_opening_it_resumes_them,
-               .verilator = TB_EVERY) {
+TB_SCENARIO(closing_the_window_stops_the_writes_and_opening_it_resumes_them, .verilator = TB_EVERY,
+            .needs = TB_TRACE | TB_SET_WINDOW) {
     rig_start(RIG_ROOMY, RIG_STREAM);
     write_past(1000);
     rig_saturate(1);
@@ -198,7 +200,7 @@ TB_SCENARIO(trace_and_dma_share_the_bus_fairly, .verilator = TB_NAMED,
     struct sonde_fifo fifo;
     *tb_memory_profile() = tb_memory_fixed(4);
     tb_memory_profile()->w_stall = 50;
-    rig_start(RIG_ROOMY, RIG_RECORDER);
+    rig_start(RIG_ROOMY, rig_best_mode());
     CHECK_OK(sonde_fifo_open(&fifo, &rig, 0));
     CHECK_OK(sonde_sample_start(&fifo, &(struct sonde_sampling){.area = &rig_samples,
                                                                 .period = 2,

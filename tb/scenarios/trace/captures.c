@@ -5,7 +5,8 @@
 #include <string.h>
 
 static void start_sampler(struct sonde_fifo *fifo) {
-    CHECK_OK(sonde_counter_configure(&rig, 0, 0, SONDE_MODE_LOW));
+    CHECK_OK(sonde_counter_configure(&rig, 0, 0, SONDE_MODE_HIGH));
+    tb_set_line(0, 1);
     CHECK_OK(sonde_counters_start(&rig));
     CHECK_OK(sonde_fifo_open(fifo, &rig, 0));
     CHECK_OK(sonde_sample_start(fifo, &(struct sonde_sampling){.area = &rig_samples,
@@ -19,7 +20,7 @@ TRACE_SCENARIO(dump_in_any_cycle_has_only_true_data_and_all_that_was_acknowledge
     struct sonde_fifo fifo;
     tb_memory_profile()->posts_writes = true;
     tb_memory_profile()->max_latency = 150;
-    rig_start(3, RIG_RECORDER);
+    rig_start(3, rig_best_mode());
     if (tb_params()->counters != 0) {
         start_sampler(&fifo);
     }
@@ -35,8 +36,8 @@ TRACE_SCENARIO(dump_in_any_cycle_has_only_true_data_and_all_that_was_acknowledge
     CHECK(events > 0 && (samples > 0 || tb_params()->counters == 0));
 }
 
-TRACE_SCENARIO(recorder_that_wrapped_many_times_keeps_its_oldest_and_newest_packet,
-               .verilator = TB_NAMED) {
+RECORDER_SCENARIO(recorder_that_wrapped_many_times_keeps_its_oldest_and_newest_packet,
+                  .verilator = TB_NAMED) {
     *tb_memory_profile() = tb_memory_fixed(8);
     for (uint32_t blocks = 2; blocks <= 3; blocks++) {
         rig_start(blocks, RIG_RECORDER);
@@ -58,7 +59,7 @@ TRACE_SCENARIO(recorder_that_wrapped_many_times_keeps_its_oldest_and_newest_pack
 TRACE_SCENARIO(earlier_run_in_the_region_is_never_decoded, .verilator = TB_NAMED) {
     static const unsigned events[] = {3000, 700, 0, 5};
     for (unsigned run = 0; run < 4; run++) {
-        rig_start(16, RIG_RECORDER);
+        rig_start(16, rig_best_mode());
         CHECK_EQ(dump_check_region(&rig)->events, 0);
         rig_offer(0, 0, 1, events[run]);
         const struct sonde_capture_summary *summary = rig_finish();
@@ -67,7 +68,7 @@ TRACE_SCENARIO(earlier_run_in_the_region_is_never_decoded, .verilator = TB_NAMED
 }
 
 // The payloads repeat this very run's sync records, headers and checksums.
-TRACE_SCENARIO(payload_that_looks_like_the_stream_stays_payload, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(payload_that_looks_like_the_stream_stays_payload, .verilator = TB_NAMED) {
     unsigned length = tb_params()->trace_payload_words;
     rig_start(2, RIG_RECORDER);
     rig_flush();

@@ -29,7 +29,7 @@ TRACE_SCENARIO(ring_settings_clear_and_start_are_refused_unless_stopped, .verila
     check_all_refused(SONDE_PHASE_RUNNING);
     tb_write(SONDE_TRACE_TRIGGERS, SONDE_BY_SOFTWARE);
     rig_command(RIG_TRIGGER);
-    check_all_refused(SONDE_PHASE_TRIGGERED);
+    check_all_refused(tb_params()->no_recorder ? SONDE_PHASE_RUNNING : SONDE_PHASE_TRIGGERED);
     rig_command(RIG_STOP);
     check_all_refused(SONDE_PHASE_STOPPING);
     rig_release();
@@ -62,7 +62,7 @@ TRACE_SCENARIO(start_continues_the_stream_and_clear_begins_a_new_one, .verilator
 }
 
 TRACE_SCENARIO(clear_zeroes_every_total_while_sources_offer, .verilator = TB_EVERY) {
-    rig_start(RIG_ROOMY, RIG_RECORDER);
+    rig_start(RIG_ROOMY, rig_best_mode());
     tb_write(SONDE_TRACE_SOURCE_DROP, UINT32_MAX);
     tb_drive_traffic(&(struct tb_traffic){
         .per_mille = 1000, .max_length = SONDE_PIN_PAYLOAD_WORDS, .bad_per_mille = 200});
@@ -156,21 +156,22 @@ static void check_interrupt(uint32_t flag) {
 }
 
 TRACE_SCENARIO(each_trace_flag_is_sticky_interrupts_and_is_cleared_alone, .verilator = TB_EVERY) {
+    uint32_t triggered = tb_params()->no_recorder ? 0 : SONDE_TRACE_TRIGGERED;
     rig_start(RIG_ROOMY, RIG_STREAM);
     tb_write(SONDE_IRQ_ENABLE, SONDE_ON_TRACE);
     rig_flush();
     CHECK_EQ(rig_flags(), SONDE_TRACE_FLUSHED);
     tb_write(SONDE_TRACE_TRIGGERS, SONDE_BY_SOFTWARE);
     rig_command(RIG_TRIGGER);
-    CHECK_EQ(rig_flags(), SONDE_TRACE_FLUSHED | SONDE_TRACE_TRIGGERED);
+    CHECK_EQ(rig_flags(), SONDE_TRACE_FLUSHED | triggered);
     rig_jam();
     tb_write(SONDE_TRACE_SOURCE_DROP, 1);
     rig_release();
-    CHECK_EQ(rig_flags(), SONDE_TRACE_FLUSHED | SONDE_TRACE_TRIGGERED | SONDE_TRACE_DROPPED);
+    CHECK_EQ(rig_flags(), SONDE_TRACE_FLUSHED | triggered | SONDE_TRACE_DROPPED);
     rig_finish();
-    uint32_t flags =
-        SONDE_TRACE_FLUSHED | SONDE_TRACE_TRIGGERED | SONDE_TRACE_ENDED | SONDE_TRACE_DROPPED;
-    for (uint32_t flag = 1; flags != 0; flags -= flag, flag *= 2) {
+    uint32_t flags = SONDE_TRACE_FLUSHED | triggered | SONDE_TRACE_ENDED | SONDE_TRACE_DROPPED;
+    for (uint32_t flag = 0; flags != 0; flags -= flag) {
+        flag = flags & -flags;
         tb_write(SONDE_TRACE_FLAGS, ~flags);
         CHECK_EQ(rig_flags(), flags);
         check_interrupt(flag);
@@ -218,7 +219,7 @@ TRACE_SCENARIO(idle_is_low_from_an_event_until_memory_has_it, .verilator = TB_EV
 
 TRACE_SCENARIO(reset_in_any_cycle_leaves_a_trace_that_starts_afresh, .verilator = TB_EVERY) {
     for (unsigned round = 0; round < tb_scaled(12); round++) {
-        rig_start(2, round % 2 ? RIG_RECORDER : RIG_STREAM);
+        rig_start(2, round % 2 ? rig_best_mode() : RIG_STREAM);
         tb_write(SONDE_TRACE_SOURCE_DROP, (uint32_t)tb_random());
         tb_write(SONDE_TRACE_TRIGGERS, SONDE_BY_ERROR);
         rig_saturate(0);

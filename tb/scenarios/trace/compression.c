@@ -79,7 +79,7 @@ COMPRESSION(shortest_compressed_packets_cross_blocks, .needs = TB_TRACE) {
     }
     CHECK_EQ(rig_finish()->events, count);
     CHECK(witness_packets() > count / 2);
-    CHECK(stored_words() <= 3 * witness_packets());
+    CHECK_RANGE(stored_words(), 0, 3 * witness_packets());
 }
 
 static uint64_t words_of_a_loop(enum sonde_format format) {

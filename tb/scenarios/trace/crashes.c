@@ -52,8 +52,8 @@ static const struct sonde_capture_summary *await_stop(void) {
     return summary;
 }
 
-TRACE_SCENARIO(recorder_keeps_the_events_before_its_trigger_however_slow_memory_is,
-               .verilator = TB_EVERY, .icarus = TB_SMALL) {
+RECORDER_SCENARIO(recorder_keeps_the_events_before_its_trigger_however_slow_memory_is,
+                  .verilator = TB_EVERY, .icarus = TB_SMALL) {
     unsigned depth = tb_params()->trace_queue_depth;
     for (unsigned round = 0; round < 2 + tb_scaled(10); round++) {
         unsigned sources = round % 2 ? tb_params()->trace_sources : 1;
@@ -76,8 +76,8 @@ TRACE_SCENARIO(recorder_keeps_the_events_before_its_trigger_however_slow_memory_
 }
 
 // The trigger meets each phase of an overflow: its start, its replay, and the start of the next.
-TRACE_SCENARIO(recorder_keeps_the_events_before_its_trigger_while_memory_comes_and_goes,
-               .verilator = TB_EVERY) {
+RECORDER_SCENARIO(recorder_keeps_the_events_before_its_trigger_while_memory_comes_and_goes,
+                  .verilator = TB_EVERY) {
     unsigned depth = tb_params()->trace_queue_depth;
     for (unsigned round = 0; round < tb_scaled(20); round++) {
         open_recorder(UINT16_MAX, tb_below(200));
@@ -96,8 +96,8 @@ TRACE_SCENARIO(recorder_keeps_the_events_before_its_trigger_while_memory_comes_a
     }
 }
 
-TRACE_SCENARIO(stalling_source_loses_nothing_while_older_events_give_way, .verilator = TB_EVERY,
-               .applies = rig_has_two_sources) {
+RECORDER_SCENARIO(stalling_source_loses_nothing_while_older_events_give_way, .verilator = TB_EVERY,
+                  .applies = rig_has_two_sources) {
     unsigned depth = tb_params()->trace_queue_depth;
     unsigned stalled = 3 * depth + 5;
     open_recorder(1, SONDE_NO_LIMIT);
@@ -118,7 +118,7 @@ TRACE_SCENARIO(stalling_source_loses_nothing_while_older_events_give_way, .veril
     CHECK(rig_totals(0).dropped != 0 && rig_totals(1).dropped == 0);
 }
 
-TRACE_SCENARIO(events_keep_their_time_when_a_change_of_epoch_gives_way, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(events_keep_their_time_when_a_change_of_epoch_gives_way, .verilator = TB_NAMED) {
     open_recorder(1, 0);
     tb_wait(0x10000 - (rig_time() + 2 * (uint64_t)flood()) % 0x10000);
     tb_memory_stall(TB_ALL_CHANNELS, FOREVER);
@@ -129,7 +129,8 @@ TRACE_SCENARIO(events_keep_their_time_when_a_change_of_epoch_gives_way, .verilat
     CHECK_EQ(summary->last_time >> 16, (summary->first_time >> 16) + 1);
 }
 
-TRACE_SCENARIO(format_1_recorder_still_drops_the_newest_events, .verilator = TB_SMALL) {
+TB_SCENARIO(format_1_recorder_still_drops_the_newest_events, .verilator = TB_SMALL,
+            .needs = TB_TRACE | TB_RECORDER | TB_FORMAT_1) {
     tb_choose_format(SONDE_FORMAT_1);
     rig_start(RIG_ROOMY, RIG_RECORDER);
     tb_write(SONDE_TRACE_SOURCE_DROP, 1);

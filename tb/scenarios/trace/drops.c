@@ -80,7 +80,7 @@ TRACE_SCENARIO(drops_at_the_very_start_and_end_of_a_run_are_counted, .verilator 
 
 TRACE_SCENARIO(reports_of_steady_drops_keep_their_distance, .verilator = TB_SMALL | TB_DEFAULT) {
     *tb_memory_profile() = tb_memory_fixed(2);
-    rig_start(RIG_ROOMY, RIG_RECORDER);
+    rig_start(RIG_ROOMY, rig_best_mode());
     tb_write(SONDE_TRACE_SOURCE_DROP, UINT32_MAX);
     rig_saturate(2);
     tb_wait((uint64_t)4 * REPORT_SPACING);
@@ -121,7 +121,7 @@ TRACE_SCENARIO(totals_count_at_full_rate_and_carry, .verilator = TB_SMALL) {
 }
 
 // All five ways to go missing, at once.
-TRACE_SCENARIO(capture_alone_accounts_for_every_offered_event, .verilator = TB_EVERY) {
+RECORDER_SCENARIO(capture_alone_accounts_for_every_offered_event, .verilator = TB_EVERY) {
     rig_start(4, RIG_RECORDER);
     tb_write(SONDE_TRACE_SOURCE_DROP, UINT32_MAX);
     tb_drive_traffic(&(struct tb_traffic){

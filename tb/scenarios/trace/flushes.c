@@ -81,7 +81,7 @@ TRACE_SCENARIO(flush_covers_events_that_are_still_queued, .verilator = TB_EVERY)
 }
 
 TRACE_SCENARIO(flush_ends_while_sources_stay_saturated, .verilator = TB_EVERY) {
-    rig_start(RIG_ROOMY, RIG_RECORDER);
+    rig_start(RIG_ROOMY, rig_best_mode());
     rig_saturate(0);
     for (unsigned round = 0; round < 3; round++) {
         tb_wait(tb_below(300));

@@ -61,8 +61,8 @@ static uint32_t next_cause(uint32_t cause) {
     return 2 * cause == SONDE_BY_COUNTER && tb_params()->counters == 0 ? 4 * cause : 2 * cause;
 }
 
-TRACE_SCENARIO(each_trigger_stops_the_recorder_and_is_recorded, .verilator = TB_EVERY,
-               .icarus = TB_SMALL) {
+RECORDER_SCENARIO(each_trigger_stops_the_recorder_and_is_recorded, .verilator = TB_EVERY,
+                  .icarus = TB_SMALL) {
     for (uint32_t cause = 1; cause < ALL_TRIGGERS; cause = next_cause(cause)) {
         arm(RIG_RECORDER, cause, SONDE_NO_LIMIT, 0);
         rig_offer(0, 0, 1, 5);
@@ -77,7 +77,7 @@ TRACE_SCENARIO(each_trigger_stops_the_recorder_and_is_recorded, .verilator = TB_
     }
 }
 
-TRACE_SCENARIO(trigger_that_is_not_enabled_does_nothing, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(trigger_that_is_not_enabled_does_nothing, .verilator = TB_NAMED) {
     for (uint32_t cause = 1; cause < ALL_TRIGGERS; cause = next_cause(cause)) {
         arm(RIG_RECORDER, ALL_TRIGGERS - cause, 0, 0);
         fire(cause);
@@ -87,7 +87,7 @@ TRACE_SCENARIO(trigger_that_is_not_enabled_does_nothing, .verilator = TB_NAMED) 
     }
 }
 
-TRACE_SCENARIO(trigger_needs_a_rising_edge_while_the_trace_runs, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(trigger_needs_a_rising_edge_while_the_trace_runs, .verilator = TB_NAMED) {
     arm(RIG_RECORDER, ALL_TRIGGERS, 0, 0);
     rig_finish();
     fire(SONDE_BY_SOFTWARE);
@@ -102,7 +102,7 @@ TRACE_SCENARIO(trigger_needs_a_rising_edge_while_the_trace_runs, .verilator = TB
     CHECK_EQ(await_stop()->report.causes >> CAUSE_LSB, SONDE_BY_INPUT | SONDE_BY_ERROR);
 }
 
-TRACE_SCENARIO(only_the_first_trigger_after_each_start_counts, .verilator = TB_EVERY) {
+RECORDER_SCENARIO(only_the_first_trigger_after_each_start_counts, .verilator = TB_EVERY) {
     arm(RIG_RECORDER, ALL_TRIGGERS, SONDE_NO_LIMIT, 200);
     for (unsigned run = 1; run <= 6; run++) {
         uint32_t first = run % 2 ? SONDE_BY_INPUT : SONDE_BY_ERROR;
@@ -134,7 +134,7 @@ static uint64_t cycles_until_stop(uint32_t bytes, uint32_t cycles) {
     return all->offered - all->filtered;
 }
 
-TRACE_SCENARIO(recorder_stops_so_many_cycles_after_its_trigger, .verilator = TB_EVERY) {
+RECORDER_SCENARIO(recorder_stops_so_many_cycles_after_its_trigger, .verilator = TB_EVERY) {
     static const uint32_t limits[] = {0, 1, 2, 7, 15, 16, 17, 255, 256, 1365};
     for (unsigned i = 0; i < sizeof limits / sizeof *limits; i++) {
         CHECK_RANGE(cycles_until_stop(i % 2 ? SONDE_NO_LIMIT : 1 << 20, limits[i]), limits[i],
@@ -149,7 +149,7 @@ static void note_beats_while_on(void *beats, const struct tb_pins *pins) {
     }
 }
 
-TRACE_SCENARIO(recorder_stops_so_many_bytes_after_its_trigger, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(recorder_stops_so_many_bytes_after_its_trigger, .verilator = TB_NAMED) {
     static const uint32_t limits[] = {0, 16, 256, 1008, 4096, 10912};
     uint64_t beat = tb_params()->axi_data_width / 8;
     static uint64_t beats_at_stop;
@@ -169,12 +169,13 @@ TRACE_SCENARIO(recorder_stops_so_many_bytes_after_its_trigger, .verilator = TB_N
     }
 }
 
-TRACE_SCENARIO(recorder_stops_at_whichever_limit_comes_first, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(recorder_stops_at_whichever_limit_comes_first, .verilator = TB_NAMED) {
+    rig_without_compression();
     CHECK_RANGE(cycles_until_stop(8000, 100), 100, 100 + LATE + 1);
     CHECK_RANGE(cycles_until_stop(1600, 5000), 100, 1000);
 }
 
-TRACE_SCENARIO(recorder_heeds_every_bit_of_its_limits_or_has_none, .verilator = TB_SMALL) {
+RECORDER_SCENARIO(recorder_heeds_every_bit_of_its_limits_or_has_none, .verilator = TB_SMALL) {
     for (unsigned bit = 12; bit <= 32; bit++) {
         uint32_t limit = bit < 32 ? 1U << bit | 16 : SONDE_NO_LIMIT;
         arm(RIG_RECORDER, SONDE_BY_INPUT, limit, limit);
@@ -193,7 +194,7 @@ TRACE_SCENARIO(recorder_heeds_every_bit_of_its_limits_or_has_none, .verilator = 
     }
 }
 
-TRACE_SCENARIO(trigger_survives_when_the_ring_wraps_after_it, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(trigger_survives_when_the_ring_wraps_after_it, .verilator = TB_NAMED) {
     arm(RIG_RECORDER, SONDE_BY_INPUT, 6 * RIG_BLOCK, SONDE_NO_LIMIT);
     rig_saturate(0);
     struct times when = fire(SONDE_BY_INPUT);
@@ -203,7 +204,7 @@ TRACE_SCENARIO(trigger_survives_when_the_ring_wraps_after_it, .verilator = TB_NA
     CHECK_EQ(summary->report.causes >> CAUSE_LSB, SONDE_BY_INPUT);
 }
 
-TRACE_SCENARIO(trigger_in_stream_mode_is_reported_and_stops_nothing, .verilator = TB_EVERY) {
+RECORDER_SCENARIO(trigger_in_stream_mode_is_reported_and_stops_nothing, .verilator = TB_EVERY) {
     arm(RIG_STREAM, SONDE_BY_INPUT, 0, 0);
     rig_offer(0, 0, 0, 1);
     struct times when = fire(SONDE_BY_INPUT);
@@ -219,7 +220,7 @@ TRACE_SCENARIO(trigger_in_stream_mode_is_reported_and_stops_nothing, .verilator 
     CHECK_EQ(causes_in_status(), 0);
 }
 
-TRACE_SCENARIO(driver_fires_the_software_trigger, .verilator = TB_SMALL) {
+RECORDER_SCENARIO(driver_fires_the_software_trigger, .verilator = TB_SMALL) {
     arm(RIG_RECORDER, SONDE_BY_SOFTWARE, SONDE_NO_LIMIT, 0);
     CHECK_OK(sonde_trace_trigger(&rig));
     CHECK_EQ(await_stop()->report.causes >> CAUSE_LSB, SONDE_BY_SOFTWARE);

@@ -30,8 +30,9 @@ TRACE_SCENARIO(stream_begins_a_block_only_when_it_has_been_read, .verilator = TB
 // Aged packets of one event each divide two blocks evenly, at every bus width.
 TRACE_SCENARIO(data_that_fills_the_ring_exactly_causes_no_further_burst, .verilator = TB_NAMED) {
     unsigned packets = (unsigned)(2 * (RIG_BLOCK - RIG_SYNC)) / rig_packet_bytes(4);
+    rig_without_compression();
     *tb_memory_profile() = tb_memory_fixed(1);
-    for (enum rig_mode mode = RIG_STREAM; mode <= RIG_RECORDER; mode++) {
+    for (enum rig_mode mode = RIG_STREAM; mode <= rig_best_mode(); mode++) {
         uint64_t beats = tb_memory_totals()->write_beats;
         rig_start(2, mode);
         CHECK_OK(sonde_trace_set_age(&rig, 8));
@@ -51,7 +52,7 @@ TRACE_SCENARIO(data_that_fills_the_ring_exactly_causes_no_further_burst, .verila
     }
 }
 
-TRACE_SCENARIO(packets_and_reports_cross_blocks_and_the_end_of_the_ring, .verilator = TB_EVERY) {
+RECORDER_SCENARIO(packets_and_reports_cross_blocks_and_the_end_of_the_ring, .verilator = TB_EVERY) {
     *tb_memory_profile() = tb_memory_fixed(2);
     rig_open_layout(
         (struct sonde_layout){.trace_blocks = 3, .trace_first_block = 2, .recorder = true});
@@ -99,7 +100,7 @@ static void split_a_packet(enum scoreboard_reason reason) {
     CHECK(rig_finish()->overwritten > 0);
 }
 
-TRACE_SCENARIO(partly_filled_buffers_cross_blocks_of_a_wrapped_recorder, .verilator = TB_SMALL) {
+RECORDER_SCENARIO(partly_filled_buffers_cross_blocks_of_a_wrapped_recorder, .verilator = TB_SMALL) {
     *tb_memory_profile() = tb_memory_fixed(2);
     split_a_packet(SCOREBOARD_AGED);
     split_a_packet(SCOREBOARD_ERROR);
@@ -137,14 +138,14 @@ TRACE_SCENARIO(watermark_is_high_while_that_many_whole_blocks_are_unread, .veril
         }
     }
     tb_write(SONDE_TRACE_TAIL, 1);
-    for (unsigned bit = 2; bit < 31 && bit < tb_params()->axi_addr_width - 12; bit++) {
+    for (unsigned bit = 2; bit < 31 && bit < tb_address_bits() - 12; bit++) {
         tb_write(SONDE_TRACE_WATERMARK, 1U << bit | 1);
         tb_wait(8);
         CHECK(!above_watermark());
     }
 }
 
-TRACE_SCENARIO(recorder_heeds_neither_tail_nor_watermark, .verilator = TB_NAMED) {
+RECORDER_SCENARIO(recorder_heeds_neither_tail_nor_watermark, .verilator = TB_NAMED) {
     rig_start(2, RIG_RECORDER);
     tb_write(SONDE_TRACE_WATERMARK, 1);
     tb_write(SONDE_TRACE_TAIL, 1000);
@@ -160,7 +161,7 @@ TRACE_SCENARIO(tail_beyond_the_head_stalls_the_trace_until_it_is_corrected, .ver
     rig_start(2, RIG_STREAM);
     rig_saturate(1);
     rig_settle();
-    for (unsigned bit = 2; bit < 32 && bit <= tb_params()->axi_addr_width - 12; bit++) {
+    for (unsigned bit = 2; bit < 32 && bit <= tb_address_bits() - 12; bit++) {
         tb_write(SONDE_TRACE_TAIL, 1U << bit | 1);
         tb_wait(40);
         CHECK_EQ(tb_memory_totals()->write_beats * tb_params()->axi_data_width / 8, 2 * RIG_BLOCK);
@@ -176,7 +177,7 @@ TRACE_SCENARIO(tail_beyond_the_head_stalls_the_trace_until_it_is_corrected, .ver
 
 TRACE_SCENARIO(index_outside_the_ring_becomes_zero, .verilator = TB_EVERY & ~TB_LARGE) {
     enum { BLOCKS = 5 };
-    for (unsigned bit = 2; bit < 31 && bit < tb_params()->axi_addr_width - 12; bit++) {
+    for (unsigned bit = 2; bit < 31 && bit < tb_address_bits() - 12; bit++) {
         rig_open(BLOCKS, RIG_STREAM);
         tb_write(SONDE_TRACE_INDEX, 1U << bit | 1);
         rig_flush();
@@ -218,7 +219,8 @@ TRACE_SCENARIO(ring_may_exceed_4_gib, .verilator = TB_DEFAULT | TB_LARGE,
 
 // Headers of one length in beats agree in bits 11:2, so no header can make up for a difference
 // there.
-TRACE_SCENARIO(driver_makes_a_ring_whose_laps_no_header_can_confuse, .verilator = TB_SMALL) {
+TB_SCENARIO(driver_makes_a_ring_whose_laps_no_header_can_confuse, .verilator = TB_SMALL,
+            .needs = TB_TRACE | TB_FORMAT_1 | TB_SET_WINDOW) {
     static const uint32_t multiples[] = {4096, 3 * 4096, 65536};
     tb_choose_format(SONDE_FORMAT_1);
     tb_control_max_delay(0);
@@ -242,7 +244,8 @@ TRACE_SCENARIO(driver_makes_a_ring_whose_laps_no_header_can_confuse, .verilator 
 }
 
 // Nothing is mapped there, so the bursts fail, but the scoreboard checks each address.
-TRACE_SCENARIO(ring_addresses_carry_through_every_bit, .verilator = TB_NAMED) {
+TB_SCENARIO(ring_addresses_carry_through_every_bit, .verilator = TB_NAMED,
+            .needs = TB_TRACE | TB_SET_WINDOW | TB_RECORDER) {
     unsigned width = tb_params()->axi_addr_width;
     *tb_memory_profile() = tb_memory_fixed(0);
     rig_open(4, RIG_RECORDER);

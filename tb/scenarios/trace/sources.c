@@ -36,7 +36,8 @@ TRACE_SCENARIO(event_keeps_its_fields_and_the_cycle_of_its_handshake, .verilator
 }
 
 // The events fit every named configuration, and are the same in each.
-TRACE_SCENARIO(every_bus_width_decodes_to_the_same_events, .verilator = TB_NAMED) {
+TRACE_SCENARIO(every_bus_width_decodes_to_the_same_events, .verilator = TB_NAMED & ~TB_TINY,
+               .applies = rig_has_two_sources) {
     enum { EVENTS = 600, SPACING = 16 };
     *tb_memory_profile() = tb_memory_fixed(4);
     rig_start(RIG_ROOMY, RIG_STREAM);

@@ -36,7 +36,8 @@ TRACE_SCENARIO(time_is_exact_after_one_wrap_and_after_several, .verilator = TB_S
 }
 
 // The queues hold events of three epochs when memory comes back.
-TRACE_SCENARIO(time_is_exact_when_events_wait_in_their_queues_across_wraps, .verilator = TB_SMALL) {
+TRACE_SCENARIO(time_is_exact_when_events_wait_in_their_queues_across_wraps, .verilator = TB_SMALL,
+               .applies = rig_has_two_sources) {
     rig_start(RIG_ROOMY, RIG_STREAM);
     rig_jam();
     uint64_t first = rig_time();
