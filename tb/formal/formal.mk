@@ -6,12 +6,12 @@ FORMAL_DATA := write_data 'induction 2 3' 'bmc3 -g -F 40' sonde_bus_seal
 FORMAL_RECORDS := records 'induction 2 4' 'bmc3 -g -F 70' sonde_ram
 FORMAL_SNAPSHOTS := snapshots 'induction 28 8' 'bmc3 -g -F 80'
 FORMAL_TIMER := timer 'induction 1 1' 'bmc3 -F 20'
-FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 250 -W 16 -R 1 -S 0 -B 8'
+FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 400 -W 16 -R 1 -S 0 -B 8'
 
 FORMAL_control_port := control_port 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_top := top 'scleanup; scorr; pdr' 'bmc3 -F 20' sonde_ram
 # PDR cannot learn the window's comparators, which `scorr` settles by induction.
-FORMAL_addresses := addresses 'scorr -F 3 -C 10000; pdr' 'bmc3 -F 20' sonde_bus_answer sonde_bus_seal
+FORMAL_addresses := addresses 'scorr -F 2 -C 100000; dc2; scorr -F 6 -C 100000; pdr' 'bmc3 -F 20' sonde_bus_answer sonde_bus_seal
 FORMAL_write_data := $(FORMAL_DATA)
 FORMAL_wide_write_data := $(FORMAL_DATA) AXI_DATA_WIDTH=128 SPLIT_RECORDS=1
 FORMAL_checksums := checksums 'induction 1 1' 'bmc3 -g -F 12'
@@ -27,9 +27,26 @@ FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
 FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)
 FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
+FORMAL_coding := coding 'induction 1 1' 'bmc3 -g -F 16'
+FORMAL_joining := joining 'induction 1 1' 'bmc3 -g -F 20'
+FORMAL_storing := storing 'scorr; pdr' 'bmc3 -g -F 30'
+FORMAL_line_crossing := line_crossing 'scorr; pdr' 'bmc3 -g -F 80' several-clocks
+FORMAL_trace_crossing := trace_crossing 'scorr; pdr' 'bmc3 -g -F 80' several-clocks sonde_line_crossing
+FORMAL_apb := apb 'scorr; pdr' 'bmc3 -F 20'
+FORMAL_wishbone := wishbone 'scorr; pdr' 'bmc3 -F 20'
+FORMAL_classic_wishbone := $(FORMAL_wishbone) CLASSIC=1
+FORMAL_stimulus := stimulus 'scorr; pdr' 'bmc3 -F 40'
+FORMAL_wishbone_stimulus := wishbone_stimulus 'scorr; pdr' 'bmc3 -F 40'
+FORMAL_wishbone_master := wishbone_master 'scorr; pdr' 'bmc3 -F 40'
+FORMAL_pipelined_master := $(FORMAL_wishbone_master) PIPELINED=1
+FORMAL_pc_sampler := pc_sampler 'scorr; pdr' 'bmc3 -F 20'
+FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 
-QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer
-ALL_PROOFS := $(QUICK_PROOFS) top wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
+ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
+  pipelined_master pc_sampler latency_page
+QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer \
+  $(ADAPTER_PROOFS)
+ALL_PROOFS := $(QUICK_PROOFS) coding joining storing line_crossing trace_crossing top wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 
 $(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))

@@ -94,6 +94,7 @@ class Design:
     parameters: tuple[str, ...]
     free_modules: tuple[str, ...]
     unproved: tuple[str, ...]
+    several_clocks: bool
 
     @property
     def rtl(self) -> Path:
@@ -105,6 +106,7 @@ class Design:
 
     def reading(self) -> list[str]:
         files = (self.rtl / "sonde.f").read_text().split()
+        files += [f"adapters/{path.name}" for path in sorted(self.rtl.glob("adapters/*.v"))]
         parts = [*sorted(HERE.glob("rules/*.sv")), *sorted(HERE.glob("invariants/*.sv"))]
         read = f"read_verilog -defer -formal {DEFINES} -I{self.rtl}"
         changes = "".join(f" -chparam {each.replace('=', ' ')}" for each in self.parameters)
@@ -124,6 +126,7 @@ class Design:
             *(f"select -assert-any c:{label}; delete c:{label}" for label in self.unproved),
             *(f"select -assert-any t:*{name}*; cutpoint t:*{name}*" for name in self.free_modules),
             "flatten; memory_collect; memory_map",
+            *([f"techmap -map {HERE}/clock_as_enable.v"] if self.several_clocks else []),
             f"dump -o {stem}.wires w:* w:$* %d",
             f"exec -expect-return 0 -- {sys.executable} {HERE}/peeks.py {stem}.wires {stem}.ys",
             f"script {stem}.ys",

@@ -7,6 +7,7 @@ module sonde_pool_invariants #(
 ) (
     input wire clk,
     input wire dye_pooled,
+    input wire [31:0] read_whole,
     input wire [7:0] dyed_buffer,
     input wire [7:0] dyed_word,
     input wire [7:0] dyed_words,
@@ -24,76 +25,66 @@ module sonde_pool_invariants #(
   (* peek = "u_trace.u_pool.g_lane[].u_ram.memory[]" *) wire [32*POOL_WORDS-1:0] rams;
   (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*32-1:0] write_data_q;
   (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*ROW_BITS-1:0] write_row_q;
-  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*(WORD_BITS-LANE_BITS)-1:0] row_q;
-  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*WORDS-1:0] pick_q;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*ROW_BITS-1:0] row;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES*32-1:0] word;
+  (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES-1:0] writes;
   (* peek = "u_trace.u_pool.g_lane[].*" *) wire [LANES-1:0] write_q;
-  (* peek = "u_trace.u_pool.*" *) wire [32*WORDS-1:0] words;
+  (* peek = "u_trace.u_pool.*" *) wire [$clog2(WORDS/LANES+2)-1:0] rows_q;
   (* peek = "u_trace.u_pool.*" *) wire [32*PAYLOAD_WORDS-1:0] payload;
-  (* peek = "u_trace.u_pool.*" *) wire [WORDS-1:0] present_q, unwritten_q, new_words;
-  (* peek = "u_trace.u_pool.*" *) wire [BUFFER_BITS-1:0] place_buffer, closing_buffer;
+  (* peek = "u_trace.u_pool.*" *) wire [WORDS-1:0] unwritten_q, first_q;
+  (* peek = "u_trace.u_pool.*" *) wire [BUFFER_BITS-1:0] place_buffer;
   (* peek = "u_trace.u_pool.*" *) wire [WORD_BITS-1:0] place_word;
   (* peek = "u_trace.u_pool.*" *) wire [LENGTH_BITS-1:0] place_length;
   (* peek = "u_trace.u_pool.*" *) wire [7:0] place_id;
-  (* peek = "u_trace.u_pool.*" *) wire place_ready, reporting_q, place_event, place_timed;
+  (* peek = "u_trace.u_pool.*" *) wire place_ready, coming_timed;
+  (* peek = "u_trace.u_packer.*" *) wire place_event;
   (* peek = "u_trace.u_packer.g_buffer[].u_buffer.*" *)
   wire [BUFFERS*(CHANNEL_BITS+1)-1:0] category;
   (* peek = "u_trace.u_packer.g_buffer[].words" *) wire [BUFFERS*WORD_BITS-1:0] lengths;
-  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, unloaded;
+  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used;
 
-  // The next of `words` that the pool writes, and its place in the buffer.
-  reg [3:0] index_q;
-  reg [WORD_BITS-1:0] word_q;
+  // How many words of the order's entries have been written, and the next one's place.
+  reg timed_q;
 
-  always @(posedge clk)
-    if (place_ready) {index_q, word_q} <= {place_timed ? 4'd0 : 4'd2, place_word};
-    else if (!reporting_q) {index_q, word_q} <= {index_q + 4'(LANES), word_q + WORD_BITS'(LANES)};
+  always @(posedge clk) if (place_ready) timed_q <= coming_timed;
 
-  wire [LANES-1:0] lane_right;
-
-  for (genvar l = 0; l < LANES; l++) begin : g_lane
-    localparam integer BITS = WORD_BITS - LANE_BITS;
-    wire [WORD_BITS-1:0] distance = l - word_q & LANES - 1, word = word_q + distance;
-    assign lane_right[l] = pick_q[l*WORDS+:WORDS] == WORDS'(1 << index_q + distance) &&
-        row_q[l*BITS+:BITS] == word >> LANE_BITS;
-  end
-
-  wire [MAP-1:0] pool_map = unwritten_q << {closing_buffer, word_q};
-  wire [MAP-1:0] place_map = new_words << {place_buffer, place_word};
+  wire [3:0] done = rows_q * LANES;
+  wire [WORD_BITS-1:0] next_word = place_word + done;
+  wire [WORDS-1:0] all_words = (1 << place_length + (timed_q ? 3 : 1)) - 1;
+  wire [MAP-1:0] order_map = MAP'(unwritten_q) << {place_buffer, next_word};
   wire [MAP-1:0] in_use;
   wire [1:0] dye_right;
 
   for (genvar b = 0; b < BUFFERS; b++) begin : g_buffer
     wire [WORD_BITS-1:0] length = lengths[b*WORD_BITS+:WORD_BITS];
-    assign in_use[b*BUFFER_WORDS+:BUFFER_WORDS] = used[b] && !unloaded[b] ? ~('1 << length | 1) : 0;
+    assign
+        in_use[b*BUFFER_WORDS+:BUFFER_WORDS] = used[b] && !read_whole[b] ? ~('1 << length | 1) : 0;
   end
 
   // Dye 0 is that of the id, and dye 1 that of the payload.
-  function automatic [1:0] dyes(input reg [31:0] word);
-    dyes = {word[PAYLOAD_DYE], word[ID_DYE] && !word[31]};
+  function automatic [1:0] dyes(input reg [31:0] entry);
+    dyes = {entry[PAYLOAD_DYE], entry[ID_DYE] && !entry[31]};
   endfunction
 
   for (genvar d = 0; d < 2; d++) begin : g_dye
     wire [MAP-1:0] written;
-    wire [WORDS-1:0] in_pool;
     wire [PAYLOAD_WORDS:0] in_place;
 
     for (genvar a = 0; a < MAP; a++) begin : g_word
       localparam integer L = a % LANES, ROW = a / LANES;
       wire writing = write_q[L] && write_row_q[L*ROW_BITS+:ROW_BITS] == ROW;
-      assign written[a] = dyes(writing ? write_data_q[32*L+:32] : rams[32*(L*ROWS+ROW)+:32]) >> d;
-    end
-    for (genvar w = 0; w < WORDS; w++) begin : g_in_pool
-      assign in_pool[w] = dyes(words[32*w+:32]) >> d;
+      wire picked = DELAY != 0 && writes[L] && row[L*ROW_BITS+:ROW_BITS] == ROW;
+      wire [31:0] stored = writing ? write_data_q[32*L+:32] : rams[32*(L*ROWS+ROW)+:32];
+      assign written[a] = dyes(picked ? word[32*L+:32] : stored) >> d;
     end
     assign in_place[0] = d == 0 && place_id[7];
     for (genvar w = 0; w < PAYLOAD_WORDS; w++) begin : g_in_place
       assign in_place[w+1] = dyes(payload[32*w+:32]) >> d;
     end
 
-    wire [MAP-1:0] from_pool = MAP'(in_pool >> index_q) << {closing_buffer, word_q};
-    wire [MAP-1:0] from_place = MAP'(in_place) << {place_timed, 1'b0} << {place_buffer, place_word};
-    wire [MAP-1:0] after_pool = written & ~pool_map | from_pool & pool_map;
-    wire [MAP-1:0] after_place = after_pool & ~place_map | from_place & place_map;
+    wire [WORDS-1:0] to_come = WORDS'(in_place) << {timed_q, 1'b0} >> done;
+    wire [MAP-1:0] from_order = MAP'(to_come) << {place_buffer, next_word};
+    wire [MAP-1:0] after_place = written & ~order_map | from_order & order_map;
     wire [MAP-1:0] wanted = MAP'(d == 0 ? 9'd1 : {dyed_words, 1'b0}) <<
         {dyed_buffer[BUFFER_BITS-1:0], dyed_word[WORD_BITS-1:0]};
 
@@ -104,11 +95,10 @@ module sonde_pool_invariants #(
   wire [WORD_BITS-1:0] dyed_end = lengths[WORD_BITS*dyed_buffer+:WORD_BITS];
 
   always @* begin
-    lanes_follow_the_event : assert (&lane_right && index_q < WORDS + LANES);
-    words_are_written_in_order : assert (unwritten_q == present_q >> index_q);
-    no_write_wraps :
-    assert ((32'(unwritten_q) << word_q | 32'(new_words) << place_word) >> BUFFER_WORDS == 0);
-    no_write_is_late : assert (unwritten_q == 0 || writable[closing_buffer]);
+    words_are_written_in_order : assert (unwritten_q == (place_event ? all_words >> done : 0));
+    lanes_follow_the_event : assert (unwritten_q == 0 || first_q == (timed_q ? 1 : 4) << done);
+    no_write_wraps : assert (!place_event || 32'(all_words) << place_word >> BUFFER_WORDS == 0);
+    no_write_is_late : assert (!place_event || writable[place_buffer]);
     no_event_is_too_long : assert (!place_event || place_length <= PAYLOAD_WORDS);
     dye_is_in_its_place : assert (&dye_right);
     dye_is_inside_its_packet : assert (!dye_pooled || dyed_word + dyed_length < dyed_end);

@@ -20,33 +20,42 @@ module sonde_queue_invariants #(
   `include "sonde_trace_sizes.vh"
 
   localparam integer TOKENS = SOURCES + 2, BITS = $clog2(SOURCES * DEPTH + 1);
+  localparam [PAYLOAD_WORDS*32-1:0] DYES = {PAYLOAD_WORDS{32'd1 << ID_DYE | 32'd1 << PAYLOAD_DYE}};
+  localparam integer SLOTS = OVERFLOW_SLOTS + DEPTH;
   localparam integer STAGES = 4 + (1 << BITS) + 1;
 
   (* peek = "u_trace.u_queues.g_source[].u_source.u_heads.memory[]" *)
-  wire [SOURCES*DEPTH*HEAD_BITS-1:0] head_rams;
+  wire [SOURCES*SLOTS*HEAD_BITS-1:0] head_rams;
   (* peek = "u_trace.u_queues.g_source[].u_source.u_payloads.memory[]" *)
-  wire [SOURCES*DEPTH*PAYLOAD_WORDS*32-1:0] payload_rams;
+  wire [SOURCES*SLOTS*PAYLOAD_WORDS*32-1:0] payload_rams;
   (* peek = "u_trace.u_queues.g_source[].u_source.*" *)
   wire [SOURCES*SLOT_BITS-1:0] write_d, head_q, payload_d;
   (* peek = "u_trace.u_queues.g_source[].u_source.*" *) wire [SOURCES*(SLOT_BITS+1)-1:0] level_q;
   (* peek = "u_trace.u_queues.*" *) wire [SOURCES*HEAD_BITS-1:0] heads;
   (* peek = "u_trace.u_queues.*" *) wire [HEAD_BITS-1:0] next_head;
-  (* peek = "u_trace.u_queues.*" *) wire [SOURCES-1:0] accepted, payload_popped, next_source;
+  (* peek = "u_trace.u_queues.*" *) wire [SOURCES-1:0] queued, diverted, payload_popped,
+      next_source;
   (* peek = "u_trace.u_queues.*" *) wire mark, next_event, next_mark, next_epoch;
-  (* peek = "u_trace.u_queues.u_order.u_sources.u_ram.memory[]" *) wire [(TOKENS<<BITS)-1:0] ram;
-  (* peek = "u_trace.u_queues.u_order.u_sources.*" *) wire [BITS-1:0] write_q, read_q;
-  (* peek = "u_trace.u_queues.u_order.u_sources.*" *) wire [TOKENS-1:0] data;
-  (* peek = "u_trace.u_queues.u_order.u_sources.*" *) wire valid;
+  (* peek = "u_trace.u_queues.u_order.u_tokens.memory[]" *) wire [(2*TOKENS<<BITS)-1:0] tokens_ram;
+  (* peek = "u_trace.u_queues.u_order.*" *) wire [BITS-1:0] write_q, read_q, push_slot, read_slot;
+  (* peek = "u_trace.u_queues.u_order.entry" *) wire [TOKENS-1:0] data;
+  (* peek = "u_trace.u_queues.u_order.backlog" *) wire valid;
+  (* peek = "u_trace.u_queues.u_order.*" *) wire diverting, was_diverting, mark_unsent_q;
+  (* peek = "u_trace.u_queues.u_order.g_overflow.*" *) wire in_stages;
+  (* peek = "u_trace.u_queues.g_source[].u_source.*" *) wire [SOURCES*5-1:0] uncounted_q;
   (* peek = "u_trace.u_queues.u_order.*" *) wire [TOKENS-1:0] picked_q;
   (* peek = "u_trace.u_queues.u_order.*" *) wire [TOKENS-1:0] unpicked_q;
   (* peek = "u_trace.u_packer.*" *) wire [CHANNEL_BITS:0] category_q;
   (* peek = "u_trace.u_packer.*" *) wire [7:0] id_q;
   (* peek = "u_trace.u_packer.*" *) wire [LENGTH_BITS-1:0] length_q;
   (* peek = "u_trace.u_packer.*" *) wire [SOURCES-1:0] source_q;
-  (* peek = "u_trace.u_packer.*" *) wire event_q, mark_q, epoch_q;
+  (* peek = "u_trace.u_packer.*" *) wire event_q, mark_q, epoch_q, assigned_q;
+  (* peek = "u_trace.*" *) wire [SOURCES*PAYLOAD_WORDS*32-1:0] payloads;
 
   wire [(TOKENS<<BITS)-1:0] entries;
   wire [(1<<BITS)-1:0] present;
+
+  wire [(TOKENS<<BITS)-1:0] ram = tokens_ram;
 
   sonde_fifo_view #(
       .WIDTH(TOKENS),
@@ -58,7 +67,7 @@ module sonde_queue_invariants #(
   // The oldest come first. Within a stage, the mark is ahead of the events.
   wire [TOKENS-1:0] packing = {source_q, epoch_q, mark_q};
   wire [TOKENS-1:0] next = {next_source, next_epoch, next_mark};
-  wire [STAGES*TOKENS-1:0] stages = {accepted, 2'b00, entries, unpicked_q, picked_q, next, packing};
+  wire [STAGES*TOKENS-1:0] stages = {queued, 2'b00, entries, unpicked_q, picked_q, next, packing};
   wire [STAGES-1:0] in_use = {1'b1, present, 4'hF};
 
   reg [SLOT_BITS-1:0] dyed_slot_q;
@@ -75,15 +84,18 @@ module sonde_queue_invariants #(
     end
   end
 
-  wire [SOURCES-1:0] counted, read_in_order, slots_right, any_queued, any_behind, dye_behind;
+  wire [SOURCES-1:0] counted, read_in_order, payload_held, slots_right, any_queued, any_behind,
+      dye_behind;
 
   for (genvar s = 0; s < SOURCES; s++) begin : g_source
     wire [SLOT_BITS-1:0] oldest = payload_d[s*SLOT_BITS+:SLOT_BITS];
-    wire [SLOT_BITS+1:0] level = level_q[s*(SLOT_BITS+1)+:SLOT_BITS+1] + accepted[s];
+    wire [SLOT_BITS+1:0] level = level_q[s*(SLOT_BITS+1)+:SLOT_BITS+1] + queued[s];
     wire [SLOT_BITS-1:0] dyed_rank = dyed_slot_q - oldest;
-    wire [SLOT_BITS-1:0] next_slot = oldest + source_q[s], read_slot = next_slot + next_source[s];
+    wire [SLOT_BITS-1:0] next_slot = oldest + source_q[s], head_slot = next_slot + next_source[s];
     wire [HEAD_BITS-1:0] head[0:DEPTH-1];
     wire [DEPTH-1:0] slot_right;
+    wire [PAYLOAD_WORDS*32-1:0]
+        oldest_payload = payload_rams >> (s * SLOTS + OVERFLOW_SLOTS + oldest) * PAYLOAD_WORDS * 32;
     wire mine = dye_queued && dyed_source == s;
 
     reg [4:0] tokens, ahead;
@@ -103,10 +115,10 @@ module sonde_queue_invariants #(
       wire [PAYLOAD_WORDS-1:0] id_dye, payload_dye;
       wire dyed = mine && dyed_slot_q == i;
 
-      assign head[i] = head_rams[(s*DEPTH+i)*HEAD_BITS+:HEAD_BITS];
+      assign head[i] = head_rams[(s*SLOTS+OVERFLOW_SLOTS+i)*HEAD_BITS+:HEAD_BITS];
       assign {category, id, length} = head[i];
       for (genvar w = 0; w < PAYLOAD_WORDS; w++) begin : g_word
-        wire [31:0] word = payload_rams[((s*DEPTH+i)*PAYLOAD_WORDS+w)*32+:32];
+        wire [31:0] word = payload_rams[((s*SLOTS+OVERFLOW_SLOTS+i)*PAYLOAD_WORDS+w)*32+:32];
         assign {id_dye[w], payload_dye[w]} = {word[ID_DYE], word[PAYLOAD_DYE] && w < length};
       end
       assign slot_right[i] = rank >= tokens || length <= PAYLOAD_WORDS && !category[CHANNEL_BITS] &&
@@ -116,10 +128,12 @@ module sonde_queue_invariants #(
 
     assign counted[s] = level <= DEPTH && level == tokens + payload_popped[s] &&
         write_d[s*SLOT_BITS+:SLOT_BITS] == SLOT_BITS'(oldest + tokens) &&
-        head_q[s*SLOT_BITS+:SLOT_BITS] == SLOT_BITS'(read_slot + picked_q[2+s]);
+        head_q[s*SLOT_BITS+:SLOT_BITS] == SLOT_BITS'(head_slot + picked_q[2+s]);
     assign read_in_order[s] = (!source_q[s] || {category_q, id_q, length_q} == head[oldest]) &&
         (!next_source[s] || next_head == head[next_slot]) &&
-        (!picked_q[2+s] || heads[s*HEAD_BITS+:HEAD_BITS] == head[read_slot]);
+        (!picked_q[2+s] || heads[s*HEAD_BITS+:HEAD_BITS] == head[head_slot]);
+    assign payload_held[s] = !source_q[s] ||
+        ((payloads[s*PAYLOAD_WORDS*32+:PAYLOAD_WORDS*32] ^ oldest_payload) & DYES) == 0;
     assign slots_right[s] = &slot_right && (!mine || dyed_rank < tokens);
     assign any_queued[s] = tokens != 0;
     assign any_behind[s] = tokens != ahead;
@@ -131,11 +145,15 @@ module sonde_queue_invariants #(
   assign dye_behind_mark = |dye_behind;
 
   always @* begin
+    overflow_is_at_rest :
+    assert (!diverting && !was_diverting && push_slot == 0 && read_slot == 0 && diverted == 0 &&
+            uncounted_q == 0 && !in_stages && !mark_unsent_q);
     stage_holds_one_source : assert ($onehot0(next_source) && $onehot0(source_q));
     stage_knows_its_event : assert (next_event == |next_source && event_q == |source_q);
     no_entry_is_empty : assert (empty[STAGES-2:4] == 0);
     each_event_has_a_token : assert (&counted);
     heads_are_read_in_order : assert (&read_in_order);
+    assigned_event_has_been_read : assert (!assigned_q || event_q && &payload_held);
     dye_is_in_its_slot : assert (&slots_right);
   end
 

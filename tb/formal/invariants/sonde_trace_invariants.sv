@@ -37,18 +37,21 @@ module sonde_trace_invariants #(
   (* peek = "u_trace.u_packer.*" *) wire [WORD_BITS-1:0] target_words;
   (* peek = "u_trace.u_packer.*" *) wire [7:0] id_q;
   (* peek = "u_trace.u_packer.*" *) wire places;
-  (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer1_q;
-  (* peek = "u_trace.u_unloader.*" *) wire advance, valid1_q, last1_q, report1_q;
-  (* peek = "u_trace.u_report.*" *) wire [9:0] step_q;
+  (* peek = "u_trace.u_unloader.*" *) wire [ADDR_BITS-1:$clog2(BEAT_WORDS)] addr1_q, addr2_q;
+  (* peek = "u_trace.u_unloader.*" *) wire advance, valid1_q, last1_q, report1_q, frees2_q;
   (* peek = "u_trace.u_report.*" *) wire [ADDR_BITS-1:0] report_addr;
   (* peek = "u_trace.u_report.*" *) wire [4:1] pending_q, causes_q;
   (* peek = "u_trace.u_report.*" *) wire [2:0] mark_reason;
   (* peek = "u_trace.u_report.*" *) wire busy_q, unreported_q, report_done;
-  (* peek = "u_trace.u_tally.*" *) wire [TOTAL_BITS-1:0] word0_q;
+  (* peek = "u_trace.u_report.*" *) wire timed_q, counted_q, listening_q, final_q;
+  (* peek = "u_trace.*" *) wire final_owed;
+  (* peek = "u_trace.u_sweep.*" *) wire [14:0] step_q;
+  (* peek = "u_trace.u_sweep.*" *) wire [TOTAL_BITS:0] read_word_q;
+  (* peek = "u_trace.u_sweep.*" *) wire upper_q, waits_q, serving_q, done;
   (* peek = "u_trace.*" *) wire [1:0] state;
   (* peek = "u_trace.*" *) wire write_valid, flushing, aborting;
   (* peek = "u_trace.u_regs.*" *) wire [31:0] selected;
-  (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest;
+  (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest, accesses_setting, page_done;
   (* peek = "u_registers.*" *) wire [1:0] answered_q;
   (* peek = "u_registers.*" *) wire accessing;
 
@@ -59,11 +62,14 @@ module sonde_trace_invariants #(
   reg placed_q = 1'b0, dye_pooled = 1'b0;
 
   wire [7:0] dyed_word = word_q, dyed_buffer = buffer_q;
+  wire [7:0] read_buffer = addr1_q[WORD_BITS+:BUFFER_BITS];
+  wire [31:0] read_whole = frees2_q << addr2_q[WORD_BITS+:BUFFER_BITS];  // and not yet free
   wire dye_queued = accepted && !placed_q;
 
   always @(posedge clk)
     if (!rst) begin
-      if (advance && valid1_q && last1_q && !report1_q && buffer1_q == buffer_q) dye_pooled <= 1'b0;
+      if (advance && valid1_q && last1_q && !report1_q && read_buffer == buffer_q)
+        dye_pooled <= 1'b0;
       if (places && id_q[7]) begin
         {placed_q, dye_pooled, buffer_q} <= {2'b11, buffer};
         word_q <= target_words + {|(target & needs_time), 1'b0};
@@ -99,12 +105,21 @@ module sonde_trace_invariants #(
 
   // ---- The report
 
-  wire [TOTAL_BITS-1:0] sweep = word0_q + 4;  // 0 with `sweep_due`
-  wire [TOTAL_BITS-1:0] total = word0_q - 3;
-  wire [7:0] report_word = step_q[6] ? 4 + total :
-      step_q[9:7] != 0 ? 4 + TOTAL_WORDS + step_q[9:8] : step_q[5] ? 4 : 1 + step_q[4:3];
+  // The words that it has written as a step of the sweep begins; it starts with step 2.
+  reg [7:0] report_words;
+  always @*
+    case (1'b1)
+      step_q[2], step_q[3], step_q[4]: report_words = {step_q[4], step_q[3]};
+      step_q[12]: report_words = read_word_q == 0 ? 3 : 2 + read_word_q;
+      step_q[13]: report_words = TOTAL_WORDS + 2;
+      step_q[14]: report_words = TOTAL_WORDS + 3;
+      step_q[0]: report_words = TOTAL_WORDS + 4;
+      step_q[1]: report_words = TOTAL_WORDS + 5;
+      default: report_words = 3;
+    endcase
+
   wire commanded = clear || start || flush;
-  wire unmarked = step_q[3:0] != 0;
+  wire unmarked = timed_q || counted_q;
   wire answered = unanswered_q || report_done;
 
   wire flush_pending = {pending_q[4], pending_q[2:1]} != 0;
@@ -133,14 +148,16 @@ module sonde_trace_invariants #(
     dye_is_in_the_payload : assert (dyed_words >> dyed_length == 0);
     dye_is_in_one_place : assert (4'(dyes_unread) + dyed_headers + left_q == placed_q);
 
-    report_follows_the_tally : assert (step_q[5:0] == 0 || {step_q[5:0], 1'b0} == 1 << sweep);
+    format_1_has_no_final_report : assert (!final_owed && !(final_q && (unmarked || listening_q)));
+    report_follows_the_sweep : assert (!unmarked || step_q[1] && upper_q == counted_q);
     report_stays_in_its_room :
-    assert (step_q[9:1] == 0 || report_addr == REPORT_ADDR + report_word);
-    mark_waits_for_its_report : assert (step_q[9:4] == 0 || marks == 1);
+    assert (!listening_q || upper_q || report_addr == REPORT_ADDR + 1 + report_words);
     report_is_in_one_place : assert (unmarked + marks + closed_reports + late_reports == busy_q);
     report_has_a_reason : assert (!busy_q || mark_reason == reason);
 
     access_precedes_its_command : assert (selected == 0 || accessing && !commanded);
+    access_is_in_one_place :
+    assert ($countones({selected != 0, page_done, waits_q, serving_q, done}) <= accessing);
     command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
     rest_is_real :
     assert (!(clear || start || selected != 0 && at_rest) ||

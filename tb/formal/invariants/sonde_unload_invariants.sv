@@ -28,7 +28,7 @@ module sonde_unload_invariants #(
   (* peek = "u_trace.u_unloader.*" *) wire [AXI_DATA_WIDTH-1:0] beat;
   (* peek = "u_trace.u_unloader.*" *) wire [ADDR_BITS-1:BEAT_BITS] addr1_q;
   (* peek = "u_trace.u_unloader.*" *) wire [MORE_BITS-1:0] more1_q, packet_more;
-  (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer_q, buffer1_q;
+  (* peek = "u_trace.u_unloader.*" *) wire [BUFFER_BITS-1:0] buffer_q;
   (* peek = "u_trace.u_unloader.*" *) wire [BEAT_WORDS-1:0] keep1_q;
   (* peek = "u_trace.u_unloader.*" *) wire [CHANNEL_BITS-1:0] channel_q;
   (* peek = "u_trace.u_unloader.*" *) wire [11:0] words_q;
@@ -46,7 +46,10 @@ module sonde_unload_invariants #(
   (* peek = "u_transfers.*" *) wire [4:0] tag_q;
   (* peek = "u_transfers.*" *) wire goes_on_q;
 
-  // ---- The unloader
+  // ---- The unloader. Without a third stage, the second is the one that the proof itself watches.
+
+  wire [BUFFER_BITS-1:0] buffer1 = addr1_q[WORD_BITS+:BUFFER_BITS];
+  wire inner_valid = valid2_q && DELAY != 0;
 
   function automatic [WORD_BITS-1:0] words_of(input reg [BUFFER_BITS-1:0] buffer);
     words_of = lengths[WORD_BITS*buffer+:WORD_BITS];
@@ -59,7 +62,7 @@ module sonde_unload_invariants #(
   sonde_packet_reader #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
   ) u_reader (
-      .valid(valid2_q && !report2_q),
+      .valid(inner_valid && !report2_q),
       .first(first2_q),
       .data(beat),
       .channel(next_channel),
@@ -70,22 +73,22 @@ module sonde_unload_invariants #(
   );
 
   wire [WORD_BITS-1:0] word = addr1_q << BEAT_BITS;
-  wire [WORD_BITS-1:0] next_words = words_of(buffer_q), words = words_of(buffer1_q);
+  wire [WORD_BITS-1:0] next_words = words_of(buffer_q), words = words_of(buffer1);
   wire [CHANNEL_BITS:0] next_category = category >> (CHANNEL_BITS + 1) * buffer_q;
-  wire [CHANNEL_BITS:0] category1 = category >> (CHANNEL_BITS + 1) * buffer1_q;
+  wire [CHANNEL_BITS:0] category1 = category >> (CHANNEL_BITS + 1) * buffer1;
   wire reading = valid1_q && !report1_q;
-  wire dye_read = dye_pooled && reading && buffer1_q == dyed_buffer && word > dyed_word;
+  wire dye_read = dye_pooled && reading && buffer1 == dyed_buffer && word > dyed_word;
 
   assign dyes_unread = 3'(dye_pooled && !dye_read) + dyed_headers;
   assign beats = {
     write_valid && write_packet && !write_report,
     packet_valid && !packet_report,
-    valid2_q && !report2_q
+    inner_valid && !report2_q
   };
   assign reports = {
     write_valid && write_report && write_more == 0,
     packet_valid && packet_report && packet_last,
-    valid2_q && report2_q && last2_q
+    inner_valid && report2_q && last2_q
   };
 
   always @* begin
@@ -95,7 +98,7 @@ module sonde_unload_invariants #(
     assert (!unstarted_q || report_q || {class_q, channel_q} == next_category);
     if (reading) begin
       packet_has_its_category : assert ((first1_q ? {class_q, channel_q} : channel) == category1);
-      stage_1_reads_its_buffer : assert (addr1_q >> WORD_BITS - BEAT_BITS == buffer1_q);
+      stage_1_reads_its_buffer : assert (addr1_q >> WORD_BITS - BEAT_BITS < BUFFERS);
       stage_1_begins_at_word_0 : assert (first1_q == (word == 0));
       stage_1_ends_with_the_words :
       assert (32'(more1_q) + (word >> BEAT_BITS) == words >> BEAT_BITS);

@@ -33,13 +33,12 @@ module sonde_write_invariants #(
   (* peek = "u_write.*" *) wire valid_q, grant_q, burst_ended_q, transfer_ended_q;
   (* peek = "u_write.*" *) wire aw_free_q, planning_q, planned_q, client_q, refused_q, is_final,
       final_q;
-  (* peek = "u_write.*" *) wire skid_valid_q, skid_last_q;
   (* peek = "u_write.u_answer.*" *) wire [$clog2(AXI_MAX_OUTSTANDING+1)-1:0] count_q;
   (* peek = "u_write.u_answer.*" *) wire responded_q, pop_q;
-  (* peek = "u_write.u_answer.u_bursts.u_ram.memory[]" *) wire [(WIDTH<<BITS)-1:0] ram;
-  (* peek = "u_write.u_answer.u_bursts.*" *) wire [BITS-1:0] write_q, read_q;
-  (* peek = "u_write.u_answer.u_bursts.*" *) wire [WIDTH-1:0] data;
-  (* peek = "u_write.u_answer.u_bursts.*" *) wire valid;
+  (* peek = "u_write.u_answer.g_queue.u_bursts.u_ram.memory[]" *) wire [(WIDTH<<BITS)-1:0] ram;
+  (* peek = "u_write.u_answer.g_queue.u_bursts.*" *) wire [BITS-1:0] write_q, read_q;
+  (* peek = "u_write.u_answer.g_queue.u_bursts.*" *) wire [WIDTH-1:0] data;
+  (* peek = "u_write.u_answer.g_queue.u_bursts.*" *) wire valid;
 
   // ---- The beats
 
@@ -56,8 +55,6 @@ module sonde_write_invariants #(
     own_ends = own_due & ~(own_due >> 1);
     if (sending && valid_q)
       {own_due, own_ends} = {own_due[BEATS-2:0], 1'b1, own_ends[BEATS-2:0], burst_ended_q};
-    if (skid_valid_q)
-      {own_due, own_ends} = {own_due[BEATS-2:0], 1'b1, own_ends[BEATS-2:0], skid_last_q};
     if (m_axi_wvalid)
       {own_due, own_ends} = {own_due[BEATS-2:0], 1'b1, own_ends[BEATS-2:0], m_axi_wlast};
   end
@@ -75,8 +72,7 @@ module sonde_write_invariants #(
   );
 
   wire [7:0] latest = {client_q, tag_q, planning_q ? is_final : final_q, refused_q && !planning_q};
-  wire [7:0] ending = 8'(sending && (valid_q || !burst_ended_q)) + (skid_valid_q && skid_last_q) +
-      (m_axi_wvalid && m_axi_wlast);
+  wire [7:0] ending = 8'(sending && (valid_q || !burst_ended_q)) + (m_axi_wvalid && m_axi_wlast);
 
   reg [7:0] entry, newest, unanswered, sent, reports;
   always @* begin

@@ -17,6 +17,7 @@ module sonde_prove_buffers #(
     input wire next_last,
     input wire next_source,
     input wire next_length,
+    input wire gave_way,
     input wire crowded,
     input wire backlog,
     input wire age_tick,
@@ -31,10 +32,10 @@ module sonde_prove_buffers #(
   wire [CATEGORY_BITS-1:0] closed_category;
   wire [WORD_BITS-1:0] place_word, closed_words, closed_events;
   wire [7:0] place_id;
-  wire [2:0] place_reason;
+  wire [2:0] closing_reason;
   wire rst, next_ready, time_read, time_popped, payload_read, payload_popped;
-  wire place_event, place_timed, place_close, place_source, place_length;
-  wire empty;
+  wire place_event, place_source, place_length, closing, empty;
+  wire epoch_passes, coming_event, coming_timed, coming_length;
 
   // The packer only carries the id, so a copy of the category there shows whose event is placed.
   wire [CATEGORY_BITS+8:0] next_head = {next_category, 8'(next_category), next_length};
@@ -55,11 +56,13 @@ module sonde_prove_buffers #(
   reg [TRACE_BUFFERS-1:0] filling_q = 0, closed_q = 0;
   reg reused_q = 1'b0;
 
+  (* peek = "u_packer.*" *) wire mark_q;
+
   wire placing = !rst && place_ready && place_event;
-  wire closing = !rst && place_ready && place_close && place_reason != SONDE_REASON_REPORT;
+  wire closes = !rst && closing && closing_reason != SONDE_REASON_REPORT;
   wire [TRACE_BUFFERS-1:0] chosen = 1 << place_buffer;
   wire [TRACE_BUFFERS-1:0] placed = placing ? chosen : 0;
-  wire [TRACE_BUFFERS-1:0] closed = closing ? chosen : 0;
+  wire [TRACE_BUFFERS-1:0] closed = closes ? chosen : 0;
   wire [TRACE_BUFFERS-1:0] same_category, mislabelled;
 
   for (genvar b = 0; b < TRACE_BUFFERS; b++) begin : g_buffer
@@ -81,6 +84,7 @@ module sonde_prove_buffers #(
     if (!rst) begin
       assume ((unloaded & ~closed_q) == 0);
       assume (2'(next_event) + next_mark + next_epoch <= 1);
+      assume (!gave_way || !mark_q);
       assume (mark_reason == 0 || mark_reason == SONDE_REASON_ERROR ||
               mark_reason == SONDE_REASON_FLUSHED);
 
@@ -89,12 +93,12 @@ module sonde_prove_buffers #(
       closed_buffer_is_left_alone : assert ((placed & closed_q) == 0);
       packet_names_its_category : assert ((closed_q & mislabelled) == 0);
       no_empty_buffer_is_closed : assert ((closed & ~filling_q & ~placed) == 0);
-      buffer_exists : assert (!(placing || closing) || chosen != 0);
+      buffer_exists : assert (!(placing || closes) || chosen != 0);
 
       eviction_from_a_full_pool :
-      cover (closing && place_reason == SONDE_REASON_EVICTED && &filling_q);
-      buffer_fills : cover (closing && place_reason == SONDE_REASON_FULL);
-      buffer_ages : cover (closing && place_reason == SONDE_REASON_AGED);
+      cover (closes && closing_reason == SONDE_REASON_EVICTED && &filling_q);
+      buffer_fills : cover (closes && closing_reason == SONDE_REASON_FULL);
+      buffer_ages : cover (closes && closing_reason == SONDE_REASON_AGED);
       buffer_changes_category : cover (reused_q && placed[0] && !same_category[0]);
     end
 

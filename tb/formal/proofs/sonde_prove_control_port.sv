@@ -48,6 +48,7 @@ module sonde_prove_control_port (
   always @*
     if (!rst) begin
       assume (!reg_done || pending_q);
+      assume (reg_done || !reg_error);
 
       access_stands_until_done : assert (!pending_q || !reg_start && access == access_q);
       access_is_the_request :

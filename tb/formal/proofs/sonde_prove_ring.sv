@@ -7,12 +7,12 @@ module sonde_prove_ring #(
 ) (
     input wire clk,
     input wire [BLOCK_BITS-1:0] wants_read,
-    input wire [BLOCK_BITS-1:0] watermark,
     input wire [BLOCK_BITS-1:0] new_index,
     input wire [127:0] packet_data,
     input wire [12:0] answer_end,
     input wire [3:0] packet_events,
 
+    input wire wants_sweep,
     input wire wants_clear,
     input wire wants_index,
     input wire aborting,
@@ -58,7 +58,32 @@ module sonde_prove_ring #(
   wire clear = wants_clear && at_rest;
   wire set_index = wants_index && at_rest && unused_q;
 
+  // The sweep's comparisons, in its order but at any distance.
+  reg [3:0] step_q = 0;
+  reg [BLOCK_BITS:0] sum = 0;
+  reg clearing = 1'b0;
+
+  wire [31:0] block;
+  wire block_steps, index_moves, index_wraps, has_room, is_full, in_ring, past_end, all_answered;
+  wire comparisons_due = wants_sweep && step_q == 0;
+  wire is_begun = step_q[1], is_free = step_q[2], is_index = step_q[3];
+
+  always @(posedge clk) begin
+    step_q <= {step_q[2:0], comparisons_due};
+    sum <= is_begun ? blocks + sum : is_free ? blocks - index - 1'b1 : tail - block - 1'b1;
+    clearing <= rst || clear || clearing && !comparisons_due;
+  end
+
   sonde_first_cycle u_reset (.*);
+  sonde_trace_room #(
+      .BLOCK_BITS(BLOCK_BITS)
+  ) u_room (
+      .recorder(1'b0),
+      .has_watermark(1'b0),
+      .is_unread(1'b0),
+      .is_excess(1'b0),
+      .*
+  );
   sonde_trace_ring #(
       .AXI_DATA_WIDTH(128),
       .AXI_ADDR_WIDTH(32),
@@ -66,8 +91,15 @@ module sonde_prove_ring #(
       .WORD_BITS(4),
       .MORE_BITS(1)
   ) u_ring (
-      .recorder(1'b0),
       .base(BASE),
+      .final_owed(1'b0),
+      .final_busy(1'b0),
+      .final_valid(1'b0),
+      .final_first(1'b0),
+      .final_data(128'd0),
+      .final_ready(),
+      .ring_is_full(),
+      .report_answered(),
       .*
   );
 

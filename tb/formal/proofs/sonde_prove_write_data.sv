@@ -139,7 +139,7 @@ module sonde_prove_write_data #(
 
       burst_ends_before_its_address_is_taken :
       cover (w_taken && m_axi_wlast && m_axi_awvalid && !aw_begins);
-      longest_burst_behind_another : cover (aw_begins && due_q[1] && &m_axi_awlen[BURST_BITS-1:0]);
+      longest_burst_behind_another : cover (aw_begins && due_q[0] && &m_axi_awlen[BURST_BITS-1:0]);
       bursts_back_to_back : cover (w_taken && m_axi_wlast && due[1] && write_ready[1]);
       most_bursts_outstanding : cover (addresses_q == AXI_MAX_OUTSTANDING);
       refused_report_is_answered : cover (report_answered && fault == 1);

@@ -1,11 +1,14 @@
-// AXI4-Lite: assumes a legal master, and asserts that the slave is legal.
+// AXI4-Lite: assumes a legal master, and asserts that the slave is legal; or the reverse.
 `default_nettype none
 
-module sonde_axil_rules (
+module sonde_axil_rules #(
+    parameter integer ADDR_WIDTH = 17,
+    parameter integer PROVES_MASTER = 0
+) (
     input wire clk,
     input wire rst,
-    input wire [16:2] s_axil_awaddr,
-    input wire [16:2] s_axil_araddr,
+    input wire [ADDR_WIDTH-1:2] s_axil_awaddr,
+    input wire [ADDR_WIDTH-1:2] s_axil_araddr,
     input wire [31:0] s_axil_wdata,
     input wire [31:0] s_axil_rdata,
     input wire [3:0] s_axil_wstrb,
@@ -59,23 +62,37 @@ module sonde_axil_rules (
     read_q <= taken[AR] || read_q && !taken[R];
   end
 
-  always @*
-    if (!rst) begin
-      assume (legal[AW] && legal[W] && legal[AR]);
+  wire requests_stand = legal[AW] && legal[W] && legal[AR];
+  wire responses_stand = legal[B] && legal[R];
+  wire may_answer_write = address_q && data_q;
+  wire overlaps = taken[AW] && address_q || taken[W] && data_q || taken[AR] && read_q;
 
-      responses_stand_until_taken : assert (legal[B] && legal[R]);
-      write_response_has_a_request : assert (!valid[B] || address_q && data_q);
-      read_response_has_a_request : assert (!valid[R] || read_q);
-      no_request_is_lost :
-      assert (!(taken[AW] && address_q || taken[W] && data_q || taken[AR] && read_q));
-      no_response_is_exclusive :
-      assert (!(valid[B] && s_axil_bresp[0] || valid[R] && s_axil_rresp[0]));
+  if (PROVES_MASTER != 0) begin : g_master
+    always @*
+      if (!rst) begin
+        assume (responses_stand && (!valid[B] || may_answer_write) && (!valid[R] || read_q));
 
-      write_answered_while_a_read_waits : cover (taken[B] && s_axil_bresp == 0 && valid[AR]);
-      write_refused : cover (taken[B] && s_axil_bresp != 0);
-      read_answered_while_a_write_waits :
-      cover (taken[R] && s_axil_rdata != 0 && valid[AW] && valid[W]);
-    end
+        requests_stand_until_taken : assert (requests_stand);
+        one_request_at_a_time : assert (!overlaps);
+      end
+  end else begin : g_slave
+    always @*
+      if (!rst) begin
+        assume (requests_stand);
+
+        responses_stand_until_taken : assert (responses_stand);
+        write_response_has_a_request : assert (!valid[B] || may_answer_write);
+        read_response_has_a_request : assert (!valid[R] || read_q);
+        no_request_is_lost : assert (!overlaps);
+        no_response_is_exclusive :
+        assert (!(valid[B] && s_axil_bresp[0] || valid[R] && s_axil_rresp[0]));
+
+        write_answered_while_a_read_waits : cover (taken[B] && s_axil_bresp == 0 && valid[AR]);
+        write_refused : cover (taken[B] && s_axil_bresp != 0);
+        read_answered_while_a_write_waits :
+        cover (taken[R] && s_axil_rdata != 0 && valid[AW] && valid[W]);
+      end
+  end
 
 endmodule
 

@@ -28,13 +28,14 @@ module sonde_trace_inputs (
 
   `include "sonde_regs.vh"
 
-  localparam integer STARTED = 6 * 8, OFFERS_END = STARTED + 8, FLUSH = STARTED + 48;
+  // The fifth write is answered by the second sweep.
+  localparam integer STARTED = 13 * 8, OFFERS_END = STARTED + 8, FLUSH = STARTED + 48;
 
   (* anyseq *) wire [43:0] any_access;
   (* anyseq *) wire [33:0] any_events;
   (* anyseq *) wire [8:0] any_others;
 
-  reg [7:0] cycle_q = 0;
+  reg [8:0] cycle_q = 0;
   always @(posedge clk) cycle_q <= cycle_q + !(&cycle_q);
 
   reg [11:0] address;
@@ -44,7 +45,7 @@ module sonde_trace_inputs (
       1: address = SONDE_TRACE_SOURCE_DROP;
       2: address = SONDE_TRACE_CLASS_ENABLE;
       3: address = SONDE_TRACE_CHANNEL_ENABLE;
-      4: address = SONDE_TRACE_BLOCKS;
+      4, 5, 6, 7, 8, 9, 10, 11: address = SONDE_TRACE_BLOCKS;
       default: address = SONDE_TRACE_COMMAND;
     endcase
 
@@ -55,7 +56,7 @@ module sonde_trace_inputs (
     {write_settled, answer_valid, answer_final, answer_report} = any_others[3:0];
     if (guided) begin
       {reg_start, reg_write, reg_addr} = {
-        cycle_q < STARTED && cycle_q[2:0] == 1, 1'b1, address[11:2]
+        (cycle_q < 5 * 8 || cycle_q >> 3 == 12) && cycle_q[2:0] == 1, 1'b1, address[11:2]
       };
       reg_wdata = address == SONDE_TRACE_COMMAND[11:0] ? SONDE_TRACE_COMMAND_START_MASK : 'hFF;
       if (cycle_q < STARTED || cycle_q >= OFFERS_END) trace_valid = 0;
