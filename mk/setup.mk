@@ -7,6 +7,7 @@ setup: ## Install the missing Debian packages and the pinned Python tools
 
 setup-systems: setup ## Also install the heavy tools of `make test-systems`
 	@mk/setup.sh mk/debian-packages-systems.txt mk/requirements-systems.txt $(VENV)
+	@sim/linux/fetch-kernel.sh $(VENV)/kernel
 
 SETUPS_ASKED := $(filter $(SETUP_GOALS),$(MAKECMDGOALS))
 GOALS_AFTER_SETUP := $(if $(SETUPS_ASKED),$(filter-out $(SETUP_GOALS),$(MAKECMDGOALS)))

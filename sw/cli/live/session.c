@@ -18,6 +18,7 @@ static const struct link_kind {
 } link_kinds[] = {
     {openocd_open, OPTION_OPENOCD, 5},
     {litex_open, OPTION_LITEX, 5},
+    {uio_open, OPTION_UIO, 5},
     // Someone may have to press reset first, and a slow line takes long to repeat its header.
     {serial_open, OPTION_SERIAL, 30},
 };
