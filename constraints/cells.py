@@ -44,15 +44,31 @@ class Cells:
         )
 
 
+def cell_counts(stat: Path) -> dict[str, int]:
+    counts = {}
+    for line in stat.read_text().splitlines():
+        # Later versions of Yosys put the count before the name, and have such lines for totals.
+        match sorted(line.split(), key=str.isdigit):
+            case [kind, number] if number.isdigit() and not (kind.isalpha() and kind.islower()):
+                counts[kind] = int(number)
+    return counts
+
+
+def memory_shapes(dump: Path) -> dict[str, tuple[int, int]]:
+    """The words and width of each memory, by its name."""
+    shapes = {}
+    for name, body in re.findall(r"cell \S+ .(\S+)\n(.*?)\n *end", dump.read_text(), re.S):
+        words, width = (int(re.findall(rf"\\{key} (\d+)", body)[0]) for key in ("SIZE", "WIDTH"))
+        shapes[name] = words, width
+    return shapes
+
+
 def count(name: str, stat: str) -> None:
     luts = ffs = rams = 0
-    for line in Path(stat).read_text().splitlines():
-        # Later versions of Yosys put the count before the name.
-        match sorted(line.split(), key=str.isdigit):
-            case [kind, number] if number.isdigit():
-                luts += int(number) * LUTS_IN.get(kind, 0)
-                ffs += int(number) * kind.startswith(FLIP_FLOPS)
-                rams += int(number) * kind.startswith(BLOCK_RAMS)
+    for kind, number in cell_counts(Path(stat)).items():
+        luts += number * LUTS_IN.get(kind, 0)
+        ffs += number * kind.startswith(FLIP_FLOPS)
+        rams += number * kind.startswith(BLOCK_RAMS)
     if luts + ffs + rams == 0:
         sys.exit(f"no cell was found in {stat}")
     print(Cells(name, luts, ffs, rams))
@@ -62,8 +78,7 @@ def memories(dump: str, log: str) -> None:
     mapped = re.findall(r"^mapping memory [^.]*\.(\S+) via (\S+)", Path(log).read_text(), re.M)
     places = {name: "LUT RAM" if "DPR16X4" in cell else "block RAM" for name, cell in mapped}
     lines, large = [], []
-    for name, body in re.findall(r"cell \S+ .(\S+)\n(.*?)\n *end", Path(dump).read_text(), re.S):
-        words, width = (int(re.findall(rf"\\{key} (\d+)", body)[0]) for key in ("SIZE", "WIDTH"))
+    for name, (words, width) in memory_shapes(Path(dump)).items():
         place = places.get(name, "flip-flops")
         lines.append(f"{words:5} x {width:3}  {place:10}  {name}\n")
         suits = place == "block RAM" or (place == "LUT RAM" and words <= LUT_RAM_WORDS)
@@ -107,6 +122,10 @@ def fit(name: str, netlist: str) -> None:
         f"{name} {verdict} the HX8K: {cells} of {all_cells} logic cells, "
         f"{rams} of {all_rams} block RAMs"
     )
+
+
+def logic_cells(fit_line: Path) -> int:
+    return int(re.findall(r"(\d+) of \d+ logic cells", fit_line.read_text())[0])
 
 
 if __name__ == "__main__":

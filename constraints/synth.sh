@@ -15,10 +15,6 @@ synth=synth_$family flatten='flatten;'
 # The baseline's groups are alike, so that mapping one of them is as good and far quicker.
 [[ $top == sonde_plain_bank ]] && synth+=' -noflatten' flatten=
 
-# harness.sh maps Sonde a second time for the iCE40, from this point.
-keep_gates=
-[[ $family == ice40 ]] && keep_gates="write_rtlil $stem.gates"
-
 # PicoRV32 is measured, not judged.
 checks="proc; select -assert-none t:\$*latch* t:\$sr; $flatten check -assert"
 [[ $top == sonde* ]] || checks=
@@ -29,9 +25,7 @@ yosys -q -l "$stem.log" -p "
     $checks
     $synth -run coarse:map_ram
     tee -q -o $stem.dump dump t:\$mem_v2
-    $synth -run map_ram:map_ffs
-    $keep_gates
-    $synth -run map_ffs:check
+    $synth -run map_ram:check
     flatten; opt_clean -purge; autoname
     rename -top sonde_pnr_design
     tee -q -o $stem.stat stat sonde_pnr_design

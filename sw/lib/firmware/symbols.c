@@ -92,7 +92,11 @@ static int by_address_then_rank(const void *left, const void *right) {
     const struct function *a = left, *b = right;
     if (a->shown.address != b->shown.address)
         return a->shown.address < b->shown.address ? -1 : 1;
-    return a->rank != b->rank ? (int)b->rank - (int)a->rank : strcmp(a->symbol, b->symbol);
+    if (a->rank != b->rank)
+        return (int)b->rank - (int)a->rank;
+    // The longer name is mostly a library's inner alias, such as __hidden___udivsi3.
+    int longer = compare64(strlen(a->symbol), strlen(b->symbol));
+    return longer ? longer : strcmp(a->symbol, b->symbol);
 }
 
 static const struct function *innermost(const struct function *from, uint32_t address) {

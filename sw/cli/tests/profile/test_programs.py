@@ -100,6 +100,13 @@ last: .skip 8
     equal(found, ["_start", "outer", "outer", "inner", "outer", "last"])
 
 
+def test_a_function_with_an_inner_alias_keeps_its_own_name():
+    names = ["__hidden___udivsi3", "__udivsi3"]
+    text = "".join(f".type {name},@function\n.size {name},8\n{name}:\n" for name in names)
+    program = Program({"div.s": text + ".skip 8\n"})
+    equal(names_at(program, [program["__udivsi3"]]), ["__udivsi3"])
+
+
 def test_an_unusable_elf_is_refused_with_its_cause():
     t = sample_each(Program({"work.c": SOURCE}), ["work"])
     whole = Path("program.elf").read_bytes()
