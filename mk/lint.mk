@@ -52,7 +52,10 @@ lint-verilog-style:
 	@verible-verilog-lint --rules_config=mk/verible-lint.rules $(LINT_VERILOG)
 	@$(VERIBLE_FORMAT) --verify --inplace $(LINT_VERILOG)
 
-lint-c: $(LINT_C:%=$(LINT)/%.ok)
+# These need headers of `make setup-systems`. Their fragments check them in `make test-systems`.
+SYSTEMS_C := sw/linux/% sim/linux/shim/% sim/litex/firmware/%
+
+lint-c: $(patsubst %,$(LINT)/%.ok,$(filter-out $(SYSTEMS_C),$(LINT_C)))
 	$(call need,clang-format)
 	@clang-format --dry-run --Werror $(LINT_C) $(LINT_H)
 

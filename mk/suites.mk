@@ -8,7 +8,7 @@ TEST_SUITES += $(addprefix sim-,$(CONFIGS) $(CORNERS)) $(addprefix icarus-,$(CON
 TEST_SUITES += replay faults waves bench
 
 # The example systems: sim/*/
-TEST_SUITES += demo
+TEST_SUITES += demo hx8k
 
 # Blocks and adapters alone: tb/blocks, tb/adapters
 TEST_SUITES += blocks adapters
@@ -23,7 +23,7 @@ TEST_SUITES += driver
 TEST_SUITES += library
 
 # The command: sw/cli
-TEST_SUITES += command views captures files profile profile-truth
+TEST_SUITES += command views captures files profile profile-truth histograms live
 
 # Generated files and the package: mk/registers.mk, tb/package
 TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist
@@ -31,8 +31,17 @@ TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact instal
 # ---- `make test-systems`. Their tools are in mk/debian-packages-systems.txt and
 # mk/requirements-systems.txt, and their recipes begin with $(call need_for_systems,TOOL...).
 
+# CoreMark on other people's cores, and the LiteX package: sim/litex, sim/ibex
+SYSTEM_SUITES += litex-targets litex litex-package litex-lint ibex
+
 # Perfetto's trace processor reads the exports: tb/perfetto
 SYSTEM_SUITES += perfetto
 
 # flamegraph.pl and pprof read the profiles: sw/cli
 SYSTEM_SUITES += profile-readers
+
+# OpenOCD and GDB on a simulated JTAG port: sim/jtag
+SYSTEM_SUITES += jtag
+
+# Debian's kernel and perf, and the device-tree binding: sim/linux
+SYSTEM_SUITES += linux binding

@@ -1,4 +1,4 @@
-"""The live commands with the real OpenOCD and GDB, and with firmware's drain on a pseudo-terminal."""
+"""The live commands with the real OpenOCD and GDB, and with a drain on a pseudo-terminal."""
 
 import os
 import pty
@@ -118,7 +118,7 @@ def test_firmware_drains_through_its_uart_to_a_pseudo_terminal():
     wait_for(lambda: not termios.tcgetattr(port)[3] & termios.ECHO)
     options = [f"+firmware={JTAG}/drain.hex", "+jtag=socket", f"+uart={far}"]
     start(JTAG / "soc/program", *options, pass_fds=[far])
-    wait_for(lambda: size_of() > 8000 and "unknown" not in sonde("info", "capture.bin"))
+    wait_for(lambda: size_of() > 8000 and re.search("end +flushed", sonde("info", "capture.bin")))
     process.send_signal(signal.SIGINT)
     finish(process)
     found = fates()

@@ -108,7 +108,7 @@ test_boot_text_or_other_memory_before_the_signature_is_skipped() {
 test_gzip_is_read_and_its_damage_is_told() {
     gzip <"$dump" >c.gz
     reads_as "$dump" c.gz
-    gzip <"$dump" | sonde events --csv - | cmp - <(sonde events --csv "$dump")
+    gzip -c "$dump" | sonde events --csv - | cmp - <(sonde events --csv "$dump")
     { head -c 5000 "$dump" | gzip && tail -c +5001 "$dump" | gzip; } >members.gz
     reads_as "$dump" members.gz
     listing gdb-words <"$dump" | gzip >listing.gz

@@ -1,4 +1,4 @@
-"""Usage: listing.py STYLE < FILE. Prints the bytes as a tool lists memory, or with swapped words."""
+"""Usage: listing.py STYLE < FILE. Prints the bytes as a tool lists memory, or word-swapped."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Prints what Python's JSON parser, Perfetto's own schema or CTF's layout finds on standard input."""
+"""Prints what Python's JSON parser, Perfetto's schema or CTF's layout finds on standard input."""
 
 import importlib
 import json

@@ -7,8 +7,7 @@ import re
 import signal
 import termios
 from pathlib import Path
-
-from mock import (
+from unittest.mock import (
     REGION,
     REGISTERS,
     SAMPLER,
@@ -21,6 +20,7 @@ from mock import (
     unbroken,
     write_elf,
 )
+
 from support import (
     BUILD,
     equal,

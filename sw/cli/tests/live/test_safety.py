@@ -6,8 +6,7 @@ import signal
 import socket
 import time
 from pathlib import Path
-
-from mock import (
+from unittest.mock import (
     REGION,
     REGISTERS,
     RUN_ID,
@@ -21,6 +20,7 @@ from mock import (
     numbers,
     unbroken,
 )
+
 from support import cleanup, equal, fates, finish, run_tests, size_of, sonde, start_sonde, wait_for
 
 BRIEFLY = ["--time", "50ms"]
