@@ -7,6 +7,8 @@
 enum mode { SIGNALS, TRIGGER, TRAPS, CRASH, FLOOD };
 
 #define TRACED __attribute__((noipa))
+// PicoRV32 reaches these from ROM with a short jump.
+#define NEAR_START __attribute__((section(".near_start")))
 
 enum { PROBE_UP = 1 << 8, PROBE_TRIGGER = 1U << 31 };
 
@@ -78,7 +80,7 @@ static bool handles_exception(void) {
 }
 #endif
 
-void isr(void) {
+NEAR_START void isr(void) {
 #ifdef __vexriscv__
     if (handles_exception()) {
         return;
@@ -130,7 +132,7 @@ static void trigger(void) {
     testbench_probe_write(2);
 }
 
-int main(void) {
+NEAR_START int main(void) {
     static void (*const checks[])(void) = {
         [SIGNALS] = signals, [TRIGGER] = trigger,
 #ifdef __vexriscv__

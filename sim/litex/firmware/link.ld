@@ -5,7 +5,7 @@ INCLUDE generated/regions.ld
 ENTRY(_start)
 
 SECTIONS {
-    .start : { KEEP(*crt0.o(.text)) } > rom
+    .start : { KEEP(*crt0.o(.text)) *(.near_start) } > rom
     .text : ALIGN(32) { _fdata = .; EXCLUDE_FILE(sonde_*) *(.text .text.*) } > main_ram AT > rom
     .rodata : ALIGN_WITH_INPUT { EXCLUDE_FILE(sonde_*) *(.rodata* .srodata*) } > main_ram AT > rom
     .driver_text : ALIGN_WITH_INPUT { *(.text .text.*) } > main_ram AT > rom

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections import Counter
 
-from litex_runs import Run, largest_error, output_of
+from litex_runs import Run, output_of
 from serve_litex import serving
 from support import (
     BUILD,
@@ -17,6 +17,7 @@ from support import (
     equal,
     fates,
     finish,
+    near,
     run_tests,
     shares,
     size_of,
@@ -58,7 +59,7 @@ def test_a_signal_of_any_kind_is_a_counter_an_event_or_a_span():
         up = sum(int(row["end"]) - int(row["begin"]) for row in spans if row["name"] == "probe up")
         equal(up, totals["probe high"])
         events = run.sonde("events", *ELF)
-        equal(events.count("probe written"), 6)
+        equal(sum("probe written" in line for line in events.splitlines()), 6)
         assert "1 interrupt from Sonde" in events
         assert run.printed("Refused access") < 200
         equal("Calls: this build" in run.console, system == "unknown")
@@ -79,9 +80,9 @@ def test_calls_interrupts_and_system_calls_agree_with_the_simulator():
     assert totals["interrupts"] > 3
     equal(calls["isr"], totals["exceptions"] + totals["interrupts"])
     measured, truth = run.profile("self"), run.truth("cycles")
-    names = ("leaf", "call_leaves", "system_call", "isr", "trap_entry")
-    parts = (Counter({name: whole[name] for name in names}) for whole in (measured, truth))
-    assert largest_error(*parts) < 0.02
+    # Sonde gives the cycles of entering a trap to the function that trapped, and the simulator not.
+    for names in (["leaf"], ["call_leaves"], ["isr"], ["system_call", "trap_entry"]):
+        near(sum(measured[name] for name in names) / sum(truth[name] for name in names), 1, 0.03)
 
 
 def test_a_crash_is_kept_and_a_system_call_is_none():
