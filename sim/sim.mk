@@ -6,7 +6,7 @@ SCENARIO ?= $(if $(EVENTS),replay,main)
 # Verilog files with another module `sonde`, built for these parameters: a netlist or a mutant.
 NETLIST ?=
 # What `make sim` passes on to the scenario.
-SIM_SETTINGS := SCENARIO SEED LENGTH CHECKS MODEL SCOREBOARD BINS EVENTS LATENCY DROP FORMAT
+SIM_SETTINGS := SCENARIO SEED LENGTH MAX_CYCLES CHECKS MODEL SCOREBOARD BINS EVENTS LATENCY DROP FORMAT
 
 ifeq ($(filter verilator icarus model,$(SIM)),)
 $(error SIM=$(SIM) is not one of: verilator icarus model)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Usage: kill.sh FOLDER
-# Runs the scenarios of `make test` against the mutants of FOLDER/mutants.txt, shortest first.
+# Usage: kill.sh FOLDER MODEL
+# Runs the scenarios of `make test` against the living mutants of FOLDER/mutants.txt, shortest
+# first. With MODEL 0, only the checks that do without the model can kill.
 #
 # A scenario runs with many mutants on at once. Only if that fails are they halved, until one fails
 # alone. Two mutants that hide each other can lower the score, but never raise it; to part them,
@@ -8,19 +9,20 @@
 #
 # It goes on from what these files hold:
 #   lengths.txt   cycles scenario, for each that has passed with no mutant on
-#   killed.txt    mutant scenario
-#   finished.txt  scenarios that no living mutant fails
+#   killed.txt    mutant model scenario
+#   finished.txt  model scenario, for each that no living mutant fails
 set -euo pipefail
 
-folder=$1
+folder=$1 model=$2
+cycle_limit=
 touch "$folder"/{lengths,killed,finished}.txt
 
 # Usage: passes SCENARIO MUTANT...
 passes() {
     local scenario=$1 switches=("${@:2}")
     switches=("${switches[@]/#/+mutant_}")
-    output=$("$folder/run" "SCENARIO=$scenario" SEED=1 "${switches[@]/%/_}" 2>&1) &&
-        [[ $output =~ $scenario\ passed\ after\ ([0-9]+) ]]
+    output=$("$folder/run" "SCENARIO=$scenario" SEED=1 "MODEL=$model" "MAX_CYCLES=$cycle_limit" \
+        "${switches[@]/%/_}" 2>&1) && [[ $output =~ $scenario\ passed\ after\ ([0-9]+) ]]
 }
 
 # Usage: search SCENARIO MUTANT...
@@ -30,7 +32,7 @@ search() {
     shift
     if (($# == 1)); then
         # The caller may only have inferred it.
-        passes "$scenario" "$1" || echo "$1 $scenario" >> "$folder/killed.txt"
+        passes "$scenario" "$1" || echo "$1 $model $scenario" >> "$folder/killed.txt"
     elif passes "$scenario" "${@:1:half}"; then
         search "$scenario" "${@:half+1}"
     else
@@ -71,15 +73,18 @@ for scenario in "${scenarios[@]}"; do
     progress "With no mutant on, $(wc -l < "$folder/lengths.txt") of ${#scenarios[@]} scenarios have passed"
 done
 
-mapfile -t scenarios < <(sort -n "$folder/lengths.txt" | cut -d ' ' -f 2)
+mapfile -t shortest_first < <(sort -n "$folder/lengths.txt")
 turn=0
-for scenario in "${scenarios[@]}"; do
+for row in "${shortest_first[@]}"; do
+    read -r usual_cycles scenario <<< "$row"
+    # A hung mutant ends here.
+    cycle_limit=$((4 * usual_cycles + 1000))
     turn=$((turn + 1))
-    grep -qx "$scenario" "$folder/finished.txt" && continue
+    grep -qx "$model $scenario" "$folder/finished.txt" && continue
     mapfile -t mutants < <(living "$turn")
-    progress "${#mutants[@]} mutants live before scenario $turn of ${#scenarios[@]}"
+    progress "MODEL=$model: ${#mutants[@]} mutants live before scenario $turn of ${#scenarios[@]}"
     half=$((${#mutants[@]} / 2))
     try "$scenario" "${mutants[@]:0:half}"
     try "$scenario" "${mutants[@]:half}"
-    echo "$scenario" >> "$folder/finished.txt"
+    echo "$model $scenario" >> "$folder/finished.txt"
 done

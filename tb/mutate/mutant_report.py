@@ -1,15 +1,18 @@
-"""Usage: mutant_report.py describe PLANT.ys | score FOLDER LEAST_PERCENT
+"""Usage: mutant_report.py describe PLANT.ys | score FOLDER...
 
 `describe` gives each mutant's number, instance, place in the RTL, mode, pin and wire. `score` lists
-the survivors and each block's score.
+the mutants that the checks without the model missed, and each block's score.
 
 The score fails if too few were killed of those that were not proved equivalent.
 """
 
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
+
+# The shares below which `score` fails.
+LEAST_WITHOUT_MODEL, LEAST_WITH_MODEL = 0.95, 0.97
 
 # By the start of an instance's name. The first that fits counts.
 BLOCKS = {"g_counters.u_bank": "bank", "g_counters.u_dma": "DMA", "g_trace": "trace", "": "shared"}
@@ -34,7 +37,7 @@ def description(command: str) -> str:
     mode = option["mode"] + (f"({option['ctrlbit']})" if "ctrlbit" in option else "")
     pin = f"{kind.removeprefix('proc') or 'ram'}.{option['port']}[{option['portbit']}]"
     wire = f"{option['wire']}[{option['wirebit']}]" if "wire" in option else "-"
-    return f"{instance.removesuffix('.') or 'sonde'} {place} {mode} {pin} {wire}"
+    return f"{instance.removesuffix('.') or 'top'} {place} {mode} {pin} {wire}"
 
 
 def describe(script: Path) -> None:
@@ -42,39 +45,55 @@ def describe(script: Path) -> None:
         print(number, description(command))
 
 
-def score(folder: Path, least_percent: float) -> None:
-    def rows(name: str) -> list[list[str]]:
-        return [line.split() for line in (folder / name).read_text().splitlines()]
+def rows(file: Path) -> list[list[str]]:
+    return [line.split() for line in file.read_text().splitlines()]
 
-    fate = {number: verdict for number, verdict in rows("proofs.txt")}
-    fate |= {number: "killed" for number, *_ in rows("killed.txt")}
-    counts: dict[str, Counter[str]] = {block: Counter() for block in [*BLOCKS.values(), "all"]}
-    for number, instance, *rest in rows("mutants.txt"):
-        block = next(name for start, name in BLOCKS.items() if instance.startswith(start))
-        own = fate.get(number, "unproved")
-        counts[block][own] += 1
-        counts["all"][own] += 1
-        if own == "unproved":
-            print("Survived:", number, instance, *rest)
 
-    row = "{:10} {:>6} {:>6} {:>10} {:>8}".format
-    print(row("Block", "Drawn", "Killed", "Equivalent", "Survived"))
-    for block, n in counts.items():
-        print(row(block, n.total(), n["killed"], n["equivalent"], n["unproved"]))
-    killed, drawn = counts["all"]["killed"], counts["all"].total()
-    killable = drawn - counts["all"]["equivalent"]
+def fates(folder: Path) -> dict[str, str]:
+    proved = {number: verdict for number, verdict in rows(folder / "proofs.txt")}
+    return proved | {
+        number: "killed" if model == "0" else "model only"
+        for number, model, _ in rows(folder / "killed.txt")
+    }
+
+
+def block_of(folder: Path, instance: str) -> str:
+    if folder.parent.name.startswith("adapters"):
+        return folder.name
+    return next(name for start, name in BLOCKS.items() if instance.startswith(start))
+
+
+def score(folders: list[Path]) -> None:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for folder in folders:
+        fate_of = fates(folder)
+        for number, instance, *rest in rows(folder / "mutants.txt"):
+            block, fate = block_of(folder, instance), fate_of.get(number, "unproved")
+            counts[block][fate] += 1
+            if fate in ("unproved", "model only"):
+                verdict = "Survived:" if fate == "unproved" else "Only the model noticed:"
+                print(verdict, block, number, instance, *rest)
+
+    total: Counter[str] = sum(counts.values(), Counter())
+    row = "{:18} {:>6} {:>6} {:>10} {:>10} {:>8}".format
+    print(row("Block", "Drawn", "Killed", "Model only", "Equivalent", "Survived"))
+    for block, n in [*sorted(counts.items()), ("all", total)]:
+        print(row(block, n.total(), n["killed"], n["model only"], n["equivalent"], n["unproved"]))
+    killable = max(total.total() - total["equivalent"], 1)
+    without_model = total["killed"] / killable
+    with_model = (total["killed"] + total["model only"]) / killable
     print(
-        f"mutate: {killed / drawn:.1%} of all were killed, "
-        f"and {killed / max(killable, 1):.1%} of those not proved equivalent"
+        f"mutate: of {killable} not proved equivalent, {without_model:.1%} were killed "
+        f"without the model, and {with_model:.1%} with it"
     )
-    sys.exit(100 * killed < least_percent * killable)
+    sys.exit(without_model < LEAST_WITHOUT_MODEL or with_model < LEAST_WITH_MODEL)
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["describe", script]:
             describe(Path(script))
-        case ["score", folder, least]:
-            score(Path(folder), float(least))
+        case ["score", *folders] if folders:
+            score([Path(folder) for folder in folders])
         case _:
             sys.exit(__doc__)

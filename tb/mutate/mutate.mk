@@ -1,31 +1,56 @@
-# `make mutate`.
+# `make mutate` and `make mutate-adapters`.
 
 MUTANTS ?= 320
+ADAPTER_MUTANTS ?= 40
 MUTATE_CONFIG ?= small
-MUTATE_PARAMS = $(or $(PARAMS_$(MUTATE_CONFIG)),$(error MUTATE_CONFIG=$(MUTATE_CONFIG) is not one of: $(CONFIGS)))
-MUTATE_DIR := $(BUILD)/mutate/$(MUTATE_CONFIG)-seed-$(SEED)-of-$(MUTANTS)
+MUTATE_ADAPTERS ?= $(ADAPTERS)
 
-$(MUTATE_DIR)/skips.txt: $(BENCH_DIR)/sonde.host always
-	@mkdir -p $(@D)
-	@$< skips '$(MUTATE_PARAMS)' $(if_changed)
+# $(call mutation,FOLDER,COUNT,BENCH,TOP,PARAMETER SET,FILES,CELLS' FILES,OPTIONS)
+# The target FOLDER/judged draws the mutants, and runs the tests and the proofs on them.
+define mutation
+$1/skips.txt: $(BENCH_DIR)/$3.host always
+	@mkdir -p $$(@D)
+	@$$< skips '$(strip $5)' $$(if_changed)
 
-$(MUTATE_DIR)/mutated.v: $(RTL_SOURCES) $(RTL_HEADERS) rtl/configs.mk tb/mutate/plant.sh \
-  $(MUTATE_DIR)/skips.txt $(BUILD)/versions/yosys
-	$(call need,yosys)
-	@tb/mutate/plant.sh $(@D) $(SEED) $(MUTANTS) '$(RTL_SOURCES)' '$(call yosys_params,sonde,$(MUTATE_PARAMS))'
-	@rm -f $(@D)/proofs.txt
+$1/mutated.v: $6 $(RTL_HEADERS) tb/mutate/plant.sh $1/skips.txt $(BUILD)/versions/yosys
+	$$(call need,yosys)
+	@tb/mutate/plant.sh $1 $(SEED) $2 $4 '$(strip $6)' '$(call yosys_params,$4,$5)'
+	@rm -f $1/proofs.txt
 
-$(eval $(call simulation,$(MUTATE_DIR),sonde,verilator,$(MUTATE_PARAMS),\
-  $(MUTATE_DIR)/mutated.v rtl/common/sonde_ram.v,netlist cut $(MUTATE_CONFIG),$(MUTATE_DIR)/run))
+$(call simulation,$1,$3,verilator,$5,$1/mutated.v $7,netlist cut $8,$1/run)
 
 # Results hold for one program.
-$(MUTATE_DIR)/begun: $(MUTATE_DIR)/program
-	@rm -f $(@D)/{lengths,killed,finished}.txt
-	@touch $@
+$1/begun: $1/program
+	@rm -f $1/{lengths,killed,finished}.txt
+	@touch $$@
 
-.PHONY: mutate
-mutate: $(MUTATE_DIR)/run $(MUTATE_DIR)/begun ## Count the random RTL faults that the tests catch; resumes [SEED= MUTANTS= MUTATE_CONFIG=]
-	@tb/mutate/kill.sh $(MUTATE_DIR)
-	$(call need,yosys yosys-abc)
-	@tb/mutate/prove.sh $(MUTATE_DIR)
-	@python3 tb/mutate/mutant_report.py score $(MUTATE_DIR) 95
+.PHONY: $1/judged
+$1/judged: $1/run $1/begun
+	@tb/mutate/kill.sh $1 0
+	@tb/mutate/kill.sh $1 1
+	$$(call need,yosys yosys-abc)
+	@tb/mutate/prove.sh $1 $4
+endef
+
+# Defining these simulations takes a moment, which other goals are spared.
+ifneq ($(filter mutate%,$(MAKECMDGOALS)),)
+$(if $(PARAMS_$(MUTATE_CONFIG)),,$(error MUTATE_CONFIG=$(MUTATE_CONFIG) is not one of: $(CONFIGS)))
+MUTATE_NAME := $(MUTATE_CONFIG)$(if $(PARAMS),-$(firstword $(shell cksum <<< '$(PARAMS)')))
+MUTATE_DIR := $(BUILD)/mutate/$(MUTATE_NAME)-seed-$(SEED)-of-$(MUTANTS)
+$(eval $(call mutation,$(MUTATE_DIR),$(MUTANTS),sonde,sonde,$(call with_params,$(MUTATE_CONFIG),$(PARAMS)),\
+  $(RTL_SOURCES),rtl/common/sonde_ram.v,$(MUTATE_CONFIG)))
+
+mutated_adapter = $(BUILD)/mutate/adapters-seed-$(SEED)-of-$(ADAPTER_MUTANTS)/$1
+adapter_top = sonde_$1$(if $(filter %_crossing,$1),_clocked)
+$(foreach a,$(MUTATE_ADAPTERS),\
+  $(eval $(call mutation,$(call mutated_adapter,$a),$(ADAPTER_MUTANTS),$a,$(call adapter_top,$a),\
+    $(ADAPTER_$a_default),$(call adapter_rtl,$a),\
+    $(filter %/sonde_ram.v %/sonde_synchronizer.v,$(call adapter_rtl,$a)),default)))
+endif
+
+.PHONY: mutate mutate-adapters
+mutate: $(MUTATE_DIR)/judged ## Count the random RTL faults that the tests catch; resumes [SEED= MUTANTS= MUTATE_CONFIG= PARAMS=]
+	@python3 tb/mutate/mutant_report.py score $(MUTATE_DIR)
+
+mutate-adapters: $(foreach a,$(MUTATE_ADAPTERS),$(call mutated_adapter,$a)/judged) ## The same for the adapters [SEED= ADAPTER_MUTANTS= MUTATE_ADAPTERS=]
+	@python3 tb/mutate/mutant_report.py score $(^D)

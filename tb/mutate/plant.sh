@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: plant.sh FOLDER SEED COUNT FILES CHPARAM
+# Usage: plant.sh FOLDER SEED COUNT TOP FILES CHPARAM
 # Draws mutants and plants them all in one netlist, each behind a switch of its own. Writes:
 #   mutants.txt   see mutant_report.py
 #   mutated.il    the netlist, with the switches as inputs
@@ -8,28 +8,31 @@
 # between which the bench adds its skips.
 set -euo pipefail
 
-folder=$1 seed=$2 count=$3 files=$4 chparam=$5
-ram=rtl/common/sonde_ram.v
+folder=$1 seed=$2 count=$3 top=$4 chparam=$6
+cells=(rtl/common/sonde_ram.v rtl/adapters/sonde_synchronizer.v)
+files=$(xargs -n 1 <<< "$5" | grep -Ev '/sonde_(ram|synchronizer)\.v$' | xargs)
 mkdir -p "$folder"
-echo "Planting $count mutants" >&2
+echo "Planting $count mutants in $top" >&2
 
-# The cells stay whole words, as the RTL has them. The RAM stays a cell, so that the simulation
-# keeps its undefined read during a write.
+# The cells stay whole words, as the RTL has them. RAMs and synchronisers stay cells, so that the
+# simulation keeps their undefined read during a write and their late settling.
 yosys -q -p "
-    read_verilog -lib $ram; read_verilog -defer -Irtl ${files/$ram/}; $chparam
-    hierarchy -top sonde; rename -top sonde
+    read_verilog -lib ${cells[*]}; read_verilog -sv -defer -Irtl $files; $chparam
+    hierarchy -top $top; rename -top $top
     proc; flatten; memory; opt -nodffe -nosdff -keepdc; wreduce -keepdc; opt_clean
     write_rtlil $folder/plain.il
     mutate -list $((2 * count + 20)) -seed $seed -o $folder/drawn.ys"
 
-# A cycle-based simulation has nothing to say about a fault in the clock tree.
-awk -v count="$count" '!/ -port (CLK|clk) / && ++n <= count { print $0, "-ctrl mutant_" n "_ 1 1" }
+# A cycle-based simulation has nothing to say about a fault in the clock tree, or in a bench's.
+awk -v count="$count" '/ -port (CLK|clk) | -cell [^ ]*[$]tb[/]/ { next }
+    ++n <= count { print $0, "-ctrl mutant_" n "_ 1 1" }
     END { exit n < count }' "$folder/drawn.ys" > "$folder/plant.ys"
 
+cut_wires=$(sed 's/[][]/?/g; s/^/w:/' "$folder/skips.txt" | xargs)
 yosys -q -p "
     read_rtlil $folder/plain.il; design -save plain
     script $folder/plant.ys; opt_clean; write_rtlil $folder/mutated.il
-    design -load plain; expose -cut $(sed 's/[][]/?/g; s/^/w:/' "$folder/skips.txt" | xargs)
+    design -load plain; ${cut_wires:+expose -cut $cut_wires}
     script $folder/plant.ys; opt_clean; delete -port w:mutant_*; write_verilog -noattr $folder/netlist.v"
 
 # shellcheck disable=SC2016

@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
-# Usage: prove.sh FOLDER
+# Usage: prove.sh FOLDER TOP
 # Tries to prove that each survivor changes nothing: from any state, after one cycle of reset, under
 # any inputs, every output and every pin of every RAM is as without it. Goes on from
 #   proofs.txt    mutant equivalent|unproved
 set -euo pipefail
 
-folder=$1
+folder=$1 top=$2
 touch "$folder/proofs.txt"
 
-# -zinit makes inputs of the initial state, which both sides of a proof then share. The RAMs become
-# ports, and may answer anything.
+# -zinit makes inputs of the initial state, which both sides of a proof then share. RAMs and
+# synchronisers become ports, and may answer anything.
 if [[ ! $folder/mutated.blif -nt $folder/mutated.il ]]; then
     yosys -q -e 'undriven' -p "
-        read_rtlil $folder/mutated.il; read_verilog -overwrite rtl/common/sonde_ram.v
-        hierarchy -top sonde; expose -evert sonde/t:*sonde_ram*; hierarchy -top sonde
+        read_rtlil $folder/mutated.il
+        read_verilog -overwrite rtl/common/sonde_ram.v rtl/adapters/sonde_synchronizer.v
+        hierarchy -top $top; expose -evert $top/t:*sonde_ram* $top/t:*sonde_synchronizer*
+        hierarchy -top $top
         techmap; aigmap; setundef -zero
         write_aiger -zinit -map $folder/mutated.map $folder/mutated.aig"
     yosys-abc -q "read $folder/mutated.aig; write_blif $folder/mutated.blif"
@@ -50,10 +52,12 @@ abc_says() {
     [[ $said =~ $1 ]]
 }
 
-# Most need no induction: the logic between the registers is the same.
+# Most need no induction: the logic between the registers is the same. Induction would take
+# two clocks for one.
 equivalent() {
     local both="$folder/sound.blif $folder/faulty.blif"
-    abc_says 'Networks are equivalent' "cec $both" ||
+    abc_says 'Networks are equivalent' "cec $both" && return
+    [[ $top != *_clocked ]] &&
         abc_says 'Property proved' "miter $both; &get; &scorr; &put; pdr -T 1"
 }
 

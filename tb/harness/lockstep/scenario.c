@@ -1,6 +1,7 @@
 // The list of scenarios, and what the running one may ask about its run.
 #include "tb_check.h"
 #include "tb_scenario.h"
+#include "tb_signals.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 enum { ICARUS_DIVISOR = 20 };
 
 static struct tb_scenario *scenarios;
-static uint64_t last_cycle;
+static uint64_t last_cycle, last_cycle_asked;
 static bool checking, comparing;
 
 void tb_register(struct tb_scenario *scenario) {
@@ -77,12 +78,14 @@ void tb_watchdog(uint64_t cycles) {
 }
 
 bool tb_watchdog_expired(void) {
-    return tb_now() > last_cycle;
+    return tb_now() > last_cycle || tb_now() > last_cycle_asked;
 }
 
 void tb_choose_checks(void) {
     checking = tb_number_option("CHECKS", 1) != 0;
     comparing = checking && tb_number_option("MODEL", 1) != 0 && !tb_built_with(TB_BUILD_MODEL);
+    tb_signals.without_model = !comparing;
+    last_cycle_asked = tb_number_option("MAX_CYCLES", UINT64_MAX);
 }
 
 bool tb_checking(void) {

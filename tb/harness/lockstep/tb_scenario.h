@@ -68,7 +68,7 @@ uint64_t tb_number_option(const char *name, uint64_t otherwise);
 bool tb_checking(void);
 // False then too, with MODEL=0, and in a run of the model alone.
 bool tb_comparing(void);
-// For run.c: reads those two settings.
+// For run.c: reads those two settings, and MAX_CYCLES, which no scenario can extend.
 void tb_choose_checks(void);
 
 #endif
