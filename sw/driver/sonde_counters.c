@@ -7,12 +7,6 @@ enum {
     ALERTS = SONDE_ALERT_IRQ | SONDE_ALERT_TRIGGER
 };
 
-#define MODE_BIT(name, value, text) | (1U << (value))
-
-static bool is_mode(uint32_t mode) {
-    return mode < 32 && (((0U SONDE_FOR_EACH_COUNTER_MODE(MODE_BIT)) >> mode) & 1) != 0;
-}
-
 static bool exists(const struct sonde *sonde, uint32_t counter) {
     return counter < sonde->parameter[SONDE_PARAM_COUNTERS];
 }

@@ -81,6 +81,12 @@ static inline uint32_t counter_register(uint32_t counter, uint32_t offset) {
     return SONDE_COUNTER + (counter * SONDE_COUNTER_STRIDE) + offset;
 }
 
+#define MODE_BIT(name, value, text) | (1U << (value))
+
+static inline bool is_mode(uint32_t mode) {
+    return mode < 32 && (((0U SONDE_FOR_EACH_COUNTER_MODE(MODE_BIT)) >> mode) & 1) != 0;
+}
+
 static inline bool has_counters(const struct sonde *sonde) {
     return sonde->parameter[SONDE_PARAM_COUNTERS] != 0;
 }

@@ -15,7 +15,7 @@ bool sonde_can_count(const struct sonde_device *sonde, u32 counter, u32 line, u3
 {
 	return counter < sonde->hw.parameter[SONDE_PARAM_COUNTERS] &&
 	       line < sonde->hw.parameter[SONDE_PARAM_EVENTS_PER_COUNTER] &&
-	       mode >= SONDE_MODE_SUM && mode <= SONDE_MODE_FALL;
+	       mode != SONDE_MODE_OFF && is_mode(mode);
 }
 
 /* What perf's parser takes between the slashes as an event's name. */

@@ -1,4 +1,5 @@
 #include "wording.h"
+#include "sonde_regs.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -68,12 +69,14 @@ struct label loss_label(const struct job *job, const struct sonde_gap *loss) {
 }
 
 struct label counter_label(const struct job *job, unsigned counter) {
-    static const char *const modes[8] = {"off", "sum", "high", "low", "rise", "fall", "off", "off"};
+#define MODE_NAME(name, number, text) [number] = (text),
+    static const char *const modes[8] = {SONDE_FOR_EACH_COUNTER_MODE(MODE_NAME)};
     const struct sonde_capture_counter *setting = &job->header->counter[counter];
     struct label name = name_of(job, SONDE_NAMES_COUNTER, counter);
     if (sonde_names_get(job->names, SONDE_NAMES_COUNTER, counter) || !setting->known)
         return name;
-    return label("%s (line %u, %s)", name.text, setting->line, modes[setting->mode]);
+    const char *mode = modes[setting->mode];
+    return label("%s (line %u, %s)", name.text, setting->line, mode ? mode : "off");
 }
 
 bool counter_is_in_use(const struct job *job, unsigned counter, uint64_t count) {

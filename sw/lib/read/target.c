@@ -1,5 +1,6 @@
 // Target files, and LiteX's csr.csv in their place.
 #define _POSIX_C_SOURCE 200809L
+#include "../../driver/sonde_regs.h"
 #include "sonde_target.h"
 #include "table.h"
 
@@ -15,7 +16,8 @@ static const char *const columns[] = {"setting", "number", "value", NULL};
 static const struct table_format format = {columns, 1U << NUMBER, SONDE_TARGET_MAX_BYTES};
 
 // Words stand for their places, from 1: as in COUNTER_CONFIG.MODE, and in enum sonde_target_timed.
-static const char *const modes[] = {"sum", "high", "low", "rise", "fall", NULL};
+#define MODE_NAME(name, number, text) text,
+static const char *const modes_from_off[] = {SONDE_FOR_EACH_COUNTER_MODE(MODE_NAME) NULL};
 static const char *const timings[] = {"reads", "writes", "both", NULL};
 
 static const struct setting {
@@ -38,7 +40,7 @@ static const struct setting {
     {"monitor", AT(monitor), WHOLE_NUMBER, SONDE_CAPTURE_MAX_COUNTERS, 4, UINT64_MAX, NULL},
     {"timed", AT(timed), WORD, SONDE_CAPTURE_MAX_COUNTERS, 1, 0, timings},
     {"line", AT(line), WHOLE_NUMBER, SONDE_CAPTURE_MAX_COUNTERS, 1, LINES, NULL},
-    {"mode", AT(mode), WORD, SONDE_CAPTURE_MAX_COUNTERS, 1, 0, modes},
+    {"mode", AT(mode), WORD, SONDE_CAPTURE_MAX_COUNTERS, 1, 0, &modes_from_off[1]},
     {"names", AT(names), PATH, 0, 1, 0, NULL},
     {"elf", AT(elf_of_core), PATH, SONDE_TARGET_MAX_CORES, 1, 0, NULL},
 #undef AT
