@@ -60,8 +60,10 @@ lint-c: $(patsubst %,$(LINT)/%.ok,$(filter-out $(SYSTEMS_C),$(LINT_C)))
 	@clang-format --dry-run --Werror $(LINT_C) $(LINT_H)
 
 # A fragment adds to TIDY_FLAGS what its files need beyond the project's own headers.
-TIDY_INCLUDES = $(addprefix -iquote ,$(sort $(dir $(LINT_H)))) \
-  $(addprefix -idirafter ,$(sort $(dir $(LINT_H))))
+# Two headers may share a name, so those under the file's own top folder come first.
+HEADER_FOLDERS := $(sort $(dir $(LINT_H)))
+TIDY_INCLUDES = $(addprefix -iquote ,$(filter $(firstword $(subst /, ,$<))/%,$(HEADER_FOLDERS)) \
+  $(HEADER_FOLDERS)) $(addprefix -idirafter ,$(HEADER_FOLDERS))
 
 # At its default of 225,000 nodes a function, the analyzer alone would take most of CI's time.
 TIDY_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=40000

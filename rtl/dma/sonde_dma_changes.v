@@ -67,9 +67,12 @@ module sonde_dma_changes #(
   wire note_goes_on = any_q && !record_edge;
 
   // A counter's bit is where its row meets its column, which leaves one LUT for each bit.
-  (* keep *) wire [3:0] row = {3'd0, change} << index[4:3];
-  (* keep *) wire [7:0] column = 8'd1 << index[2:0];
+  (* keep *) wire [3:0] row;
+  (* keep *) wire [7:0] column;
   wire [31:0] named = {{8{row[3]}}, {8{row[2]}}, {8{row[1]}}, {8{row[0]}}} & {4{column}};
+
+  assign row = {3'd0, change} << index[4:3];
+  assign column = 8'd1 << index[2:0];
 
   always @(posedge clk) begin
     if (record_edge) begin

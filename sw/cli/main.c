@@ -2,7 +2,8 @@
 #include "open.h"
 #include "options.h"
 
-#define NAMING (TAKES(NAMES) | TAKES(ELF) | TAKES(IGNORE_BUILD_ID))
+#define FIRMWARE (TAKES(ELF) | TAKES(IGNORE_BUILD_ID))
+#define NAMING (TAKES(NAMES) | FIRMWARE)
 #define TABLES (TAKES(CSV) | TAKES(JSON))
 #define FILTERS                                                                                    \
     (TAKES(SOURCE) | TAKES(CHANNEL) | TAKES(CLASS) | TAKES(ID) | TAKES(FROM) | TAKES(TO))
@@ -49,7 +50,7 @@ static const struct command commands[] = {
     {"size", run_size, TABLES | SIZES, 0, "workload", NULL},
     {"stat", NULL, LIVE | TABLES | TAKES(INTERVAL), 0, NULL, run_stat},
     {"record", NULL, LIVE | SAMPLING | RECORDS, 0, NULL, run_record},
-    {"top", NULL, LIVE | SAMPLING | NAMING | TAKES(INTERVAL), 0, NULL, run_top},
+    {"top", NULL, LIVE | SAMPLING | FIRMWARE | TAKES(INTERVAL), 0, NULL, run_top},
     {0},
 };
 

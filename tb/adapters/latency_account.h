@@ -19,7 +19,7 @@ void latency_take_parameters(struct sonde_latency_core *core);
 void latency_count_lines(void);
 
 // Starts the monitor through its driver. The bus must be quiet, as for the next two.
-void latency_start(const struct sonde_latency_settings *settings);
+void latency_start(const struct sonde_latency_settings *chosen);
 // Any bins, range and hang limit.
 struct sonde_latency_settings latency_random_settings(bool reads, bool writes);
 // Checks every line's sum, and LONGEST, against the account. Returns the sum of the untimed line.

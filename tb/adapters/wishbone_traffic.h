@@ -6,11 +6,11 @@
 #include "sonde_wishbone_adapters.h"
 
 struct wishbone_transaction {
-    bool write, failed, aborted;
     uint64_t address;
     uint64_t stalled;    // cycles for which a pipelined request waited before it began
     uint64_t begin, end; // an aborted one ends in the first cycle without it
     unsigned bytes;
+    bool write, failed, aborted;
 };
 
 struct wishbone_traffic {

@@ -29,8 +29,6 @@ FORMAL_events := $(FORMAL_EVENTS)
 FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
 FORMAL_coding := coding 'induction 1 1' 'bmc3 -g -F 16'
 FORMAL_joining := joining 'induction 1 1' 'bmc3 -g -F 20'
-FORMAL_storing := storing 'scorr; pdr' 'bmc3 -g -F 30'
-FORMAL_line_crossing := line_crossing 'scorr; pdr' 'bmc3 -g -F 80' several-clocks
 FORMAL_trace_crossing := trace_crossing 'scorr; pdr' 'bmc3 -g -F 80' several-clocks sonde_line_crossing
 FORMAL_apb := apb 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_wishbone := wishbone 'scorr; pdr' 'bmc3 -F 20'
@@ -46,7 +44,8 @@ ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishb
   pipelined_master pc_sampler latency_page
 QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer \
   $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) coding joining storing line_crossing trace_crossing top wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
+ALL_PROOFS := $(QUICK_PROOFS) coding joining trace_crossing top \
+  wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 
 $(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))

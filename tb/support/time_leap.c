@@ -12,7 +12,7 @@ static uint64_t time_now(void) {
 static void leave_the_edge(void) {
     do {
         tb_wait(1);
-    } while ((time_now() + MARGIN) % EPOCH < 2 * MARGIN);
+    } while ((time_now() + MARGIN) % EPOCH < 2 * (uint64_t)MARGIN);
 }
 
 static void skip_to(uint64_t time) {

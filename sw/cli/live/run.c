@@ -136,7 +136,7 @@ static uint64_t plan_areas(struct run *run, const struct run_plan *plan,
     layout->areas = run->area;
     layout->area_count = counters ? 1 + plan->samples : 0;
     layout->fifo_slots = counters ? FIFO_SLOTS : 0;
-    uint64_t bytes = rounded_up(2 * LINE + 4 * (uint64_t)p[SONDE_PARAM_COUNTERS], LINE) +
+    uint64_t bytes = rounded_up(2 * (uint64_t)LINE + 4 * (uint64_t)p[SONDE_PARAM_COUNTERS], LINE) +
                      LINE * (uint64_t)p[SONDE_PARAM_INJECTION_FIFOS] +
                      32 * (1 + (uint64_t)p[SONDE_PARAM_TRACE_SOURCES]);
     for (uint32_t i = 0; i < layout->area_count; i++)

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include <stdlib.h>
-
 enum { MAX_TASKS = 24, MAX_MESSAGES = 20 };
 
 struct tasks {

@@ -101,7 +101,7 @@ static void add_slice(struct sonde_counts *counts, const struct sonde_decode_rec
 
 static bool save_copy(struct changes *changes, const struct sonde_decode_record *record,
                       uint64_t place) {
-    if (!record->values_address)
+    if (!record->values_address || !record->count)
         return true;
     struct saved_copy *copy = &changes->saved[changes->copies % SONDE_COUNTS_MAX_SAVED];
     uint64_t *values = realloc(copy->values, record->count * sizeof *values);

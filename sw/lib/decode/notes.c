@@ -83,8 +83,7 @@ uint64_t sondelib_find_notes(struct sonde_capture *capture, uint64_t offset, uin
 
 void sondelib_find_final_report(struct sonde_capture *capture, uint64_t offset, uint64_t end) {
     size_t size = report_bytes(capture);
-    struct window window;
-    window.offset = window.bytes = 0;
+    struct window window = {0};
     struct effort effort = {.reached = offset};
     for (const uint8_t *p;
          offset + size <= end && (p = sondelib_window(capture, &window, offset, size)); offset++) {

@@ -58,6 +58,7 @@ static bool open_program(struct program *program, const char *path,
 static bool add_file(struct sonde_firmware *firmware, const struct sonde_firmware_file *file,
                      struct sonde_decode_error *error) {
     struct program *program = firmware->program, *unused = program + firmware->programs;
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): each program in use has a path
     while (program < unused && strcmp(program->shown.path, file->path) != 0)
         program++;
     firmware->use[firmware->uses].core = file->core;

@@ -28,11 +28,11 @@ struct sonde_counts_interval {
 
 // A counter's value in its first record, plus what it counted up to its last.
 struct sonde_counts_total {
-    enum sonde_trust trust; // unknown until a record holds it
     uint64_t count;
-    uint64_t first, last; // the times of those records
-    uint64_t cycles;      // how much of the time between them `count` covers
-    uint64_t doubts;      // steps so far that were not exact
+    uint64_t first, last;   // the times of those records
+    uint64_t cycles;        // how much of the time between them `count` covers
+    uint64_t doubts;        // steps so far that were not exact
+    enum sonde_trust trust; // unknown until a record holds it
     bool waits;     // the last record is left out until a later one, as its order is not known
     bool restarted; // its setting changed, and `count` holds only what came after
 };

@@ -55,9 +55,9 @@ enum sonde_profile_kind {
 
 struct sonde_profile_cost {
     enum sonde_profile_kind kind;
-    const char *name; // for a line, that of its function
-    const char *file; // of a line, or where a function begins; "" if unknown
-    unsigned line;
+    unsigned line;        // in `file`
+    const char *name;     // for a line, that of its function
+    const char *file;     // of a line, or where a function begins; "" if unknown
     uint64_t self, total; // cycles, or occurrences of the sampled event
     uint64_t count;       // calls; or the samples behind `self`
 };

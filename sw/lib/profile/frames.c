@@ -38,6 +38,7 @@ static bool push(const struct move *move, enum sonde_frame_kind kind, struct poi
         shown->frame = sondelib_grow(shown->frame, &stack->capacity, sizeof *shown->frame);
     if (shown->depth == stack->capacity)
         return false;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a capacity means an array
     shown->frame[shown->depth++] =
         (struct sonde_frame){point.function, kind, point.address, point.address, 0};
     stack->handlers += is_handler(top_frame(stack));

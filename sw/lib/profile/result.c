@@ -1,6 +1,7 @@
 // Turns the tree of a query into named stacks in order, and rows.
 #include "view.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,9 +38,12 @@ static bool describe_function(struct builder *b, uint32_t index, struct sonde_pr
             !sondelib_map_put(&b->beginning_index, index, found))
             return false;
     }
+    assert(b->beginnings.items);
     const struct line *line = &b->beginnings.items[found - 1];
-    *cost = (struct sonde_profile_cost){
-        SONDE_PROFILE_FUNCTION, line->function, line->file, line->number, 0, 0, 0};
+    *cost = (struct sonde_profile_cost){.kind = SONDE_PROFILE_FUNCTION,
+                                        .name = line->function,
+                                        .file = line->file,
+                                        .line = line->number};
     return true;
 }
 
@@ -57,8 +61,10 @@ static bool describe(struct builder *b, uint32_t item, struct sonde_profile_cost
         return describe_function(b, number, cost);
     case ITEM_LINE: {
         const struct line *line = &view->lines.items[number];
-        *cost = (struct sonde_profile_cost){
-            SONDE_PROFILE_LINE, line->function, line->file, line->number, 0, 0, 0};
+        *cost = (struct sonde_profile_cost){.kind = SONDE_PROFILE_LINE,
+                                            .name = line->function,
+                                            .file = line->file,
+                                            .line = line->number};
         return true;
     }
     case ITEM_CORE: {

@@ -94,9 +94,10 @@ static struct stack *stack_of(struct sonde_stacks *s, struct track *track,
                               struct sonde_stack_task task) {
     uint64_t key = task.known ? task.word : UINT64_MAX;
     uint32_t found = map_get(&track->stack_of_task, key);
-    if (found)
+    if (found && track->stacks.items)
         return track->stacks.items[found - 1];
     struct stack *stack = calloc(1, sizeof *stack);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!stack || !VECTOR_APPEND(track->stacks, stack)) {
         free(stack);
         return NULL;
@@ -108,6 +109,7 @@ static struct stack *stack_of(struct sonde_stacks *s, struct track *track,
 static struct track *new_track(struct sonde_stacks *s, const struct sonde_decode_event *event,
                                unsigned core) {
     struct track *track = calloc(1, sizeof *track);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!track || !VECTOR_APPEND(s->tracks, track)) {
         free(track);
         return NULL;

@@ -88,7 +88,7 @@ static bool read_core(struct sonde_names *names, struct table *table, unsigned s
     if (!*text)
         return true;
     char word[sizeof "core"] = "";
-    strncat(word, text, sizeof word - 1);
+    strncat(word, text, strlen("core"));
     const char *digits = text + strlen(word);
     digits += strspn(digits, " \t");
     uint64_t core;

@@ -135,7 +135,7 @@ TEST(a_noisy_line_invents_nothing_and_costs_little_more_than_it_hits) {
 
 // In format 1 such a bit makes the packet valid at another place, which the length then suggests.
 TEST(no_changed_bit_of_a_header_passes_for_a_shift) {
-    for (; test_case < 32 * 9; test_case++) {
+    for (; test_case < 32 * UINT64_C(9); test_case++) {
         begin_run();
         w.buffer_bytes = 256;
         for (unsigned i = 0; i < 400; i++) // in packets of 128 bytes, where they are not compressed

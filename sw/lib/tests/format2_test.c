@@ -126,7 +126,7 @@ TEST(format_2_passes_a_mixture_of_two_laps_only_by_chance) {
 }
 
 TEST(compressed_packets_are_smaller_and_tell_their_plain_length) {
-    uint64_t bytes[2], words[2];
+    uint64_t bytes[2] = {0}, words[2] = {0};
     for (; test_case < 2; test_case++) {
         begin_format_2(test_case);
         w.beat = 4;

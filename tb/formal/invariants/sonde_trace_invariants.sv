@@ -44,6 +44,7 @@ module sonde_trace_invariants #(
   (* peek = "u_trace.u_report.*" *) wire [2:0] mark_reason;
   (* peek = "u_trace.u_report.*" *) wire busy_q, unreported_q, report_done;
   (* peek = "u_trace.u_report.*" *) wire timed_q, counted_q, listening_q, final_q;
+  (* peek = "u_trace.u_pool.*" *) wire reporting_q;
   (* peek = "u_trace.*" *) wire final_owed;
   (* peek = "u_trace.u_sweep.*" *) wire [14:0] step_q;
   (* peek = "u_trace.u_sweep.*" *) wire [TOTAL_BITS:0] read_word_q;
@@ -150,6 +151,7 @@ module sonde_trace_invariants #(
 
     format_1_has_no_final_report : assert (!final_owed && !(final_q && (unmarked || listening_q)));
     report_follows_the_sweep : assert (!unmarked || step_q[1] && upper_q == counted_q);
+    report_is_written_beyond_the_buffers : assert (!reporting_q || report_addr > REPORT_ADDR);
     report_stays_in_its_room :
     assert (!listening_q || upper_q || report_addr == REPORT_ADDR + 1 + report_words);
     report_is_in_one_place : assert (unmarked + marks + closed_reports + late_reports == busy_q);

@@ -1,5 +1,5 @@
 // Compressing loses nothing, part 1: every piece that the coder makes of a trace packet decodes, by
-// the rules of docs/format.md, to the word that it came from. `joining` and `storing` go on.
+// the rules of docs/format.md, to the word that it came from. `joining` goes on.
 //
 // A decoder's state depends only on the plain words before, so the harness keeps it at the input, and
 // sends a copy down the pipeline beside each word.

@@ -132,7 +132,7 @@ static void race_the_sampler(uint32_t address, uint32_t data, uint32_t rate) {
         CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
         tb_wait(2 * period + delay);
         lab_access(true, address, data);
-        TB_AWAIT(tb_outputs()->idle, RECORDS * period);
+        TB_AWAIT(tb_outputs()->idle, RECORDS * (uint64_t)period);
 
         unsigned notes = 0;
         for (unsigned n = 1; n < RECORDS; n++) {
@@ -167,9 +167,9 @@ TB_SCENARIO(records_of_all_series_share_one_order, ON_NAMED) {
     lab_hurry();
     CHECK_EQ(copy().order, 0);
     CHECK_OK(sonde_sample_start(&lab.fifo[lab.fifos - 1], &sampling));
-    tb_wait(10 * lab.sweep);
+    tb_wait(10 * (uint64_t)lab.sweep);
     unsigned among_them = copy().order;
-    TB_AWAIT(tb_outputs()->idle, SAMPLES * (lab.sweep + 100));
+    TB_AWAIT(tb_outputs()->idle, SAMPLES * (uint64_t)(lab.sweep + 100));
     CHECK_RANGE(among_them, 2, SAMPLES - 1);
     for (unsigned n = 0; n < SAMPLES; n++) {
         unsigned order = read_record(sonde_area_slot(&ring, n), 1).order;

@@ -112,7 +112,7 @@ TB_SCENARIO(head_is_read_whole_while_it_carries_across_bit_32, FAR(TB_TRACE)) {
 TB_SCENARIO(totals_carry_into_every_bit, FAR(TB_TRACE)) {
     enum { EVENTS = 300, FIRST_IN_ADDER = 25 };
     unsigned sources = tb_params()->trace_sources;
-    unsigned sweep = rig_sweep_cycles(); // the first begins with the time
+    uint64_t sweep = rig_sweep_cycles(); // the first begins with the time
     lab_hurry();
     rig_open(1, RIG_STREAM);
     for (unsigned bit = 9; bit < 64; bit += stride()) {

@@ -95,8 +95,8 @@ static uint64_t words_of_a_loop(enum sonde_format format) {
 
 COMPRESSION(software_chooses_whether_a_loop_of_calls_shrinks, .needs = TB_TRACE) {
     uint64_t plain = words_of_a_loop(SONDE_FORMAT_2_UNCOMPRESSED);
-    CHECK(plain > 2 * 600);
-    CHECK(words_of_a_loop(SONDE_FORMAT_1) > 2 * 600);
+    CHECK(plain > 2 * UINT64_C(600));
+    CHECK(words_of_a_loop(SONDE_FORMAT_1) > 2 * UINT64_C(600));
     // A short packet ends before the table has paid for itself.
     uint64_t most = tb_params()->trace_buffer_bytes >= 128 ? plain * 2 / 3 : plain - 1;
     CHECK_RANGE(words_of_a_loop(SONDE_FORMAT_2), 1, most);
