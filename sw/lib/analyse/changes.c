@@ -88,6 +88,10 @@ static void add_slice(struct sonde_counts *counts, const struct sonde_decode_rec
     if (anchor->place && counter->since == anchor->place)
         counts->interval[c] =
             (struct sonde_counts_interval){exact ? SONDE_EXACT : SONDE_PARTIAL, count, cycles};
+    if (!exact) {
+        counter->earlier_slice = counter->slice;
+        counter->slice = counts->place;
+    }
     if (!exact && anchor->total.count + count <= total->count)
         return;
     total->count = anchor->total.count + count;
@@ -97,6 +101,8 @@ static void add_slice(struct sonde_counts *counts, const struct sonde_decode_rec
     // A ratio takes the slice in, if no sample has split it.
     if (counter->previous == anchor->place)
         counter->breaks = anchor->breaks;
+    else
+        counter->breaks++;
 }
 
 static bool save_copy(struct changes *changes, const struct sonde_decode_record *record,

@@ -57,8 +57,9 @@ struct sonde_counts *sonde_counts_of_capture(struct sonde_capture *capture,
     struct sonde_counts *counts = sonde_counts_open(sonde_capture_header(capture), names);
     if (!counts)
         return NULL;
-    if ((summary->copies && summary->samples && !look_through(capture, &counts->doubts, true)) ||
-        (!counts->has_notes && !look_through(capture, &counts->doubts, false))) {
+    if (!counts->has_notes &&
+        ((summary->copies && summary->samples && !look_through(capture, &counts->doubts, true)) ||
+         !look_through(capture, &counts->doubts, false))) {
         sonde_counts_close(counts);
         return NULL;
     }
@@ -110,6 +111,9 @@ static struct sonde_counts_interval step(const struct sonde_counts *counts,
     enum sonde_trust trust = counts->has_notes
                                  ? sondelib_trust_by_notes(counts, series, c, last.place)
                                  : trust_by_flags(series, &counts->counter[c], last);
+    // An unseen clear only takes away, unless it cuts the way to a wrap short.
+    if (trust == SONDE_PARTIAL && last.near_wrap)
+        trust = SONDE_UNKNOWN;
     // What no counter can count was a load or a clear whose record is not in the capture.
     if (trust == SONDE_UNKNOWN || last.unordered || now.unordered ||
         !can_count(counts, count, cycles))
@@ -129,8 +133,9 @@ static void add_to_total(struct sonde_counts *counts, const struct series *serie
         return;
     }
     // Of two readings of one time with no clear or load, the higher is the later.
-    if (!counts->has_notes && now.time == last.time && now.lifted < last.lifted &&
-        series->loaded <= last.place && counter->doubted[DOUBT_ORDER] <= now.time)
+    bool is_earlier = !counts->has_notes && now.time == last.time && now.lifted < last.lifted &&
+                      series->loaded <= last.place && counter->doubted[DOUBT_ORDER] <= now.time;
+    if (is_earlier)
         now.lifted = last.lifted;
     struct sonde_counts_interval since = step(counts, series, c, last, now);
     if (!last.place) {
@@ -142,7 +147,10 @@ static void add_to_total(struct sonde_counts *counts, const struct series *serie
     total->count += since.count;
     total->doubts += since.trust != SONDE_EXACT;
     total->trust = total->doubts ? SONDE_PARTIAL : SONDE_EXACT;
-    counter->breaks += since.trust == SONDE_UNKNOWN;
+    counter->breaks += since.trust != SONDE_EXACT;
+    // The total is still that of the other record, which may lack a ratio's second counter.
+    if (is_earlier)
+        return;
     counter->previous = last.place;
     counter->reading = now;
 }
@@ -155,9 +163,10 @@ static struct series *note_record(struct sonde_counts *counts,
     // A series' first record also tells of the loads that set the counters up before the run.
     if (record->loaded && (series->begun || !counts->began_loaded))
         series->loaded = counts->place;
-    bool skips = counts->foreseen || counts->has_notes
-                     ? sondelib_doubts_skips(&counts->doubts, record)
-                     : sondelib_doubts_add(&counts->doubts, record);
+    // In format 2 ORDER tells whether records are missing, so no jump needs to be explained away.
+    bool skips = counts->has_notes  ? sondelib_doubts_jumps(&counts->doubts, record)
+                 : counts->foreseen ? sondelib_doubts_skips(&counts->doubts, record)
+                                    : sondelib_doubts_add(&counts->doubts, record);
     series->skipped = skips ? counts->place : series->skipped;
     series->begun = true;
     if (counts->has_notes)
@@ -177,7 +186,7 @@ bool sonde_counts_add(struct sonde_counts *counts, const struct sonde_decode_rec
         struct counter *counter = &counts->counter[c];
         bool unordered = !record->cleared && counter->doubted[DOUBT_TIED_CLEAR] > record->time;
         struct reading now = {counter->cleared + record->values[i], record->time, counts->place,
-                              unordered};
+                              unordered, !record->cleared && record->values[i] > INT64_MAX};
         counter->since = series->reading[c].place;
         if (counter->since)
             counts->interval[c] = step(counts, series, c, series->reading[c], now);

@@ -10,6 +10,7 @@ enum { COUNTERS = SONDE_CAPTURE_MAX_COUNTERS };
 struct reading {
     uint64_t lifted, time, place;
     bool unordered; // against a clear of its time
+    bool near_wrap; // the counter goes on from a value in its upper half
 };
 
 struct series {
@@ -30,7 +31,7 @@ struct counter {
     uint64_t cleared;       // what all records so far have cleared
     struct reading reading; // the last one in the total
     uint64_t previous;      // the place of the one before
-    uint64_t breaks;        // steps that the total leaves out
+    uint64_t breaks;        // steps of which the total may leave some or all out
     uint64_t preset;        // a first value that it leaves out
     uint64_t since;         // the place at which the latest interval begins
 
@@ -41,12 +42,13 @@ struct counter {
     uint64_t changed, replaced;
     bool in_table_as_reconfigured;
     struct anchor anchor;
+    // The latest two places that ended a task's slice which was not exact.
+    uint64_t slice, earlier_slice;
 };
 
 // The totals of a ratio's two counters at the last record that held both.
 struct joint {
-    uint64_t count[2], breaks[2], time;
-    bool begun;
+    uint64_t count[2], breaks[2], time, place;
     struct sonde_counts_ratio sum;
 };
 

@@ -59,24 +59,28 @@ static void pass_record(struct numbering *series, const struct sonde_decode_reco
     series->time = record->time;
 }
 
-// A sampler's first tick comes one period after its arming, and two samples give the period.
+// A sampler's first tick comes one period after its arming. A sample may be up to a period later
+// than its tick, so it takes three samples to bound the period.
 void sondelib_doubts_find_arming(struct doubts *doubts, const struct sonde_decode_record *record) {
     struct numbering *series = &doubts->series[sonde_counts_series(record)];
     if (!record->sample)
         return;
     bool armed_anew = !series->begun || record->sequence < series->next;
-    if (!armed_anew && series->arming) {
+    if (armed_anew)
+        series->arming = 0;
+    if (series->arming && record->sequence - series->arming_sequence > 1) {
         struct arming *arming = &doubts->armings.items[series->arming - 1];
-        double period = (double)(record->time - series->time + 1);
+        double period = (double)(record->time - arming->latest + 1) /
+                        (record->sequence - series->arming_sequence - 1);
         double before = period * (series->arming_ticks + 1.0);
         if (before < (double)arming->latest)
-            arming->earliest = max64(arming->earliest, arming->latest - (uint64_t)before);
+            arming->earliest = max64(arming->earliest, arming->latest - (uint64_t)before - 1);
     }
-    series->arming = 0;
     if (armed_anew && doubts->armings.count < MAX_ARMINGS) {
         struct arming arming = {(uint8_t)record->fifo, false, series->time, record->time};
         doubts->out_of_memory |= !VECTOR_APPEND(doubts->armings, arming);
         series->arming = doubts->armings.count;
+        series->arming_sequence = record->sequence;
         series->arming_ticks = record->sequence + record->missed + 1;
     }
     pass_record(series, record);
@@ -106,6 +110,13 @@ bool sondelib_doubts_skips(struct doubts *doubts, const struct sonde_decode_reco
                                 : copies_skipped(doubts, series, record) != 0;
     pass_record(series, record);
     return skips;
+}
+
+bool sondelib_doubts_jumps(struct doubts *doubts, const struct sonde_decode_record *record) {
+    struct numbering *series = &doubts->series[sonde_counts_series(record)];
+    bool jumps = record->sequence != (record->sample ? series->next : (uint16_t)series->next);
+    pass_record(series, record);
+    return jumps;
 }
 
 // Records of one time come by series, which need not be the order in which they were taken.

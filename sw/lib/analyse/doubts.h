@@ -30,8 +30,8 @@ struct numbering {
     bool begun, cleared;
     uint32_t next;
     uint64_t time;
-    size_t arming; // 1 + the index of the one whose `earliest` the next sample refines, or 0
-    uint32_t arming_ticks;
+    size_t arming; // 1 + the index of the one whose `earliest` later samples refine, or 0
+    uint32_t arming_sequence, arming_ticks; // at its first sample in the capture
 };
 
 struct doubts {
@@ -53,7 +53,9 @@ void sondelib_doubts_find_arming(struct doubts *doubts, const struct sonde_decod
 void sondelib_doubts_rewind(struct doubts *doubts);
 // Returns whether records of this one's series are missing just before it.
 bool sondelib_doubts_skips(struct doubts *doubts, const struct sonde_decode_record *record);
-// Does the same, and adds what the record puts in doubt to the list.
+// Returns whether its number is other than the next of its series.
+bool sondelib_doubts_jumps(struct doubts *doubts, const struct sonde_decode_record *record);
+// Does as sondelib_doubts_skips, and adds what the record puts in doubt to the list.
 bool sondelib_doubts_add(struct doubts *doubts, const struct sonde_decode_record *record);
 void sondelib_doubts_sort(struct doubts *doubts);
 void sondelib_doubts_free(struct doubts *doubts);

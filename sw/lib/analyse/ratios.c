@@ -1,11 +1,18 @@
 // Ratios of counters, each over the time that both counts cover.
 #include "counts_state.h"
 
+// A task's slice leaves out the time before its load, so both counters must have had the same.
+static bool have_same_slices(const struct counter *a, const struct counter *b, uint64_t since) {
+    return max64(a->earlier_slice, b->earlier_slice) <= since &&
+           max64(a->slice, since) == max64(b->slice, since);
+}
+
 static void add_to_ratio(struct sonde_counts *counts, const struct sonde_names_ratio *ratio,
                          struct joint *joint, uint64_t time) {
     const unsigned of[2] = {ratio->numerator, ratio->denominator};
     uint64_t count[2];
-    bool unbroken = true;
+    bool unbroken =
+        have_same_slices(&counts->counter[of[0]], &counts->counter[of[1]], joint->place);
     for (unsigned i = 0; i < 2; i++)
         if (counts->counter[of[i]].reading.place != counts->place)
             return;
@@ -18,10 +25,10 @@ static void add_to_ratio(struct sonde_counts *counts, const struct sonde_names_r
     if (unbroken) {
         joint->sum.numerator += count[0];
         joint->sum.denominator += count[1];
-        joint->sum.cycles += joint->begun ? time - joint->time : 0;
+        joint->sum.cycles += joint->place ? time - joint->time : 0;
     }
     joint->time = time;
-    joint->begun = true;
+    joint->place = counts->place;
 }
 
 void sondelib_add_to_ratios(struct sonde_counts *counts, uint64_t time) {
@@ -54,9 +61,13 @@ struct sonde_counts_ratio sonde_counts_interval_ratio(const struct sonde_counts 
         return (struct sonde_counts_ratio){0};
     const struct sonde_counts_interval *a = &counts->interval[ratio->numerator];
     const struct sonde_counts_interval *b = &counts->interval[ratio->denominator];
-    bool same_time =
-        counts->counter[ratio->numerator].since == counts->counter[ratio->denominator].since;
+    const struct counter *above = &counts->counter[ratio->numerator];
+    const struct counter *below = &counts->counter[ratio->denominator];
     enum sonde_trust trust = sonde_trust_least(a->trust, b->trust);
+    // Partial counts may each lack another part of the interval, unless they are of one slice.
+    bool same_time =
+        above->since == below->since &&
+        (trust == SONDE_EXACT || (above->slice == counts->place && below->slice == counts->place));
     if (trust == SONDE_UNKNOWN || !same_time)
         return (struct sonde_counts_ratio){.cycles = min64(a->cycles, b->cycles)};
     return sondelib_divided(ratio,

@@ -133,6 +133,35 @@ TEST(a_missing_record_that_may_hide_a_load_leaves_no_count) {
     }
 }
 
+TEST(a_ratio_leaves_out_counts_that_a_missing_clear_may_have_cut) {
+    begin_run();
+    add("s", 100, 100, 100, 0);
+    add("cm", 110, 110, 110, 0);
+    add("s", 300, 300, 190, 0);
+    CHECK(sonde_counts_interval_ratio(counts, 0).trust == SONDE_UNKNOWN);
+    struct sonde_counts_ratio ratio = sonde_counts_total_ratio(counts, 0);
+    CHECK(ratio.trust == SONDE_PARTIAL && ratio.numerator == 100 && ratio.denominator == 100);
+}
+
+TEST(a_missing_clear_just_below_a_wrap_adds_no_counts) {
+    begin_run();
+    load(1);
+    add("s", 100, UINT64_MAX - 99, 0, 0);
+    add("cm", 110, UINT64_MAX - 99, 0, 0);
+    add("s", 300, 0, 0, 0);
+    CHECK(interval_is(0, 0, SONDE_UNKNOWN) && total_is(0, 0, SONDE_PARTIAL));
+}
+
+TEST(a_sampler_armed_anew_may_have_lost_the_record_of_a_load) {
+    begin_run();
+    add("s", 100, 0, 0, 0);
+    load(1);
+    add("sm", 200, 900, 0, 0);
+    sequence[1] = 0;
+    add("s", 300, 910, 0, 0);
+    CHECK(interval_is(0, 0, SONDE_UNKNOWN) && total_is(0, 0, SONDE_PARTIAL));
+}
+
 // Two tasks take turns, and each slice counts 1,000 and 500.
 static void switch_tasks(bool with_samples, bool discarded) {
     for (unsigned slice = 0; slice < 10; slice++) {
