@@ -158,6 +158,14 @@ test_spans_are_clipped_to_a_window() {
     grep -qE '^frame +work +- +1 +1,500 +- .*partial: 1 clipped$' spans.txt
 }
 
+test_a_loss_before_a_window_may_hide_a_span_across_it() {
+    {
+        printf '%s\n' 'd 100 0 1' 'p 110 1'
+        span 1000 1100 $frame && end 5000 $frame
+    } | view_all --from 900 --to 2000
+    grep -qE '^frame +work +- +1 +100 .*partial' spans.txt
+}
+
 test_no_track_of_an_export_nests_deeper_than_perfetto_can() {
     {
         for n in {1..700}; do echo "e $n 0 0 3 0"; done
@@ -219,6 +227,11 @@ test_a_samplers_packet_between_copies_is_no_missing_copy() {
     total_is 1,150 exact
 }
 
+test_a_late_first_sample_makes_its_packet_no_missing_copy() {
+    printf 'r %s\n' '100 0 1 0 100' '1500 1 0 0 1500' '1550 1 1 0 1550' '2300 1 2 0 2300' | view_all
+    total_is 2,300 exact
+}
+
 test_a_clear_and_a_sample_of_one_time_count_nothing_twice() {
     printf '%s\n' x 'r 4 1 0 0 10120' 'r 7 2 1 0 20197' 'r 7 1 1 0 20120' 'r 11 1 2 0 9923' \
         'r 14 2 2 0 20107' 'r 14 1 3 0 5' 'r 17 1 4 0 10005' 'r 20 1 5 0 20005' | view_all
@@ -268,6 +281,20 @@ test_losses_are_unknown_without_a_report_and_partial_without_a_flush() {
     { printf '%s\n' n 'd 500 0 7' 'p 600 1' && events 1000 9000; } | view_all
     grep -qE '^  dropped +7 .*\(partial\)$' info.txt
     grep -qF '>7</b><span>events dropped or lost (partial)<' report.html
+}
+
+test_without_a_flush_a_quiet_category_may_lack_all_after_its_last_event() {
+    { echo n && span 500 600 $frame && echo 'p 700 2' && events 1000 30000; } | view_all --to 2000
+    grep -qE '^frame +work +- +1 +100 .*partial' spans.txt
+    grep -qE '^  cycles 701 to [0-9,]+: losses are unknown$' info.txt
+}
+
+test_a_flush_does_not_end_the_pause_between_reports_of_drops() {
+    {
+        printf '%s\n' n 'd 500 0 7' 'p 600 1' 'p 700 2'
+        for n in {200..1000}; do span $((4 * n)) $((4 * n + 2)) $frame; done
+    } | view_all
+    [[ $(grep -c ',gap,' spans.csv) -gt 700 && $(grep -c ',whole,' spans.csv) == 0 ]]
 }
 
 test_a_dump_of_a_running_recorder_has_whole_spans_between_its_ends() {

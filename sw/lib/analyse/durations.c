@@ -159,12 +159,13 @@ static struct sonde_figure quest_figure(const struct quest *quest) {
                                  quest->low == quest->high ? SONDE_EXACT : SONDE_PARTIAL};
 }
 
-// A bit for each class that may lack events within the window.
+// A bit for each class that may lack spans within the window. An earlier gap may hide the begin of
+// one that lasts beyond the window.
 static unsigned classes_with_gaps(const struct sonde_gap *gaps, size_t count,
                                   struct sonde_period window) {
     unsigned classes = 0;
     for (size_t i = 0; i < count; i++)
-        if (gaps[i].first <= window.last && gaps[i].last >= window.first)
+        if (gaps[i].first <= window.last)
             classes |= gaps[i].category == SONDE_GAP_ANY
                            ? ~0U
                            : 1U << gaps[i].category % SONDE_CAPTURE_MAX_CLASSES;

@@ -27,21 +27,34 @@ void sonde_losses_close(struct sonde_losses *losses) {
         return;
     free(losses->losses.items);
     free(losses->gaps.items);
+    free(losses->narrow.items);
+    free(losses->wide.items);
     free(losses->triggers.items);
     free(losses);
 }
 
+uint64_t sondelib_whole_until(const struct sonde_losses *l) {
+    uint64_t time = l->newest;
+    for (unsigned i = 0; i < l->categories; i++)
+        time = min64(time, l->category[l->seen[i]].last);
+    return max64(time, l->flushed);
+}
+
+static bool is_start_uncounted(const struct sonde_losses *l) {
+    return l->start_missing && !l->lost_total && !l->overwritten_total && !l->flushed;
+}
+
 static void open_hole(struct sonde_losses *l) {
-    l->holes++;
+    if (l->holes++ == 0)
+        l->flushed_at_first_hole = l->flushed;
     l->packets_since_report = l->report_written = 0;
     l->horizon = (struct horizon){l->newest, l->buffers + 1};
     if (l->lost.open || !l->begun)
         return;
     l->lost.open = true;
-    l->lost.first = l->newest;
-    for (unsigned i = 0; i < l->categories; i++)
-        l->lost.first = min64(l->lost.first, l->category[l->seen[i]].last);
-    l->lost.first = max64(l->lost.first, l->flushed);
+    l->lost.flushed = l->flushed;
+    // The next total counts the events of both holes.
+    l->lost.first = is_start_uncounted(l) ? l->flushed : sondelib_whole_until(l);
 }
 
 // A report, and a packet that its last event filled, leave at once. Other buffers may have been
@@ -56,14 +69,32 @@ static void approach_horizon(struct sonde_losses *l, const struct sonde_decode_p
         l->start_horizon = l->horizon.time;
 }
 
+static void hold_loss(struct sonde_losses *l, enum sonde_gap_kind kind, uint64_t last,
+                      uint64_t events) {
+    struct sonde_gap loss = {kind,          SONDE_GAP_ANY,
+                             SONDE_GAP_ANY, l->flushed,
+                             last,          {events, events ? SONDE_EXACT : SONDE_UNKNOWN}};
+    loss.first = l->lost.open ? l->lost.first : l->flushed;
+    l->out_of_memory |= !sondelib_gap_add(&l->narrow, loss);
+    loss.first = l->lost.open ? l->lost.flushed : l->flushed;
+    l->out_of_memory |= !sondelib_gap_add(&l->wide, loss);
+}
+
+static void settle_losses(struct sonde_losses *l, const gap_list *held) {
+    for (size_t i = 0; i < held->count; i++)
+        l->out_of_memory |= !sondelib_gap_add(&l->losses, held->items[i]);
+    l->narrow.count = l->wide.count = 0;
+}
+
 static void list_lost(struct sonde_losses *l, uint64_t last) {
-    if (!l->lost.events && !l->lost.overtaken)
+    if (!l->lost.events && !l->lost.overtaken && !l->lost.in_start)
         return;
-    uint64_t first = l->lost.open ? l->lost.first : l->flushed;
+    if (l->lost.in_start)
+        hold_loss(l, SONDE_GAP_UNREPORTED, last, 0);
     if (l->lost.events)
-        add_loss(l, SONDE_GAP_LOST, SONDE_GAP_ANY, first, last, l->lost.events);
+        hold_loss(l, SONDE_GAP_LOST, last, l->lost.events);
     if (l->lost.overtaken)
-        add_loss(l, SONDE_GAP_OVERWRITTEN, SONDE_GAP_ANY, first, last, l->lost.overtaken);
+        hold_loss(l, SONDE_GAP_OVERWRITTEN, last, l->lost.overtaken);
     memset(&l->lost, 0, sizeof l->lost);
 }
 
@@ -73,6 +104,7 @@ static void count_missing(struct sonde_losses *l, uint64_t lost, uint64_t overwr
     bool at_start = !l->lost.open || (l->start_missing && !l->overwritten_total);
     *(at_start ? &l->overwritten_at_start : &l->lost.overtaken) += more;
     l->overwritten_total += more;
+    l->lost.in_start |= at_start && more && l->lost.open;
     l->lost.events += excess(lost, l->lost_total);
     l->lost_total = max64(l->lost_total, lost);
 }
@@ -84,16 +116,24 @@ static void mend_category(struct sonde_losses *l, unsigned number, uint64_t whol
                 horizon_or(l, whole_from));
 }
 
+// Any hole so far may have held packets of it, and their buffer may have been open since a flush.
+static void meet_category(struct sonde_losses *l, unsigned number, uint64_t time) {
+    l->seen[l->categories++] = (uint16_t)number;
+    l->category[number] = (struct category){.seen = true,
+                                            .first = time,
+                                            .early_holes = l->holes,
+                                            .early_until = horizon_or(l, just_before(l, time))};
+    l->lost.first = l->lost.flushed;
+    settle_losses(l, &l->wide);
+}
+
 static void add_events(struct sonde_losses *l, const struct sonde_decode_packet *packet) {
     unsigned number = sonde_category(packet->channel, packet->event_class);
     struct category *category = &l->category[number];
-    if (category->seen) {
+    if (category->seen)
         mend_category(l, number, just_before(l, packet->first_time));
-    } else {
-        l->seen[l->categories++] = (uint16_t)number;
-        category->seen = true;
-        category->first = packet->first_time;
-    }
+    else
+        meet_category(l, number, packet->first_time);
     category->last = packet->last_time;
     category->holes = l->holes;
     l->newest_event = max64(l->newest_event, packet->last_time);
@@ -138,14 +178,30 @@ static void list_overwritten(struct sonde_losses *l, uint64_t events, struct son
     add_loss(l, SONDE_GAP_OVERWRITTEN, SONDE_GAP_ANY, 0, last, events);
 }
 
+// No total follows these holes, so nothing tells whether they held events.
+static void list_uncounted(struct sonde_losses *l, struct sonde_period period) {
+    if (l->lost.open || is_start_uncounted(l))
+        hold_loss(l, SONDE_GAP_UNREPORTED, horizon_or(l, period.last), 0);
+}
+
 bool sonde_losses_finish(struct sonde_losses *l, const struct sonde_capture_summary *summary) {
     struct sonde_period period = sonde_losses_period(summary);
     if (summary->lost > l->lost_total)
         open_hole(l);
     count_missing(l, summary->lost, summary->overwritten);
     list_lost(l, horizon_or(l, period.last));
-    for (unsigned i = 0; i < l->categories; i++)
+    if (!summary->flushed)
+        list_uncounted(l, period);
+    settle_losses(l, &l->narrow);
+    for (unsigned i = 0; i < l->categories; i++) {
+        const struct category *category = &l->category[l->seen[i]];
+        // An overwritten start has a gap of its own.
+        if (category->early_holes > (l->overwritten_at_start != 0) &&
+            category->early_until >= l->flushed_at_first_hole)
+            add_gap(l, SONDE_GAP_LOST, SONDE_GAP_ANY, l->seen[i], l->flushed_at_first_hole,
+                    category->early_until);
         mend_category(l, l->seen[i], period.last);
+    }
     if (l->overwritten_at_start)
         list_overwritten(l, l->overwritten_at_start, period);
     sondelib_end_reports(l, summary->flushed, period);

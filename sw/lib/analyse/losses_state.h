@@ -17,6 +17,8 @@ struct category {
     bool seen;
     uint64_t first, last; // of its events
     uint64_t holes;       // before its latest packet
+    // The holes before its first packet, and the last time of an event that they may have held.
+    uint64_t early_holes, early_until;
 };
 
 struct horizon {
@@ -43,9 +45,13 @@ struct sonde_losses {
 
     struct {
         bool open;
-        uint64_t first;
+        uint64_t first, flushed;    // the first time for the categories so far, and for any
         uint64_t events, overtaken; // not yet listed; the second by a recorder's next lap
+        bool in_start;              // its events went into the count of the overwritten start
     } lost;
+    // The losses since the latest new category: as they are if no other comes, and if one does.
+    gap_list narrow, wide;
+    uint64_t flushed_at_first_hole;
     uint64_t lost_total, overwritten_total, overwritten_at_start;
 
     struct sonde_capture_report report; // the latest, or all zero
@@ -53,6 +59,9 @@ struct sonde_losses {
     uint64_t untold_from; // the stream so far tells of every drop before this time
     // The same for the stream since its latest hole, which may hide a report.
     uint64_t tail_from;
+    // While `report` has OVERFLOW: the first time of a drop that may not be counted yet.
+    uint64_t overflow_from;
+    uint64_t paused_until; // reports of drops are, by one that came before `report`
     uint64_t packets_since_report;
     uint64_t report_written; // a time by which `report` has surely reached memory, or 0
 
@@ -96,6 +105,8 @@ static inline uint64_t horizon_or(const struct sonde_losses *l, uint64_t otherwi
 }
 
 void sondelib_add_report(struct sonde_losses *l, const struct sonde_capture_report *report);
+// The last time at which no category so far can lack an event that was still in its buffer.
+uint64_t sondelib_whole_until(const struct sonde_losses *l);
 // After each packet.
 void sondelib_advance_untold(struct sonde_losses *l);
 void sondelib_end_reports(struct sonde_losses *l, bool flushed, struct sonde_period period);

@@ -10,7 +10,7 @@ void sondelib_advance_untold(struct sonde_losses *l) {
     uint64_t pause = hole || l->report.causes & SONDE_CAPTURE_CAUSE_DROP ? REPORT_PAUSE : 0;
     bool ready =
         (!hole && !l->report.causes) || (l->report_written && l->report_written + pause < recent);
-    if (!ready || l->external_time)
+    if (!ready || l->external_time || recent < l->paused_until)
         return;
     l->tail_from = max64(l->tail_from, recent);
     if (!hole)
@@ -74,7 +74,7 @@ static void follow_stops(struct sonde_losses *l, const struct sonde_capture_repo
     if (l->stop.open || !(report->causes & SONDE_CAPTURE_CAUSE_STOP))
         return;
     l->stop.open = true;
-    l->stop.first = l->categories ? just_after(l, l->newest_event) : report->time;
+    l->stop.first = l->categories ? just_after(l, l->newest_event) : l->flushed;
     l->stop.resumed = UINT64_MAX;
     for (unsigned s = 0; s < SOURCES; s++)
         l->stop.filtered[s] = l->report.source[s].filtered;
@@ -102,6 +102,14 @@ void sondelib_add_report(struct sonde_losses *l, const struct sonde_capture_repo
     list_out_of_range(l, report);
     follow_stops(l, report);
     list_trigger(l, report);
+    if (!(l->report.causes & SONDE_CAPTURE_CAUSE_OVERFLOW))
+        l->overflow_from =
+            report->causes & SONDE_CAPTURE_CAUSE_DROP && l->holes == l->holes_at_report
+                ? report->first_drop_time
+                : l->untold_from;
+    // Another kind of report does not end the pause.
+    if (l->report.causes & SONDE_CAPTURE_CAUSE_DROP || l->holes != l->holes_at_report)
+        l->paused_until = report->time + REPORT_PAUSE;
     l->report = *report;
     l->holes_at_report = l->holes;
     l->tail_from = l->untold_from =
@@ -111,18 +119,34 @@ void sondelib_add_report(struct sonde_losses *l, const struct sonde_capture_repo
         l->flushed = report->time;
 }
 
+// With no flush, each category's latest events may still be in its buffer.
+static void list_unflushed(struct sonde_losses *l, struct sonde_period period) {
+    for (unsigned i = 0; i < l->categories; i++) {
+        uint64_t first = max64(just_after(l, l->category[l->seen[i]].last), l->flushed);
+        if (first <= period.last)
+            add_gap(l, SONDE_GAP_UNREPORTED, SONDE_GAP_ANY, l->seen[i], first, period.last);
+    }
+}
+
 static void list_unreported(struct sonde_losses *l, struct sonde_period period) {
     uint64_t first = l->untold_from, horizon = horizon_or(l, period.last);
-    if (l->holes != l->holes_at_report && l->tail_from > horizon) {
+    if (l->report.causes & SONDE_CAPTURE_CAUSE_OVERFLOW) {
+        first = min64(first, l->overflow_from);
+    } else if (l->holes != l->holes_at_report && l->tail_from > horizon) {
         add_gap(l, SONDE_GAP_UNREPORTED, SONDE_GAP_ANY, SONDE_GAP_ANY, first, horizon);
         add_loss(l, SONDE_GAP_UNREPORTED, SONDE_GAP_ANY, first, horizon, 0);
         first = l->tail_from;
     }
     add_gap(l, SONDE_GAP_UNREPORTED, SONDE_GAP_ANY, SONDE_GAP_ANY, first, period.last);
-    add_loss(l, SONDE_GAP_UNREPORTED, SONDE_GAP_ANY, first, period.last, 0);
+    add_loss(l, SONDE_GAP_UNREPORTED, SONDE_GAP_ANY, min64(first, sondelib_whole_until(l)),
+             period.last, 0);
+    list_unflushed(l, period);
 }
 
 void sondelib_end_reports(struct sonde_losses *l, bool flushed, struct sonde_period period) {
+    // With no flush at its end, the trace went on after its last stop, though no event shows when.
+    if (l->stop.open && !flushed)
+        l->stop.resumed = min64(l->stop.resumed, just_after(l, period.last));
     if (has_resumed(l))
         list_stop(l, NULL);
     if (l->begun && !flushed)

@@ -18,7 +18,7 @@ enum sonde_gap_kind {
     SONDE_GAP_LOST,         // packets are missing from the middle of the stream
     SONDE_GAP_OVERWRITTEN,  // its start is missing; each category is unbroken from its first event
     SONDE_GAP_STOPPED,      // the trace stood still between a stop and a start, and filtered events
-    SONDE_GAP_UNREPORTED,   // no flush ends the trace, so no report tells of its last drops
+    SONDE_GAP_UNREPORTED,   // no flush ends the trace, so its last drops and events are untold
     SONDE_GAP_OUT_OF_RANGE, // a source offered such events, which is also how a port gives one up
     SONDE_GAP_KINDS
 };
