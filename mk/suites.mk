@@ -25,6 +25,9 @@ TEST_SUITES += library
 # The command: sw/cli
 TEST_SUITES += command views captures files profile profile-truth histograms live
 
+# The driver, the model and the command together, against the truth: tb/truth
+TEST_SUITES += truth
+
 # Generated files and the package: mk/registers.mk, tb/package
 TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist
 
