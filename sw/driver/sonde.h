@@ -192,7 +192,7 @@ struct sonde_layout {
     // is made up to 7 blocks shorter; `region.trace_blocks` tells.
     uint32_t trace_blocks;
     uint32_t trace_first_block; // the ring index at which the stream begins
-    bool recorder;              // flight recorder instead of stream
+    bool recorder;              // flight recorder instead of stream; needs two blocks
 };
 
 // Applies to the regions that follow. After sonde_init the choice is SONDE_FORMAT_BEST.
