@@ -292,9 +292,9 @@ test_without_a_flush_a_quiet_category_may_lack_all_after_its_last_event() {
 test_a_flush_does_not_end_the_pause_between_reports_of_drops() {
     {
         printf '%s\n' n 'd 500 0 7' 'p 600 1' 'p 700 2'
-        for n in {200..1000}; do span $((4 * n)) $((4 * n + 2)) $frame; done
+        for n in {400..2200}; do span $((2 * n)) $((2 * n + 1)) $frame; done
     } | view_all
-    [[ $(grep -c ',gap,' spans.csv) -gt 700 && $(grep -c ',whole,' spans.csv) == 0 ]]
+    [[ $(grep -c ',gap,' spans.csv) -gt 1700 && $(grep -c ',whole,' spans.csv) == 0 ]]
 }
 
 test_a_dump_of_a_running_recorder_has_whole_spans_between_its_ends() {
