@@ -178,9 +178,9 @@ static void list_overwritten(struct sonde_losses *l, uint64_t events, struct son
     add_loss(l, SONDE_GAP_OVERWRITTEN, SONDE_GAP_ANY, 0, last, events);
 }
 
-// No total follows these holes, so nothing tells whether they held events.
-static void list_uncounted(struct sonde_losses *l, struct sonde_period period) {
-    if (l->lost.open || is_start_uncounted(l))
+// No total tells of events in these holes. They may have held some, or the report of a stop.
+static void list_uncounted(struct sonde_losses *l, bool flushed, struct sonde_period period) {
+    if (l->lost.open || (!flushed && is_start_uncounted(l)))
         hold_loss(l, SONDE_GAP_UNREPORTED, horizon_or(l, period.last), 0);
 }
 
@@ -190,8 +190,7 @@ bool sonde_losses_finish(struct sonde_losses *l, const struct sonde_capture_summ
         open_hole(l);
     count_missing(l, summary->lost, summary->overwritten);
     list_lost(l, horizon_or(l, period.last));
-    if (!summary->flushed)
-        list_uncounted(l, period);
+    list_uncounted(l, summary->flushed, period);
     settle_losses(l, &l->narrow);
     for (unsigned i = 0; i < l->categories; i++) {
         const struct category *category = &l->category[l->seen[i]];

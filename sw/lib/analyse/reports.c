@@ -24,6 +24,8 @@ static void list_drops(struct sonde_losses *l, const struct sonde_capture_report
     bool may_be_final =
         l->may_end_outside && report->causes & SONDE_CAPTURE_CAUSE_STOP && !tells_first;
     uint64_t since = tells_first ? min64(l->untold_from, report->first_drop_time) : l->untold_from;
+    if (l->report.causes & SONDE_CAPTURE_CAUSE_OVERFLOW)
+        since = min64(since, l->overflow_from);
     uint64_t until = l->holes != l->holes_at_report && !may_be_final ? horizon_or(l, report->time)
                                                                      : report->time;
     for (unsigned s = 0; s < SOURCES; s++) {
