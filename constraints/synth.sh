@@ -15,6 +15,16 @@ synth=synth_$family flatten='flatten;'
 # The baseline's groups are alike, so that mapping one of them is as good and far quicker.
 [[ $top == sonde_plain_bank ]] && synth+=' -noflatten' flatten=
 
+# The eight flip-flops of an iCE40 tile share their enable and reset. With hundreds of those in a
+# nearly full chip, nextpnr 0.4 finds no placement. So in a design named *-loose, the ones that few
+# flip-flops share, and the ones that cost no logic cell, become LUT inputs.
+mapping="$synth -run map_ffs:check"
+[[ $stem == *-loose ]] && mapping="
+    dfflegalize -cell \$_DFF_P_ 0 -cell \$_DFFE_PP_ 0 -cell \$_SDFF_PP?_ 0 \
+        -cell \$_SDFFCE_PP?P_ 0 -mince 7 -minsrst 7
+    $synth -abc2 -run map_ffs:check; opt_clean -purge
+    techmap -map ${0%/*}/sonde_ice40_loosen.v t:SB_DFF* t:SB_LUT4 %co1:+[O] %co1:+[D] %d"
+
 # PicoRV32 is measured, not judged.
 checks="proc; select -assert-none t:\$*latch* t:\$sr; $flatten check -assert"
 [[ $top == sonde* ]] || checks=
