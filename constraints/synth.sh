@@ -35,7 +35,8 @@ yosys -q -l "$stem.log" -p "
     $checks
     $synth -run coarse:map_ram
     tee -q -o $stem.dump dump t:\$mem_v2
-    $synth -run map_ram:check
+    $synth -run map_ram:map_ffs
+    $mapping
     flatten; opt_clean -purge; autoname
     rename -top sonde_pnr_design
     tee -q -o $stem.stat stat sonde_pnr_design
