@@ -16,10 +16,10 @@ synth=synth_$family flatten='flatten;'
 [[ $top == sonde_plain_bank ]] && synth+=' -noflatten' flatten=
 
 # The eight flip-flops of an iCE40 tile share their enable and reset. With hundreds of those in a
-# nearly full chip, nextpnr 0.4 finds no placement. So in a design named *-loose, the ones that few
+# nearly full chip, nextpnr 0.4 finds no placement. So in *-loose and in sim/hx8k, the ones that few
 # flip-flops share, and the ones that cost no logic cell, become LUT inputs.
 mapping="$synth -run map_ffs:check"
-[[ $stem == *-loose ]] && mapping="
+[[ $stem == *-loose || $top == sonde_hx8k ]] && mapping="
     dfflegalize -cell \$_DFF_P_ 0 -cell \$_DFFE_PP_ 0 -cell \$_SDFF_PP?_ 0 \
         -cell \$_SDFFCE_PP?P_ 0 -mince 7 -minsrst 7
     $synth -abc2 -run map_ffs:check; opt_clean -purge
