@@ -7,7 +7,8 @@ import re
 import signal
 import termios
 from pathlib import Path
-from unittest.mock import (
+
+from mocks import (
     REGION,
     REGISTERS,
     SAMPLER,
@@ -20,7 +21,6 @@ from unittest.mock import (
     unbroken,
     write_elf,
 )
-
 from support import (
     BUILD,
     equal,

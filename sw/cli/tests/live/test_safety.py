@@ -6,7 +6,8 @@ import signal
 import socket
 import time
 from pathlib import Path
-from unittest.mock import (
+
+from mocks import (
     REGION,
     REGISTERS,
     RUN_ID,
@@ -20,7 +21,6 @@ from unittest.mock import (
     numbers,
     unbroken,
 )
-
 from support import cleanup, equal, fates, finish, run_tests, size_of, sonde, start_sonde, wait_for
 
 BRIEFLY = ["--time", "50ms"]

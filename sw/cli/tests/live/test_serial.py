@@ -9,8 +9,8 @@ import termios
 import threading
 import time
 from pathlib import Path
-from unittest.mock import Board, numbers, unbroken, write_elf
 
+from mocks import Board, numbers, unbroken, write_elf
 from support import (
     cleanup,
     equal,
