@@ -147,7 +147,8 @@ module sonde_counter_bank #(
   sonde_counter_values #(
       .COUNTERS(COUNTERS),
       .WORD_WIDTH(WORD_WIDTH),
-      .LOW_BITS(LOW_BITS)
+      .LOW_BITS(LOW_BITS),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS)
   ) u_values (
       .clk(clk),
       .wiping(wiping),

@@ -5,7 +5,8 @@
 module sonde_counter_values #(
     parameter integer COUNTERS = 64,
     parameter integer WORD_WIDTH = 64,
-    parameter integer LOW_BITS = 11
+    parameter integer LOW_BITS = 11,
+    parameter integer PLAIN_COUNTERS = 0  // 1 removes the thresholds
 ) (
     input wire clk,
     // What the stages hold: see sonde_counter_sweep
@@ -129,19 +130,27 @@ module sonde_counter_values #(
       .read_data(read_value)
   );
 
-  // Stored inverted, so that subtracting it needs no inverters.
-  sonde_ram #(
-      .WIDTH(WORD_WIDTH),
-      .DEPTH(WORDS)
-  ) u_thresholds (
-      .clk(clk),
-      .write(valid3 && wiping || reg_threshold3),
-      .write_addr(word3),
-      .write_data(not_reg_word3),
-      .read(1'b1),
-      .read_addr(read_word),
-      .read_data(read_not_threshold)
-  );
+  generate
+    if (PLAIN_COUNTERS != 0) begin : g_no_thresholds
+      wire unused_write = reg_threshold3;
+
+      assign read_not_threshold = ~{WORD_WIDTH{1'b0}};
+    end else begin : g_thresholds
+      // Stored inverted, so that subtracting it needs no inverters.
+      sonde_ram #(
+          .WIDTH(WORD_WIDTH),
+          .DEPTH(WORDS)
+      ) u_thresholds (
+          .clk(clk),
+          .write(valid3 && wiping || reg_threshold3),
+          .write_addr(word3),
+          .write_data(not_reg_word3),
+          .read(1'b1),
+          .read_addr(read_word),
+          .read_data(read_not_threshold)
+      );
+    end
+  endgenerate
 
   // Counting reaches the threshold just when adding the gain to the distance carries out of bit 63:
   // the low bits carry, and all the others are ones. A high word goes on from its low word's result.

@@ -96,7 +96,7 @@ test_size_gives_the_ram_bits_of_the_rtl() {
     printf 'cycle,source,channel,class,id\n0,0,0,0,0\n' >one.csv
     for set in "${sets[@]}"; do
         local changes="-chparam ${set// / -chparam }"
-        (cd "$root" && yosys -p "read_verilog -defer -Irtl ${rtl[*]}; hierarchy -top sonde ${changes//=/ }; proc; flatten; opt_expr; opt_clean; stat") |
+        (cd "$root" && yosys -p "read_verilog -defer -Irtl ${rtl[*]}; hierarchy -top sonde ${changes//=/ }; stat") |
             awk '/Number of memory bits/ { bits = $NF } / memory bits$/ { bits = $1 } END { print bits }' >wanted
         sonde size --csv --latency 0 --param "${set// /,}" one.csv | tail -n 1 | cut -d, -f9 | diff - wanted
     done

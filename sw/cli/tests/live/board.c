@@ -20,7 +20,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// As in mock.py. The core spends three quarters of its time at HOT_PC, and misses at COLD_PC.
+// As in mocks.py. The core spends three quarters of its time at HOT_PC, and misses at COLD_PC.
 enum { MEMORY = 0x40000000, MEMORY_BYTES = 1 << 20, REGISTERS = 0x50000000, SAMPLER = 0x60000000 };
 enum { REGION = MEMORY + 0x1000, FIRMWARE_BYTES = 0x10000, HOT_PC = 0x1000, COLD_PC = 0x1040 };
 enum { MONITOR = 0x60000100, MONITOR_COUNTER = 8, MONITOR_BINS = 8, READ_CYCLES = 5 };
