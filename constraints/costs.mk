@@ -20,8 +20,9 @@ COST_DESIGNS ?= tiny small default adapter-pc_sampler adapter-call_trace picorv3
 COSTED := $(sort tiny $(COST_DESIGNS) $(COST_FEATURES:%=tiny-%))
 
 .PHONY: costs
+costs: ## Measure designs and features for iCE40, Xilinx and an ASIC library (slow)
 costs: $(foreach design,$(COSTED),$(SYNTH)/xilinx/$(design).stat $(SYNTH)/osu018/$(design).stat \
-    $(if $(filter default,$(design)),,$(SYNTH)/ice40/$(design).fit)) ## Measure designs and features for iCE40, Xilinx and an ASIC library (slow)
+    $(if $(filter default,$(design)),,$(SYNTH)/ice40/$(design).fit))
 	@mkdir -p $(BUILD)/reports
 	@python3 constraints/costs_report.py $(SYNTH) $(OSU_LIBERTY) $(BUILD)/reports/costs.json \
 	  '$(COST_DESIGNS)' '$(COST_FEATURES)'

@@ -5,7 +5,7 @@ SHELL := bash
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 .DELETE_ON_ERROR:
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 VENV ?= build/venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)

@@ -48,7 +48,7 @@ $(HX8K)/capture.bin: $(HX8K)/program $(HX8K)/firmware.bin
 	@$< +firmware=$(HX8K)/firmware.bin +capture=$@ +truth=$(HX8K)/truth.txt \
 	  +verilator+rand+reset+2 +verilator+seed+1 | sed '/\$$finish/d'
 
-demo-hx8k: $(HX8K)/capture.bin $(BUILD)/bin/sonde ## Simulate that board, and profile what its UART sends
+demo-hx8k: $(HX8K)/capture.bin $(BUILD)/bin/sonde ## Simulate the HX8K board, and profile what its UART sends
 	$(BUILD)/bin/sonde profile --elf $(HX8K)/firmware.elf $<
 	$(BUILD)/bin/sonde counters $<
 

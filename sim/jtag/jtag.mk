@@ -56,11 +56,11 @@ demo-top: ## Show sonde top on a simulated SoC, through OpenOCD (needs setup-sys
 	$(call need_for_systems,openocd)
 	@sim/jtag/demo.sh $(BUILD) top
 
-demo-jtag: ## Record that SoC, and leave build/jtag/capture.bin (needs setup-systems)
+demo-jtag: ## Record a simulated SoC through OpenOCD, into build/jtag/capture.bin (needs setup-systems)
 	$(call need_for_systems,openocd)
 	@sim/jtag/demo.sh $(BUILD) record
 
-serve-jtag: ## Keep that SoC running, for commands of your own (needs setup-systems)
+serve-jtag: ## Keep the SoC of demo-jtag running, for commands of your own (needs setup-systems)
 	$(call need_for_systems,openocd)
 	@sim/jtag/demo.sh $(BUILD) serve
 

@@ -53,14 +53,15 @@ LITEX_SHARED := $(call litex_system,shared,coremark)
 demo-litex: $(LITEX_STANDARD) ## Profile CoreMark on VexRiscv in LiteX (needs setup-systems)
 	@python3 $(LITEX)/demo_litex.py $(BUILD)
 
-serve-litex: $(LITEX_STANDARD) ## Run that SoC behind litex_server on PORT, for `sonde top`
+serve-litex: $(LITEX_STANDARD) ## Run the SoC of demo-litex behind litex_server on PORT, for `sonde top`
 	@python3 $(LITEX)/serve_litex.py $(BUILD) standard $(PORT)
 
-bench-systems: $(LITEX_STANDARD) $(LITEX_SHARED) ## Measure what profiling costs that SoC, beside software
+bench-systems: $(LITEX_STANDARD) $(LITEX_SHARED) ## Measure what profiling costs the SoC of demo-litex, beside software
 	@python3 $(LITEX)/bench_systems.py $(BUILD)
 
+bench-links: ## Measure how fast `sonde record` drains each link, beside its peer
 bench-links: $(LITEX_STANDARD) $(addprefix $(BUILD)/jtag/,soc/program firmware.hex target.csv names.csv) \
-    $(BUILD)/libsonde/make_capture ## Measure how fast `sonde record` drains each link, beside its peer
+    $(BUILD)/libsonde/make_capture
 	$(call need_for_systems,openocd)
 	@python3 $(LITEX)/bench_links.py $(BUILD)
 

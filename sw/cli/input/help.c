@@ -33,13 +33,14 @@ static const struct {
     {" top ", "  top LINK                        its hottest functions and its rates, live\n"},
     {ALL, "\n"},
     {READERS LIVE,
-     "All but size:\n"
+     "Input:\n"
      "  --names FILE         names, spans and ratios, from a CSV file with the columns\n"
      "                       kind,class,number,name,definition,payload\n"
      "                       in place of the capture's own, or the target file's\n"},
     {READERS, "  --capture N          the Nth capture of a file that holds several\n"},
     {READERS " top ",
      "  --elf [CORE=]FILE    functions, lines, tasks and messages; may be repeated\n"
+     "                       (not for size, stat or record)\n"
      "  --ignore-build-id    use an ELF though the capture names another build\n"},
     {" events spans counters size stat profile diff ",
      "events, spans, counters, profile, diff, size, stat:\n"
@@ -60,7 +61,7 @@ static const struct {
                    "  --histograms         only the latency monitors' bins and percentiles\n"},
     {" export report record ",
      "export, report, record:\n"
-     "  -o, --output FILE    where the report or the capture goes; - is standard output\n"
+     "  -o, --output FILE    where report or record writes; - is standard output\n"
      "  -f, --force          replace an earlier result\n"},
     {" profile diff record top ",
      "profile, diff, record, top:\n"
@@ -80,7 +81,7 @@ static const struct {
      "  --limit [KIND[.MEASURE][:NAME]=]CHANGE\n"
      "                       such as function:crc32=+5% or span.p99=+200; may be repeated\n"},
     {" size ", "size:\n"
-               "  --config NAME        start from small, default or large\n"
+               "  --config NAME        start from tiny, small, default or large\n"
                "  --param NAME=VALUE   change a parameter\n"
                "  --buffers LIST       values of TRACE_BUFFERS (4,8,16,32)\n"
                "  --buffer-bytes LIST  values of TRACE_BUFFER_BYTES (128,256,512)\n"

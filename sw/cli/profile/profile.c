@@ -235,6 +235,17 @@ static void tell_limits(const struct view *view, bool status_shown) {
             input, 100.0 * (double)unnamed / (double)r->all);
 }
 
+// A core that hangs in a loop makes no more calls.
+static void tell_silence(const struct view *view, uint64_t calls_end, struct sonde_period window) {
+    const struct sonde_capture_summary *summary = view->job->summary;
+    uint64_t trace_end = summary->flushed ? summary->report.time : summary->last_time;
+    uint64_t first = max_of(calls_end, window.first), last = min_of(trace_end, window.last);
+    if (!view->query.event && first < last && last - first > view->result->all / 100)
+        warn("%s: note: a core makes no call or return after cycle %s, so the profile lacks its "
+             "last %s cycles; PC samples show those",
+             view->job->input, grouped(calls_end).text, grouped(last - first).text);
+}
+
 void run_profile(const struct job *job) {
     char *const *option = job->option;
     struct view view = {.job = job, .query = read_query(job)};
@@ -247,6 +258,7 @@ void run_profile(const struct job *job) {
     view.query.by_line |= option[OPTION_PPROF] && view.query.event;
     view.result = checked(sonde_profile_result(profile, &view.query));
     tell_limits(&view, !option[OPTION_FOLDED] && !option[OPTION_PPROF]);
+    tell_silence(&view, sonde_profile_calls_end(profile), window);
     if (option[OPTION_PPROF])
         write_pprof(view.out, view.result, view.query.event);
     else if (option[OPTION_FOLDED])

@@ -30,6 +30,8 @@ bool sonde_profile_add(struct sonde_profile *profile, const struct sonde_feed_it
 bool sonde_profile_add_loss(struct sonde_profile *profile, const struct sonde_gap *loss);
 
 const struct sonde_stacks_summary *sonde_profile_calls(const struct sonde_profile *profile);
+// As sonde_stacks_spent_until. No function is given what a core does after its last event.
+uint64_t sonde_profile_calls_end(const struct sonde_profile *profile);
 // The names of the events that were sampled, such as "cycles"; then NULL.
 const char *sonde_profile_event(const struct sonde_profile *profile, size_t index);
 

@@ -84,6 +84,8 @@ struct sonde_stack_task sonde_stacks_task(const struct sonde_stacks *stacks, uns
 // The running stack of a core's latest source of calls, or NULL.
 const struct sonde_stack *sonde_stacks_running(const struct sonde_stacks *stacks, unsigned core);
 const struct sonde_stacks_summary *sonde_stacks_summary(const struct sonde_stacks *stacks);
+// The time up to which every core's cycles have been spent so far, or UINT64_MAX without calls.
+uint64_t sonde_stacks_spent_until(const struct sonde_stacks *stacks);
 
 #ifdef __cplusplus
 }

@@ -123,6 +123,10 @@ void sonde_profile_close(struct sonde_profile *profile) {
     free(profile);
 }
 
+uint64_t sonde_profile_calls_end(const struct sonde_profile *profile) {
+    return sonde_stacks_spent_until(profile->stacks);
+}
+
 const struct sonde_stacks_summary *sonde_profile_calls(const struct sonde_profile *profile) {
     return profile->calls;
 }

@@ -360,3 +360,11 @@ const struct sonde_stack *sonde_stacks_running(const struct sonde_stacks *stacks
 const struct sonde_stacks_summary *sonde_stacks_summary(const struct sonde_stacks *stacks) {
     return &stacks->summary;
 }
+
+uint64_t sonde_stacks_spent_until(const struct sonde_stacks *stacks) {
+    uint64_t until = UINT64_MAX;
+    for (size_t i = 0; i < stacks->tracks.count; i++)
+        if (stacks->tracks.items[i]->timed)
+            until = min64(until, stacks->tracks.items[i]->since);
+    return until;
+}

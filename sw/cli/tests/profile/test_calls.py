@@ -62,6 +62,14 @@ def test_a_trace_that_begins_in_mid_stack_learns_its_callers():
     equal(statuses(t), ("exact", "exact"))
 
 
+def test_the_time_after_the_last_call_is_said_to_be_left_out():
+    t = start()
+    t.call(100, "main", "f")
+    t.call(200, "f", "g")
+    t.sample(5200, "g")
+    t.sonde("profile", says="after cycle 200, so the profile lacks its last 5,00")
+
+
 def test_a_tail_call_has_its_own_time_and_returns_for_its_caller():
     t = start()
     t.call(100, "main", "f")
