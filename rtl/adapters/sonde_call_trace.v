@@ -192,7 +192,7 @@ module sonde_call_trace #(
   localparam [31:0] ECALL = 32'h0000_0073, EBREAK = 32'h0010_0073;
   localparam [15:0] C_EBREAK = 16'h9002;
   localparam [5:0] ILLEGAL_INSTRUCTION = 6'd2, BREAKPOINT = 6'd3, MACHINE_ECALL = 6'd11;
-  localparam [63:0] QUIET = {32'd0, QUIET_CAUSES};
+  localparam [63:0] QUIET = {32'd0, QUIET_CAUSES[31:0]};
   wire is_ebreak = insn == EBREAK || insn[15:0] == C_EBREAK;
   wire [5:0]
       likely_code = insn == ECALL ? MACHINE_ECALL : is_ebreak ? BREAKPOINT : ILLEGAL_INSTRUCTION;

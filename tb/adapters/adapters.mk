@@ -81,10 +81,11 @@ test-$1-$2: $(foreach set,$3,$(call adapter_run,$1,$2,$(set)))
 	done; exit $$$$status
 endef
 
+# Icarus runs every parameter set. Verilator takes long to build each, so only for `make coverage`.
 $(foreach a,$(ADAPTERS),\
   $(if $(filter default,$(call adapter_sets,$a)),,$(error ADAPTER_$a_default is not set))\
   $(eval $(call bench,$a,tb/adapters/$a_bench.c $(ADAPTER_C)))\
-  $(eval $(call adapter_test,$a,verilator,default))\
+  $(eval $(call adapter_test,$a,verilator,$(if $(EVERY_ADAPTER_SET),$(call adapter_sets,$a),default)))\
   $(eval $(call adapter_test,$a,icarus,$(call adapter_sets,$a))))
 
 .PHONY: test-adapters test-adapters-verilator test-adapters-icarus test-bus-adapters
