@@ -22,5 +22,6 @@ osu018)
     ;;
 esac
 
-yosys -q -l "$stem.log" -p "read_verilog -defer -Irtl $files; $chparam
+# Yosys's own Xilinx RAM maps resize their ports.
+yosys -q -w 'Resizing cell port' -l "$stem.log" -p "read_verilog -defer -Irtl $files; $chparam
     $script"

@@ -192,12 +192,17 @@ module sonde_call_trace #(
   localparam [31:0] ECALL = 32'h0000_0073, EBREAK = 32'h0010_0073;
   localparam [15:0] C_EBREAK = 16'h9002;
   localparam [5:0] ILLEGAL_INSTRUCTION = 6'd2, BREAKPOINT = 6'd3, MACHINE_ECALL = 6'd11;
-  localparam [63:0] QUIET = {32'd0, QUIET_CAUSES[31:0]};
+  function automatic is_quiet(input reg [5:0] cause);
+    is_quiet = !cause[5] && QUIET_CAUSES[cause[4:0]];
+  endfunction
   wire is_ebreak = insn == EBREAK || insn[15:0] == C_EBREAK;
   wire [5:0]
       likely_code = insn == ECALL ? MACHINE_ECALL : is_ebreak ? BREAKPOINT : ILLEGAL_INSTRUCTION;
-  wire new_triggers = HAS_CAUSE == 1 ? has_cause && !QUIET[code] :
-      valid && trap && !QUIET[likely_code];
+  wire new_triggers = HAS_CAUSE == 1 ? has_cause && !is_quiet(
+      code
+  ) : valid && trap && !is_quiet(
+      likely_code
+  );
 
   // What the events will say: the two words of the instruction's own, and those of the others
   localparam integer FACT_BITS = 2 + 64 + 32 + 6 + XLEN;

@@ -1,6 +1,7 @@
 """`sonde profile` on made-up call traces."""
 
 import random
+import os
 import resource
 from collections import Counter
 
@@ -304,7 +305,8 @@ def test_memory_follows_the_stacks_and_not_the_trace():
     for time in range(0, 4000000, 20):
         t.call(time, "main", "f")
         t.event(time + 5, MISSED) if time % 200 == 0 else t.back(time + 10, "f", "main")
-    limit = 6 << 20  # 15 bytes an event
+    # 15 bytes an event. AddressSanitizer cannot start under any limit.
+    limit = resource.RLIM_INFINITY if "ASAN_OPTIONS" in os.environ else 6 << 20
     output = t.sonde(
         "profile",
         "--folded",
