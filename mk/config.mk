@@ -17,7 +17,7 @@ endif
 $(foreach p,$(PARAMS),\
   $(if $(filter $(PARAM_NAMES),$(call param_names,$p)),,\
     $(error PARAMS: $p names no parameter; there are: $(PARAM_NAMES)))\
-  $(if $(shell [[ '$p' =~ ^[A-Z_]+=(0|[1-9][0-9]*)$$ ]] && echo ok),,\
+  $(if $(shell [[ '$p' =~ ^[A-Z_0-9]+=(0|[1-9][0-9]*)$$ ]] && echo ok),,\
     $(error PARAMS: $p is not NAME=VALUE with a decimal value)))
 
 # The chosen set, and a folder name for what is built from it.

@@ -38,3 +38,4 @@ check missing_tool_is_named_with_its_remedy
 check make_refuses_an_unknown_configuration refused 'huge is not one of' make -C clone CONFIG=huge
 check make_refuses_an_unknown_parameter refused 'names no parameter' make -C clone PARAMS=COUNTER=8
 check make_refuses_a_value_that_is_no_number refused decimal make -C clone PARAMS=COUNTERS=many
+check make_takes_a_parameter_with_a_digit_in_its_name make -C clone help PARAMS=NO_FORMAT_1=1
