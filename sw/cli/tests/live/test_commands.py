@@ -148,6 +148,7 @@ def test_a_latency_monitor_is_set_up_and_its_histogram_recorded():
     server = Litex(Board(), target)
     sonde("record", *server.link, *BRIEFLY)
     rows = table("counters", "--histograms", "capture.bin")
+    assert {"bin", "p50", "maximum"} <= {row["row"] for row in rows}
     assert server.board.ask("read", SAMPLER + 0x10C, 1)[0] >> 31 == 0
     values, cycles = counts(server, "-e", "8-17")
     near(sum(values.values()), cycles / 16, 1)

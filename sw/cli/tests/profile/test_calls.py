@@ -1,7 +1,7 @@
 """`sonde profile` on made-up call traces."""
 
-import random
 import os
+import random
 import resource
 from collections import Counter
 
