@@ -111,6 +111,13 @@ size_t connection_receive(struct connection *connection, void *to, size_t room) 
     return explain(connection, error);
 }
 
+bool connection_is_silent(struct connection *connection) {
+    char surplus[16];
+    ssize_t got = recv(connection->fd, surplus, sizeof surplus, 0);
+    return got <= 0 || connection_refuse(connection, "more came than the answer to a read", surplus,
+                                         (size_t)got);
+}
+
 // Parts of equal size, since a small last one would cost as much as any other.
 size_t connection_part(const struct connection *connection, size_t words) {
     size_t parts = (words + connection->batch - 1) / connection->batch;

@@ -21,6 +21,8 @@ void connection_begin(struct connection *connection);
 bool connection_send(struct connection *connection, const void *bytes, size_t count);
 // Returns how many bytes came, at least one, or 0 on a failure.
 size_t connection_receive(struct connection *connection, void *to, size_t room);
+// Fails if more has come after an answer, which the next request would take for its own.
+bool connection_is_silent(struct connection *connection);
 
 // A server answers only once it has all words, so on a slow link a large request would look like a
 // stall. The first of these tells how many of `words` to ask for. Call the second after the answer.

@@ -66,7 +66,8 @@ static bool receive_words(struct litex *litex, uint32_t *words, size_t count) {
     if (memcmp(packet, expected, HEAD_BYTES) != 0)
         return connection_refuse(&litex->connection, "this is not the answer to a read", packet,
                                  HEAD_BYTES);
-    if (!receive_all(&litex->connection, packet, litex->address_bytes + 4 * count))
+    if (!receive_all(&litex->connection, packet, litex->address_bytes + 4 * count) ||
+        !connection_is_silent(&litex->connection))
         return false;
     const uint8_t *at = packet + litex->address_bytes;
     for (size_t i = 0; i < count; i++, at += 4)

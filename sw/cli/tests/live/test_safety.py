@@ -158,6 +158,13 @@ def test_a_link_that_fails_in_mid_run_is_an_error_in_time_and_leaves_a_capture()
             equal(server.board.ask("stalls"), [0, 0])
 
 
+def test_an_answer_given_twice_is_not_taken_for_the_next():
+    for kind, says in ((Litex, "more came than the answer"), (OpenOcd, "failed, with the answer")):
+        server = kind(Board())
+        server.spoil = lambda answer: answer * 2
+        sonde("stat", *server.link, status=1, says=says)
+
+
 def test_an_error_of_openocd_is_shown():
     server = OpenOcd(Board())
     server.spoil = lambda answer: b"read_memory: failed to read memory\n\x1a"
