@@ -284,7 +284,8 @@ void sb_stream_access(struct scoreboard *sb, const struct sb_access *access) {
     }
     switch (access->address) {
     case SONDE_TRACE_MODE:
-        stream->state.recorder = (access->data & SONDE_TRACE_MODE_RECORDER_MASK) != 0;
+        stream->state.recorder =
+            (access->data & SONDE_TRACE_MODE_RECORDER_MASK) != 0 && !sb->params.no_recorder;
         stream->has_final_room = (access->data & SONDE_TRACE_MODE_FINAL_REPORT_MASK) != 0;
         break;
     case SONDE_TRACE_BASE_LO:
