@@ -198,11 +198,9 @@ module sonde_call_trace #(
   wire is_ebreak = insn == EBREAK || insn[15:0] == C_EBREAK;
   wire [5:0]
       likely_code = insn == ECALL ? MACHINE_ECALL : is_ebreak ? BREAKPOINT : ILLEGAL_INSTRUCTION;
-  wire new_triggers = HAS_CAUSE == 1 ? has_cause && !is_quiet(
-      code
-  ) : valid && trap && !is_quiet(
-      likely_code
-  );
+  wire given_cause_triggers = has_cause && !is_quiet(code);
+  wire likely_cause_triggers = valid && trap && !is_quiet(likely_code);
+  wire new_triggers = HAS_CAUSE == 1 ? given_cause_triggers : likely_cause_triggers;
 
   // What the events will say: the two words of the instruction's own, and those of the others
   localparam integer FACT_BITS = 2 + 64 + 32 + 6 + XLEN;
