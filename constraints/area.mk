@@ -41,7 +41,8 @@ design_arguments = $(call design_$(call design_kind,$1),$1,)
 
 .SECONDEXPANSION:
 .PRECIOUS: $(SYNTH)/%.cells
-$(SYNTH)/%.cells: $$(call design_inputs,$$(*F)) constraints/synth.sh $(BUILD)/versions/yosys
+$(SYNTH)/%.cells: $$(call design_inputs,$$(*F)) constraints/synth.sh \
+    constraints/sonde_ice40_loosen.v $(BUILD)/versions/yosys
 	$(call need,yosys $(if $(filter picorv32,$(*F)),peakrdl))
 	@constraints/synth.sh $(*D) $(SYNTH)/$* $(call design_arguments,$(*F))
 
