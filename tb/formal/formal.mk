@@ -29,7 +29,12 @@ FORMAL_events := $(FORMAL_EVENTS)
 FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
 FORMAL_coding := coding 'induction 1 1' 'bmc3 -g -F 16'
 FORMAL_joining := joining 'induction 1 1' 'bmc3 -g -F 20'
+FORMAL_parsing := parsing 'scorr; pdr' 'bmc3 -g -F 20'
+FORMAL_wide_parsing := $(FORMAL_parsing) AXI_DATA_WIDTH=128
+FORMAL_storing := storing 'induction 1 3' 'bmc3 -g -F 30'
+FORMAL_wide_storing := $(FORMAL_storing) AXI_DATA_WIDTH=64
 FORMAL_trace_crossing := trace_crossing 'scorr; pdr' 'bmc3 -g -F 80' several-clocks sonde_line_crossing
+FORMAL_line_crossing := line_crossing 'lemmas; scorr; pdr' 'bmc3 -g -F 80' several-clocks
 FORMAL_apb := apb 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_wishbone := wishbone 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_classic_wishbone := $(FORMAL_wishbone) CLASSIC=1
@@ -43,8 +48,8 @@ FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
   pipelined_master pc_sampler latency_page
 QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer \
-  $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) coding joining trace_crossing top \
+  parsing wide_parsing storing $(ADAPTER_PROOFS)
+ALL_PROOFS := $(QUICK_PROOFS) coding joining wide_storing trace_crossing line_crossing top \
   wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 

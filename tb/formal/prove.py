@@ -6,6 +6,9 @@ ENGINE may be "induction FROM DEPTH". It proves the assertions together with the
 are claimed from cycle FROM on: that all hold in the first DEPTH cycles from there, and that they
 hold in any cycle that follows DEPTH such cycles.
 
+ENGINE may also be "lemmas; SCRIPT". The script then proves each cycle's assertions from all those of
+the cycles before, so that a few invariants can help PDR where it is weak.
+
 A harness may have an input `guided`, to steer the search. It is high there, and free in the proof.
 """
 
@@ -25,6 +28,7 @@ PROVING = "delete t:$cover"
 SEARCHING = "delete -port w:guided; setundef -undriven -one"
 COVERING = f"{SEARCHING}; delete t:$assert; techmap -map {HERE}/cover_as_assert.v"
 TO_GATES = "techmap; aigmap"
+LEMMAS = "lemmas; "
 
 
 def bounded(frames: int) -> str:
@@ -114,6 +118,10 @@ class Check:
             cycles = self.start + self.depth
             self.holds(f"holds_for_{cycles}_cycles", circuits["assert"], bounded(cycles))
             self.holds("holds_by_induction", circuits["step"], bounded(self.depth + 1))
+        elif self.engine.startswith(LEMMAS):
+            whole = circuits["assert"]
+            self.holds("holds_at_first", whole, "bmc3 -g -F 1")
+            self.holds("holds", whole.one_step_ahead(), self.engine.removeprefix(LEMMAS), whole)
         else:
             self.holds("holds", circuits["assert"], self.engine)
         self.require_labels(circuits["assert"].names() + circuits["cover"].names())
@@ -124,12 +132,14 @@ class Check:
             except (EditError, ToolError) as error:
                 self.report(f"catches_{fault.name}", str(error))
 
-    def holds(self, test: str, circuit: Circuit, script: str) -> None:
+    def holds(self, test: str, circuit: Circuit, script: str, whole: Circuit | None = None) -> None:
+        """`whole` gives the waves, if the circuit was derived from it."""
+        whole = whole or circuit
         frames = re.search(r"bmc.*-F (\d+)", script)
         verdict = f"^No output asserted in {frames[1]} frames" if frames else "^Property proved"
         if broken := circuit.solve(script):
-            broken = circuit.write_waves() or broken
-            self.report(test, f"{', '.join(broken)} is broken; see {circuit.stem}.vcd")
+            broken = whole.write_waves() or broken
+            self.report(test, f"{', '.join(broken)} is broken; see {whole.stem}.vcd")
         elif re.search(verdict, circuit.log.read_text(), re.MULTILINE):
             self.report(test)
         else:

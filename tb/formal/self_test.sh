@@ -25,6 +25,7 @@ false_assertion_beside_the_logic_fails_the_proof() {
     add_assertion 'never_ticks : assert (!tick);'
     refused 'u_timer.never_ticks is broken' prove 'scorr; pdr'
     refused 'u_timer.never_ticks is broken' prove 'induction 1 1'
+    refused 'u_timer.never_ticks is broken' prove 'lemmas; scorr; pdr'
     prove 'scorr; pdr' not:never_ticks
 }
 

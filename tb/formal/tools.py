@@ -3,11 +3,14 @@
 import os
 import re
 import resource
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+import aiger
 
 HERE = Path(os.path.relpath(Path(__file__).parent))
 # The RTL is read as for synthesis, but with its assertions, and with an x for a RAM's collision.
@@ -73,6 +76,12 @@ class Circuit:
         outputs = re.findall(r"Output *(\d+) .*was asserted in frame", self.log.read_text())
         names = self.names()
         return [names[int(output)] for output in outputs]
+
+    def one_step_ahead(self) -> "Circuit":
+        ahead = Circuit(f"{self.stem}.ahead")
+        aiger.write_one_step_ahead(Path(f"{self.stem}.aig"), Path(f"{ahead.stem}.aig"))
+        shutil.copy(f"{self.stem}.names", f"{ahead.stem}.names")
+        return ahead
 
     def write_waves(self) -> list[str]:
         # The engine may have merged registers, so find the waves again on the design as it was.
