@@ -27,6 +27,12 @@ FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
 FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)
 FORMAL_wide_events := $(FORMAL_EVENTS) AXI_DATA_WIDTH=64
+FORMAL_timebase := timebase 'induction 1 4' 'sim3 -F 66000 -W 1 -R 1 -S 0'
+FORMAL_whole_times := times 'induction 1 2' 'sim3 -F 100 -W 16 -R 1 -S 0 -B 8'
+FORMAL_counted_times := $(FORMAL_whole_times) EXTERNAL_TIME=0
+FORMAL_epochs := epochs 'scorr; pdr' 'bmc3 -g -F 30'
+FORMAL_entries := entries 'induction 1 20' 'bmc3 -g -F 20'
+FORMAL_wide_entries := $(FORMAL_entries) LANES=4
 FORMAL_coding := coding 'induction 1 1' 'bmc3 -g -F 16'
 FORMAL_joining := joining 'induction 1 1' 'bmc3 -g -F 20'
 FORMAL_parsing := parsing 'scorr; pdr' 'bmc3 -g -F 20'
@@ -48,8 +54,8 @@ FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
   pipelined_master pc_sampler latency_page
 QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer \
-  parsing wide_parsing storing $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) coding joining wide_storing trace_crossing line_crossing top \
+  timebase epochs entries wide_entries parsing wide_parsing storing $(ADAPTER_PROOFS)
+ALL_PROOFS := $(QUICK_PROOFS) whole_times counted_times coding joining wide_storing trace_crossing line_crossing top \
   wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 

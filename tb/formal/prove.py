@@ -57,7 +57,7 @@ class Check:
             if induction
             else None
         )
-        own = [edit for edit in edits.read() if edit.proof == proof]
+        own = [edit for edit in edits.read() if edit.proof in (proof, folder.name)]
         self.reductions = [edit for edit in own if edit.name == "reduction"]
         self.faults = [edit for edit in own if edit.name != "reduction"]
 
