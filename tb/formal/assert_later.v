@@ -6,7 +6,7 @@ module assert_later (
     input wire EN
 );
 
-  (* init = 0 *) wire [`CYCLES:1] passed;
+  (* init = {`CYCLES{1'b0}} *) wire [`CYCLES:1] passed;
 
   \$ff #(
       .WIDTH(`CYCLES)

@@ -87,6 +87,11 @@ class Circuit:
         # The engine may have merged registers, so find the waves again on the design as it was.
         stem = self.stem
         broken = self.solve(f"bmc3 -g; write_cex -a {stem}.aiw")
+        if broken:
+            # ABC leaves out the registers that no assertion needs, and Yosys wants them all.
+            registers = int(Path(f"{stem}.aig").read_bytes().split()[3])
+            inputs = Path(f"{stem}.aiw").read_text().partition("\n")[2]
+            Path(f"{stem}.aiw").write_text("0" * registers + "\n" + inputs)
         replay = (
             f"read_rtlil {stem}.il; sim -clock clk -r {stem}.aiw -map {stem}.map -vcd {stem}.vcd"
         )

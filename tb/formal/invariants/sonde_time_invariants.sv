@@ -12,6 +12,8 @@ module sonde_time_invariants #(
     input wire [10:0] next_head,
     input wire [7:0] arriving,
     input wire [3:0] counts,
+    input wire [3:0] passed_q,
+    input wire [2:0] rests_q,
     input wire [3:0] placed,
     input wire [2:0] halves_q,
     input wire [1:0] half_age_q,
@@ -98,13 +100,14 @@ module sonde_time_invariants #(
   reg [STAMP_BITS-1:0] stamp;
   reg [EPOCH_BITS-1:0] told, counted;  // the epoch of the event before, and as the changes count it
   reg [TOKENS-1:0] stage;
-  reg [2:0] behind;
+  reg [4:0] ahead;  // tokens on their way to the packer before the mark
+  reg [2:0] behind, gap;  // the gap is of empty stages before the first token on that way
   reg id, has_mark, changed, skips, has_events, ends_in_a_change;
   reg tokens_right, ids_right, times_right, changes_right, steps_right, slots_right;
 
   always @* begin
     {unmet, unread} = {stamps, head_q};
-    {has_mark, has_events, ends_in_a_change, stamp, id} = 0;
+    {has_mark, has_events, ends_in_a_change, stamp, id, ahead, gap} = 0;
     {told, changed, counted, skips} = {last_epoch_q, changed_q, event_time[16+:EPOCH_BITS], known};
     {tokens_right, ids_right, times_right, changes_right, steps_right, slots_right} = -1;
     for (int s = 0; s < SOURCES; s++) left[s*OWED+:OWED] = ~({OWED{1'b1}} << counts[2*s+:2]);
@@ -112,6 +115,8 @@ module sonde_time_invariants #(
       stage = in_use[i] ? tokens[i*TOKENS+:TOKENS] : 0;
       if (i >= ENTRY && in_use[i]) tokens_right &= stage >> 2 != 0 || stage == 1 << MARK;
       if (stage[MARK]) {tokens_right, has_mark} = {tokens_right && marked_q && !has_mark, 1'b1};
+      if (i >= NEXT && !has_mark) ahead += $countones(stage);
+      if (i >= NEXT && !has_mark && ahead == 0) gap += 1'b1;
       if (stage[EPOCH])
         {changed, ends_in_a_change, counted, skips} = {2'b11, EPOCH_BITS'(counted + !skips), 1'b0};
       for (int s = 0; s < SOURCES; s++)
@@ -192,6 +197,9 @@ module sonde_time_invariants #(
     nothing_is_diverted :
     assert (!entry_slot_q[SLOT_BITS] && (slots & {4{1'b1, {SLOT_BITS{1'b0}}}}) == 0);
     each_event_has_a_token : assert (tokens_right && left == 0 && &level_right);
+    mark_is_on_its_way :
+    assert (!marked_q ||
+            has_mark && passed_q + ahead <= TOKENS_AHEAD && rests_q + gap <= STAGES_AHEAD);
     each_event_has_its_id : assert (ids_right && &arrives_right);
     each_slot_has_its_time : assert (times_right);
     slots_are_not_reused : assert (slots_right && (!backlog || entry_slot_q == slot[ENTRY]));

@@ -1,5 +1,6 @@
 // Stream mode never overwrites unread data. The proof follows any one page of the ring, and counts
-// blocks by itself from the addresses that are written.
+// blocks by itself from the addresses that are written. While there is room, a beat waits for a few
+// sweeps at most.
 `default_nettype none
 
 module sonde_prove_ring #(
@@ -126,8 +127,20 @@ module sonde_prove_ring #(
       if (clear) {tail, unread_q, newer_q, beat_q, used_q, begun_q} <= 0;
     end
 
+  wire is_late;
+
+  sonde_watchdog #(
+      .CYCLES(4)
+  ) u_is_late (
+      .stuck(packet_valid && !packet_ready && !write_valid && write_settled && unread_q < blocks),
+      .counts(comparisons_due),
+      .barks(is_late),
+      .*
+  );
+
   always @*
     if (!rst) begin
+      ring_with_room_takes_a_beat : assert (!is_late);
       unread_block_is_not_overwritten :
       assert (!(write_valid && here && used_q) || unread_q <= newer_q);
       block_is_written_in_order :

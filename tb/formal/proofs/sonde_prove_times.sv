@@ -1,6 +1,8 @@
 // An event's time is that of its handshake, part 1. Each source's accepted events reach the pool in
 // their order, each with the time of its own cycle, and a change of epoch passes between any two that
 // differ in their epochs. `epochs` and `entries` go on from there.
+//
+// A flush ends, part 2. Its mark reaches the packer after a bounded number of tokens and cycles.
 `default_nettype none
 
 module sonde_prove_times #(
@@ -161,6 +163,26 @@ module sonde_prove_times #(
     if (place_event && place_ready) {changed_q, last_epoch_q} <= {1'b0, epoch};
     if (epoch_passes || rst) changed_q <= 1'b1;
   end
+
+  // ---- A mark's way to the packer
+
+  reg [3:0] passed_q;  // tokens that the packer has taken since the mark was asked for
+  reg [2:0] rests_q;  // cycles in which it has found none since the last
+
+  wire has_token = next_event || next_epoch || next_mark;
+
+  always @(posedge clk) begin
+    if (next_ready)
+      {passed_q, rests_q} <= has_token ? {passed_q + 1'b1, 3'd0} : {passed_q, rests_q + 1'b1};
+    if (rst || !marked_q) {passed_q, rests_q} <= 0;
+  end
+
+  always @*
+    if (!rst && marked_q) begin
+      mark_reaches_the_packer : assert (passed_q <= TOKENS_AHEAD && rests_q <= STAGES_AHEAD);
+
+      mark_follows_other_tokens : cover (next_mark && passed_q == 3);
+    end
 
   sonde_time_invariants #(.EXTERNAL_TIME(EXTERNAL_TIME)) u_invariants (.*);
 
