@@ -21,6 +21,7 @@ common/sonde_timer.v
 counters/sonde_counter_bank.v
 counters/sonde_counter_flags.v
 counters/sonde_counter_inputs.v
+counters/sonde_counter_line.v
 counters/sonde_counter_regs.v
 counters/sonde_counter_sweep.v
 counters/sonde_counter_values.v
@@ -44,6 +45,7 @@ trace/sonde_trace_buffer.v
 trace/sonde_trace_closer.v
 trace/sonde_trace_control.v
 trace/sonde_trace_final.v
+trace/sonde_trace_limit.v
 trace/sonde_trace_order.v
 trace/sonde_trace_overflow.v
 trace/sonde_trace_packer.v

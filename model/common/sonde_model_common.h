@@ -97,22 +97,14 @@ static inline void sonde_model_fifo_step(struct sonde_model_fifo *fifo, bool rst
 // ---- sonde_timer
 
 struct sonde_model_timer {
-    uint32_t mask, last; // WIDTH and LAST
-    uint32_t count_q;
-    bool counting_q, tick;
+    uint32_t left; // cycles until the next tick, or 0 when a round begins
+    bool tick;
 };
 
-static inline void sonde_model_timer_init(struct sonde_model_timer *timer, unsigned width,
-                                          uint32_t last) {
-    *timer = (struct sonde_model_timer){.mask = (uint32_t)sonde_mask(width), .last = last};
-}
-
-static inline void sonde_model_timer_step(struct sonde_model_timer *timer, bool restart, bool step,
-                                          uint32_t limit) {
-    bool over = timer->counting_q && timer->count_q == timer->last;
-    timer->count_q = (timer->counting_q ? timer->count_q - step : limit) & timer->mask;
-    timer->counting_q = !restart && !over;
-    timer->tick = !restart && over;
+static inline void sonde_model_timer_step(struct sonde_model_timer *timer, bool restart,
+                                          uint32_t period) {
+    timer->left = restart ? 0 : (timer->left != 0 ? timer->left : period) - 1;
+    timer->tick = !restart && timer->left == 0;
 }
 
 // ---- sonde_arbiter

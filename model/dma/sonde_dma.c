@@ -111,9 +111,12 @@ static struct sonde_dma_cycle begin_cycle(const struct sonde_model_dma *dma,
         .fetch_ready = in->read_ready && engine->state != SONDE_ENGINE_READ,
         .packet_valid = dma->fetch.state == SONDE_FETCH_READY,
         .beat_written = dma->out.write_valid && in->write_ready,
+        .fields_read = dma->record.until_fields == 1,
+        .number_read = engine->state == SONDE_ENGINE_EMIT &&
+                       dma->record.bank_words == sonde_dma_value_words(engine->job.count),
     };
-    now.packet_taken =
-        now.packet_valid && engine->state == SONDE_ENGINE_IDLE && engine->arbiter.grant == 0;
+    now.packet_taken = (now.fields_read && !engine->owner.sample) ||
+                       (engine->job_starts && engine->state == SONDE_ENGINE_DRAIN);
     for (unsigned f = 0; f < dma->fifos; f++) {
         const struct sonde_dma_sampler *sampler = &dma->sampler[f];
         now.pending |= dma->fifo[f].pending << f;
@@ -133,6 +136,7 @@ static void update_outputs(struct sonde_model_dma *dma) {
     out->snap_load = engine->loads;
     out->load_word = sonde_dma_record_load_word(dma);
 
+    sonde_dma_record_offer(dma);
     out->write_addr = (engine->job.addr + 4 * (uint64_t)engine->words_moved) & dma->address_mask;
     out->write_more = (uint16_t)sonde_dma_engine_more(dma);
     out->write_tag = sonde_dma_engine_tag(engine);

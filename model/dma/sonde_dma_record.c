@@ -44,36 +44,51 @@ static void frame(struct sonde_model_dma *dma) {
     *untold_load = false;
 }
 
-// The bank cannot wait: its words come, or go, one a cycle.
-static void follow_bank(struct sonde_model_dma *dma, const struct sonde_model_dma_inputs *in) {
+// The bank cannot wait: its words come, or go, one a cycle. A record's padding and tail follow.
+static void follow_bank(struct sonde_model_dma *dma, const struct sonde_dma_cycle *now) {
+    const struct sonde_model_dma_inputs *in = now->in;
     struct sonde_dma_record *record = &dma->record;
     uint32_t *word = &record->word[SONDE_RECORD_HEAD_WORDS + record->bank_words];
+    unsigned after_head = sonde_dma_record_words(now->engine.job.count) - SONDE_RECORD_HEAD_WORDS;
     unsigned size = bank_word_size(dma);
 
-    record->ready_words = record->bank_words;
+    record->earlier_words[1] = record->earlier_words[0];
+    record->earlier_words[0] = record->bank_words;
     if (in->word_valid) {
-        for (unsigned i = 0; i < size && !dma->engine.loads; i++) {
+        for (unsigned i = 0; i < size && !now->engine.loads; i++) {
             word[i] = (uint32_t)(in->word >> 32 * i);
         }
         record->bank_words += size;
-    } else if (record->bank_words % SONDE_DMA_UNIT_WORDS != 0) {
-        record->bank_words += size; // the padding
+    } else if (now->engine.state == SONDE_ENGINE_EMIT && record->bank_words < after_head) {
+        record->bank_words += size;
     }
 }
 
-static void offer_beat(struct sonde_model_dma *dma) {
-    struct sonde_dma_record *record = &dma->record;
+// A word takes two cycles through the RTL's queue, and three with a wide bus.
+void sonde_dma_record_offer(struct sonde_model_dma *dma) {
     struct sonde_model_dma_outputs *out = &dma->out;
-    unsigned end = record->next + dma->beat_words;
-    bool in_tail = end > record->length - SONDE_RECORD_TAIL_WORDS;
+    unsigned next = dma->engine.words_moved;
+    unsigned ready = SONDE_RECORD_HEAD_WORDS + dma->record.earlier_words[dma->beat_words > 1];
 
-    out->write_valid = record->next < record->length &&
-                       (end <= SONDE_RECORD_HEAD_WORDS + record->ready_words || in_tail);
+    out->write_valid = dma->engine.state == SONDE_ENGINE_EMIT && next + dma->beat_words <= ready;
     if (out->write_valid) {
-        out->write_first = record->next == 0;
-        memcpy(out->write_data, &record->word[record->next],
-               dma->beat_words * sizeof *record->word);
-        record->next = end;
+        out->write_first = next == 0;
+        memcpy(out->write_data, &dma->record.word[next], dma->beat_words * sizeof(uint32_t));
+    }
+}
+
+// With a 32-bit bus, the RTL needs their register for the time until the snapshot is taken.
+static void read_fields(struct sonde_model_dma *dma, const struct sonde_dma_cycle *now) {
+    enum { UNTIL_TAKEN = 4 };
+    struct sonde_dma_record *record = &dma->record;
+    const struct sonde_dma_engine *engine = &now->engine;
+
+    record->until_fields -= record->until_fields != 0;
+    if (engine->state == SONDE_ENGINE_SNAP && now->in->snap_ready && !engine->loads) {
+        record->until_fields = dma->beat_words == 1 ? UNTIL_TAKEN : 1;
+    }
+    if (now->fields_read && engine->owner.sample) {
+        dma->engine.job.missed = dma->sampler[engine->owner.fifo].missed;
     }
 }
 
@@ -81,20 +96,13 @@ void sonde_dma_record_step(struct sonde_model_dma *dma, const struct sonde_dma_c
     const struct sonde_model_dma_inputs *in = now->in;
     struct sonde_dma_record *record = &dma->record;
 
-    if (!dma->out.write_valid || in->write_ready) {
-        offer_beat(dma);
-    }
-    follow_bank(dma, in);
-    if (now->engine.state == SONDE_ENGINE_SWEEP && in->word_next) {
-        record->next = 0;
-        record->length = sonde_dma_record_words(now->engine.job.count);
-    }
-
+    read_fields(dma, now);
+    follow_bank(dma, now);
     if (in->loaded || (in->snap_taken && now->engine.loads)) {
         tell_all_series_of_a_load(record);
     }
     if (in->snap_taken) {
-        record->bank_words = record->ready_words = 0;
+        record->bank_words = record->earlier_words[0] = record->earlier_words[1] = 0;
         if (!now->engine.loads) {
             frame(dma);
         }

@@ -41,8 +41,7 @@ struct sonde_dma_sampler {
     uint32_t head;
     uint16_t tail;
     bool sampling, armed, tick_waits;
-    // These follow their causes by one cycle, and `has_room` by two.
-    bool had_enough, ring_is_full, has_room;
+    bool had_enough, has_room; // these follow their causes by a cycle
 };
 
 // An access to FIFO_CODE.
@@ -126,11 +125,11 @@ struct sonde_dma_changes {
 };
 
 struct sonde_dma_record {
-    uint32_t *word;        // a whole record. A load's values are kept in the place of its values
-    unsigned bank_words;   // of the values, how many the bank has given or taken
-    unsigned ready_words;  // how many have passed the RTL's queue, which takes two cycles
-    unsigned next, length; // words offered to the bus, and of the record; equal between records
-    uint64_t time;         // of the cycle before
+    uint32_t *word;      // a whole record. A load's values are kept in the place of its values
+    unsigned bank_words; // after the head: those that are queued, or that a load has handed over
+    unsigned earlier_words[2];                // the same, one and two cycles ago
+    unsigned until_fields;                    // cycles until the job's fields are read, or 0
+    uint64_t time;                            // of the cycle before
     bool untold_load[SONDE_FIFO_ELEMENTS][2]; // by series: its next record is LOADED
 };
 
@@ -160,6 +159,7 @@ struct sonde_dma_cycle {
     int fetching;         // the FIFO whose packet is about to be read, or SONDE_NOBODY
     bool fetch_ready;     // that read begins
     bool packet_valid, packet_taken, beat_written;
+    bool fields_read, number_read; // the record needs them no longer
 };
 
 enum { SONDE_DMA_UNIT_WORDS = SONDE_UNIT_BYTES / 4 };
@@ -191,6 +191,8 @@ uint8_t sonde_dma_engine_tag(const struct sonde_dma_engine *engine);
 unsigned sonde_dma_engine_more(const struct sonde_model_dma *dma);
 
 uint64_t sonde_dma_record_load_word(const struct sonde_model_dma *dma);
+// Sets the ports for the next beat.
+void sonde_dma_record_offer(struct sonde_model_dma *dma);
 
 // What the FIFO's register at `offset` reads, and whether it refuses `data`.
 uint32_t sonde_dma_fifo_value(const struct sonde_model_dma *dma, unsigned f, uint32_t offset);

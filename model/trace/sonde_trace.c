@@ -34,7 +34,6 @@ static void reset(trace_model *t) {
         .sweep = {.wiping = true},
         .idle = true,
     };
-    sonde_model_timer_init(&t->d.control.age, 22, 2);
     sonde_model_fifo_step(&t->closed, true, NULL, false);
     sonde_model_compressor_reset(&t->compressor);
     t->queue.count = t->overflow.count = 0;

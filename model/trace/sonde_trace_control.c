@@ -74,8 +74,7 @@ void sonde_trace_control_step(trace_model *t, const trace_inputs *in) {
     struct trace_control *d = &t->d.control;
     const struct trace_wires *w = &t->wires;
 
-    sonde_model_timer_step(&d->age, w->set_age || t->q.regs.age == 0, true,
-                           t->q.regs.age / TICKS_AN_AGE);
+    sonde_model_timer_step(&d->age, w->set_age || t->q.regs.age == 0, t->q.regs.age / TICKS_AN_AGE);
     step_countdowns(t);
     step_trigger(t, in);
     if (trace_commanded(t, SONDE_TRACE_COMMAND_START_MASK)) {

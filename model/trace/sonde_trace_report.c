@@ -6,7 +6,7 @@ enum {
     TIME_STEP = PHASE_TIME - PHASE_REPORT,
     MARK_STEP = PHASE_CAPTURE - PHASE_REPORT,
     HEAD_CLAIMS = 3,   // for the words before the totals
-    DROP_PAUSE = 4096, // cycles between reports of drops
+    DROP_PAUSE = 4096, // cycles, at least, between reports of drops
 };
 
 // It ends in the next sweep, with the causes.
@@ -105,8 +105,8 @@ static void follow_drops(trace_model *t, uint64_t now) {
     if (trace_commanded(t, SONDE_TRACE_COMMAND_CLEAR_MASK)) {
         d->pause = 0;
     } else if (t->wires.mark && q->unreported) {
-        d->pause = DROP_PAUSE;
-    } else if (q->pause != 0 && !q->busy) {
+        d->pause = DROP_PAUSE / t->sweep_cycles + 1;
+    } else if (q->pause != 0 && !q->busy && trace_in_phase(t, PHASE_REPORT)) {
         d->pause--;
     }
 }

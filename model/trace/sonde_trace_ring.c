@@ -97,7 +97,7 @@ static void send_final(trace_model *t, struct trace_beat beat) {
 static void rest(trace_model *t, const trace_inputs *in) {
     const struct trace_ring *q = &t->q.ring;
     struct trace_ring *d = &t->d.ring;
-    bool has_room = overwrites(t) || t->q.room.free_blocks != 0;
+    bool has_room = (overwrites(t) || t->q.room.free_blocks != 0) && !t->q.room.awaits_answers;
 
     d->rested += q->rested < REST_CYCLES;
     d->discarding |= t->wires.ring_is_full && t->q.final.state == FINAL_NOT_OWED;

@@ -3,6 +3,8 @@
 #include "sonde_trace_state.h"
 
 enum { UPPER_HALF = 28 }; // the head's lowest bit that the sweep reads in a second cycle
+// The RTL has one register for the upper bits of the head and of the block's number.
+enum { SHARED_BLOCKS = 128 };
 
 // How far a count of blocks is past the tail. More than a ring's size if the tail is past it.
 static uint32_t past_tail(const trace_model *t, uint32_t block) {
@@ -16,7 +18,7 @@ static void follow_ring(trace_model *t) {
     uint32_t blocks = t->q.sweep.settings.blocks;
 
     d->ring_moved &= !trace_in_phase(t, PHASE_COMPARISONS);
-    d->ring_moved |= w->block_steps || w->index_moves || w->index_wraps;
+    d->ring_moved |= w->block_steps || w->index_moves || w->index_wraps || q->awaits_answers;
     if (w->block_steps) {
         d->free_blocks = q->free_blocks > 1;
         d->full = false;
@@ -64,6 +66,7 @@ void sonde_trace_room_step(trace_model *t, const trace_inputs *in) {
     }
 
     d->all_answered = (uint32_t)head_block == t->q.ring.block;
+    d->awaits_answers = !d->all_answered && t->q.ring.block % SHARED_BLOCKS == 0;
     if (clears) {
         d->head = 0;
     } else if (in->answer_valid && !trace_final_busy(t)) {

@@ -162,7 +162,7 @@ struct trace_sweep {
 struct trace_report {
     unsigned step; // cycles since it began, while it is being composed; otherwise 0
     unsigned pending, causes, trigger_causes, mark_reason;
-    unsigned pause; // cycles before drops may cause another
+    unsigned pause; // sweeps before drops may cause another
     uint32_t drop_time;
     bool busy, unreported, is_final;
 };
@@ -227,6 +227,7 @@ struct trace_room {
     uint32_t head_block;  // as the sweep has read it
     unsigned free_blocks; // that are known, from the ring's present one on; at most 2
     bool full, in_ring, past_end, all_answered, above_watermark;
+    bool awaits_answers; // before the next block may begin
     bool ring_moved, head_moved, head_bit;
 };
 

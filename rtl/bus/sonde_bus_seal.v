@@ -57,9 +57,13 @@ module sonde_bus_seal #(
     if (last) sealed[TOP+:32] = with_top;
   end
 
-  // Format 1 puts a trace packet's place into its seed, and format 2 into its seal.
-  wire [31:0] seed = run_id ^ (next_packet && !format_2 ? next_place : 32'd0);
-  wire [31:0] seal = run_id ^ (next_packet ? next_place ^ TOP_PLACE : 32'd0);
+  // Format 1 puts a trace packet's place into its seed, and format 2 into its seal. One XOR serves
+  // both, unless a beat is wide enough to be a whole packet.
+  wire is_seed = next_first && WIDTH < 128;
+  wire is_placed = next_packet && !(format_2 && is_seed);
+  wire [31:0] keyed = run_id ^ (is_placed ? next_place : 32'd0);
+  wire [31:0] seed = format_2 && WIDTH == 128 ? run_id : keyed;
+  wire [31:0] seal = keyed ^ (next_packet ? TOP_PLACE : 32'd0);
 
   wire resume_packet = next_packet && !in_packet;
   wire resume_record = SPLIT_RECORDS != 0 && next_record && !in_record_q;

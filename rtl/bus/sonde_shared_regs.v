@@ -57,8 +57,7 @@ module sonde_shared_regs #(
   localparam [31:0] VERSION = SONDE_VERSION_RESET +
       (ABSENT != 0 ? 1 << SONDE_VERSION_MAJOR_LSB : 0);
 
-  wire [31:0] selected;
-  wire [31:0] written = reg_write ? selected : 32'd0;
+  wire [31:0] named, written;
 
   // ---- The run and its format. Firmware that knows only format 1 writes RUN_ID, and so gets it.
 
@@ -110,9 +109,8 @@ module sonde_shared_regs #(
   wire [63:0] last = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, window_last, 12'd0};
   wire locked = lock_q || !SET_WINDOW;
   wire bounds_frozen = enable_q || locked;
-  wire bound_selected = |selected[SONDE_WINDOW_LAST_HI_WORD:SONDE_WINDOW_FIRST_LO_WORD];
-  wire refuse_window = bound_selected && bounds_frozen ||
-      selected[SONDE_WINDOW_CONTROL_WORD] && locked;
+  wire bound_named = |named[SONDE_WINDOW_LAST_HI_WORD:SONDE_WINDOW_FIRST_LO_WORD];
+  wire refuse_window = bound_named && bounds_frozen || named[SONDE_WINDOW_CONTROL_WORD] && locked;
 
   assign window_enable = enable_q || !SET_WINDOW;
   assign window_first = SET_WINDOW ? ~not_first_q : {AXI_ADDR_WIDTH - 12{1'b0}};
@@ -181,7 +179,7 @@ module sonde_shared_regs #(
     if (rst) {irq_enable_q, irq} <= 0;
   end
 
-  // ---- Reading. The parameters follow the page, and are answered as if they were its VERSION word.
+  // ---- Reading. The parameters follow the 32 words of sonde_reg_page.
 
   localparam integer COUNT = SONDE_PARAMETER_ELEMENTS;
   localparam [31:0] PARAMETERS_MAPPED = (1 << COUNT) - 1;
@@ -191,50 +189,53 @@ module sonde_shared_regs #(
   reg is_parameter_q;
 
   wire [4:0] word = reg_addr[6:2];
-  wire is_parameter = reg_addr[16:7] == SONDE_PARAMETER[16:7] &&
-      (reg_write ? PARAMETERS_MAPPED[word] : PARAMETERS_READABLE[word]);
+  wire in_parameters = reg_addr[16:7] == SONDE_PARAMETER[16:7];
 
-  always @(posedge clk) is_parameter_q <= reg_addr[7];
+  always @(posedge clk)
+    is_parameter_q <= in_parameters &&
+        (reg_write ? PARAMETERS_MAPPED[word] : PARAMETERS_READABLE[word]);
 
   reg [31:0] value;
   always @* begin
     value = 0;
     (* parallel_case *)
     case (1'b1)
-      selected[SONDE_ID_WORD]: value = SONDE_ID_RESET;
-      selected[SONDE_VERSION_WORD]:
-      value = is_parameter_q ? {16'd0, PARAMETER_WORDS[16*word+:16]} : VERSION;
-      selected[SONDE_RUN_ID_WORD]: value = run_id;
-      selected[SONDE_FORMAT_WORD]: begin
+      named[SONDE_ID_WORD]: value = SONDE_ID_RESET;
+      named[SONDE_VERSION_WORD]: value = VERSION;
+      named[SONDE_RUN_ID_WORD]: value = run_id;
+      named[SONDE_FORMAT_WORD]: begin
         value[SONDE_FORMAT_VERSION_LSB+:SONDE_FORMAT_VERSION_WIDTH] = format_2 ? 2'd2 : 2'd1;
         value[SONDE_FORMAT_COMPRESS_LSB] = compress;
       end
-      selected[SONDE_FEATURES_WORD]: value = FEATURES;
-      selected[SONDE_IRQ_STATUS_WORD]: value = irq_status;
-      selected[SONDE_IRQ_ENABLE_WORD]: value = irq_enable_q;
-      selected[SONDE_TIME_LO_WORD]: value = now[31:0];
-      selected[SONDE_TIME_HI_WORD]: value[23:0] = now[55:32];
-      selected[SONDE_WINDOW_FIRST_LO_WORD]: value = first[31:0];
-      selected[SONDE_WINDOW_FIRST_HI_WORD]: value = first[63:32];
-      selected[SONDE_WINDOW_LAST_LO_WORD]: value = last[31:0];
-      selected[SONDE_WINDOW_LAST_HI_WORD]: value = last[63:32];
-      selected[SONDE_WINDOW_CONTROL_WORD]: begin
+      named[SONDE_FEATURES_WORD]: value = FEATURES;
+      named[SONDE_IRQ_STATUS_WORD]: value = irq_status;
+      named[SONDE_IRQ_ENABLE_WORD]: value = irq_enable_q;
+      named[SONDE_TIME_LO_WORD]: value = now[31:0];
+      named[SONDE_TIME_HI_WORD]: value[23:0] = now[55:32];
+      named[SONDE_WINDOW_FIRST_LO_WORD]: value = first[31:0];
+      named[SONDE_WINDOW_FIRST_HI_WORD]: value = first[63:32];
+      named[SONDE_WINDOW_LAST_LO_WORD]: value = last[31:0];
+      named[SONDE_WINDOW_LAST_HI_WORD]: value = last[63:32];
+      named[SONDE_WINDOW_CONTROL_WORD]: begin
         value[SONDE_WINDOW_CONTROL_ENABLE_LSB] = window_enable;
         value[SONDE_WINDOW_CONTROL_LOCK_LSB] = locked;
       end
-      selected[SONDE_DMA_ATTRIBUTES_WORD]: value = dma_q;
-      selected[SONDE_TRACE_ATTRIBUTES_WORD]: value = trace_q;
-      selected[SONDE_BUS_ERROR_WORD] && faulted: begin
+      named[SONDE_DMA_ATTRIBUTES_WORD]: value = dma_q;
+      named[SONDE_TRACE_ATTRIBUTES_WORD]: value = trace_q;
+      named[SONDE_BUS_ERROR_WORD] && faulted: begin
         value[SONDE_BUS_ERROR_VALID_LSB] = 1'b1;
         value[SONDE_BUS_ERROR_MORE_LSB] = more_q;
         value[SONDE_BUS_ERROR_CAUSE_LSB+:SONDE_BUS_ERROR_CAUSE_WIDTH] = cause_q;
         value[SONDE_BUS_ERROR_ORIGIN_LSB+:SONDE_BUS_ERROR_ORIGIN_WIDTH] = origin_q;
       end
-      selected[SONDE_BUS_ERROR_ADDRESS_LO_WORD] && faulted: value = fault_addr_q[31:0];
-      selected[SONDE_BUS_ERROR_ADDRESS_HI_WORD] && faulted: value = fault_addr_q[63:32];
+      named[SONDE_BUS_ERROR_ADDRESS_LO_WORD] && faulted: value = fault_addr_q[31:0];
+      named[SONDE_BUS_ERROR_ADDRESS_HI_WORD] && faulted: value = fault_addr_q[63:32];
+      is_parameter_q: value[15:0] = PARAMETER_WORDS[16*word+:16];
       default: ;
     endcase
   end
+
+  wire page_error, unused_selected;
 
   sonde_reg_page #(
       .MAPPED(SONDE_SHARED_MAPPED)
@@ -243,15 +244,20 @@ module sonde_shared_regs #(
       .rst(rst),
       .reg_start(reg_start),
       .reg_write(reg_write),
-      .reg_addr(is_parameter ? SONDE_VERSION[6:2] : word),
-      .beyond(reg_addr[16:7] != 0 && !is_parameter),
+      .reg_addr(reg_addr[11:2]),
+      .exists(reg_addr[16:12] == 0),
       .reg_done(reg_done),
-      .reg_error(reg_error),
+      .reg_error(page_error),
       .reg_rdata(reg_rdata),
-      .selected(selected),
+      .named(named),
+      .selected(unused_selected),
+      .written(written),
       .value(value),
-      .refuse(refuse_window || selected[SONDE_FORMAT_WORD] && !known_format)
+      .value_is_late(1'b0),
+      .refuse(refuse_window || named[SONDE_FORMAT_WORD] && !known_format)
   );
+
+  assign reg_error = page_error && !is_parameter_q;
 
 endmodule
 

@@ -4,7 +4,8 @@
 
 module sonde_fifo #(
     parameter integer WIDTH = 32,
-    parameter integer ENTRIES = 16  // the most that it ever holds
+    parameter integer ENTRIES = 16,  // the most that it ever holds; at least 2
+    parameter integer WRAPS = 1  // 0 if no more are pushed between resets, which may save RAM
 ) (
     input wire clk,
     input wire rst,
@@ -17,7 +18,7 @@ module sonde_fifo #(
 );
 
   // One entry sits in the head, so equal pointers always mean an empty RAM.
-  localparam integer BITS = ENTRIES < 4 ? 2 : $clog2(ENTRIES);
+  localparam integer BITS = $clog2(ENTRIES);
 
   reg [BITS-1:0] write_q, read_q;
 
@@ -28,7 +29,7 @@ module sonde_fifo #(
 
   sonde_ram #(
       .WIDTH(WIDTH),
-      .DEPTH(1 << BITS)
+      .DEPTH(WRAPS != 0 ? 1 << BITS : ENTRIES)
   ) u_ram (
       .clk(clk),
       .write(push),

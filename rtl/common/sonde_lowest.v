@@ -9,15 +9,10 @@ module sonde_lowest #(
     output reg [COUNT-1:0] lowest  // one-hot, or zero if no bit is set
 );
 
-  reg found;
   integer i;
-  always @* begin
-    found = 1'b0;
-    for (i = 0; i < COUNT; i = i + 1) begin
-      lowest[i] = bits[i] && !found;
-      found = found || bits[i];
-    end
-  end
+  always @*
+    for (i = 0; i < COUNT; i = i + 1)
+      lowest[i] = bits[i] && (bits & ~({COUNT{1'b1}} << i)) == 0;
 
 endmodule
 

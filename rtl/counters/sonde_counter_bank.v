@@ -60,6 +60,7 @@ module sonde_counter_bank #(
   localparam integer LOW_BITS = $clog2((2 * SLOTS - 1) * ((1 << INC_WIDTH) - 1) + 1);
 
   wire [COUNTERS*INC_WIDTH-1:0] increments;
+  wire [COUNTERS-1:0] adds;
   wire [WORD_WIDTH-1:0] threshold2, reg_word3;
   wire [WORD_BITS-1:0] word0, word1, word3;
   wire [INDEX_BITS-1:0] reg_index, index2, index4, alert_index;
@@ -68,7 +69,7 @@ module sonde_counter_bank #(
   wire [31:0] flags_register4;
   wire [4:1] high_word;
   wire [3:1] low_word, accessed;
-  wire [2:0] new_mode;
+  wire [2:0] new_mode, last_mode;
   wire valid1, valid3, valid4, range_ahead;
   wire run, configure, line_changes, wiping, capture, shift, access, clear_alert;
   wire reg_clear3, reg_load3, reg_threshold3, reg_flags4, crossed4, wrapped4, upper_changed4;
@@ -77,8 +78,9 @@ module sonde_counter_bank #(
 
   assign change_index = reg_configured ? reg_index : index2;
 
-  reg counting_q;  // in step with the increments
-  always @(posedge clk) counting_q <= run && !freeze && !rst;
+  // The low parts are zeroed a cycle late, which saves a gate in the enable of each.
+  reg was_reset_q;
+  always @(posedge clk) was_reset_q <= rst;
 
   sonde_counter_inputs #(
       .COUNTERS(COUNTERS),
@@ -94,7 +96,10 @@ module sonde_counter_bank #(
       .new_line(new_line),
       .new_mode(new_mode),
       .line_changes(line_changes),
+      .last_mode(last_mode),
+      .counting(run && !freeze),
       .event_lines(event_lines),
+      .adds(adds),
       .increments(increments)
   );
 
@@ -104,8 +109,8 @@ module sonde_counter_bank #(
       .LOW_BITS(LOW_BITS)
   ) u_chain (
       .clk(clk),
-      .zero(rst),
-      .count(counting_q),
+      .zero(was_reset_q),
+      .adds(adds),
       .increments(increments),
       .capture(capture),
       .shift(shift),
@@ -224,6 +229,7 @@ module sonde_counter_bank #(
       .new_line(new_line),
       .new_mode(new_mode),
       .line_changes(line_changes),
+      .last_mode(last_mode),
       .index(reg_index),
       .wiping(wiping),
       .index4(index4),

@@ -27,6 +27,7 @@ module sonde_counter_regs #(
     output wire [LINE_BITS-1:0] new_line,
     output wire [2:0] new_mode,
     output wire line_changes,
+    output wire [2:0] last_mode,
     // To sonde_counter_sweep
     input wire wiping,
     input wire [$clog2(COUNTERS)-1:0] index4,
@@ -49,8 +50,8 @@ module sonde_counter_regs #(
     input wire [$clog2(COUNTERS)-1:0] alert_index,
     // Pulses for the DMA's records: see sonde_counter_bank
     output wire loaded,
-    output wire reg_cleared,
-    output wire reg_loaded,
+    output reg reg_cleared,
+    output reg reg_loaded,
     output reg reg_configured,
     input wire dma_loading  // the DMA may be changing a counter in the next cycle
 );
@@ -109,7 +110,7 @@ module sonde_counter_regs #(
     if (rst) {deferred_q, start_q, run, staged_q} <= 0;
   end
 
-  // ---- CONFIG is applied twice. The first time, an edge mode stays off if its line is new.
+  // ---- CONFIG is applied twice. The first time, an edge mode looks back at the old setting's level.
   // The answer waits until the new setting counts.
 
   reg [3:0] config_step_q;  // one-hot: cycles since the access started
@@ -127,6 +128,7 @@ module sonde_counter_regs #(
   assign new_line = EVENTS_PER_COUNTER == 1 ? {LINE_BITS{1'b0}} : line[LINE_BITS-1:0];
   assign new_mode = PLAIN ? {1'b0, mode[1:0]} : mode;
   assign line_changes = config_step_q[0] && old_line != new_line;
+  assign last_mode = config_step_q[0] ? old_mode : new_mode;
 
   sonde_ram #(
       .WIDTH(LINE_BITS + 3),
@@ -162,14 +164,13 @@ module sonde_counter_regs #(
   wire [63:0] reg_value = {reg_wdata, staged_q};
 
   assign loaded = accessed[1] && low_word[1] && (loads || clears);
-  assign reg_loaded = accessed[2] && loads;
-  assign reg_cleared = accessed[2] && clears;
   assign reg_word3 = low_word[3] ? reg_value[0+:WORD_WIDTH] : reg_value[63-:WORD_WIDTH];
 
   always @(posedge clk) begin
     access <= start_q && needs_sweep || access && !last_word3;
     read_threshold2_q <= accessed[1] && has_read_half[1] && is_threshold_q;
     read_value3_q <= accessed[2] && has_read_half[2] && is_value_q;
+    {reg_loaded, reg_cleared} <= {accessed[1] && loads, accessed[1] && clears};
     {reg_load3, reg_clear3} <= {reg_loaded, reg_cleared};
     reg_threshold3 <= accessed[2] && is_threshold_q && reg_write;
     reg_flags4 <= last_word3 && is_flags_q && reg_write;
@@ -177,7 +178,7 @@ module sonde_counter_regs #(
     other_done4_q <= last_word3 && (reg_write || is_clear_q);
     if (rst) begin
       {access, read_threshold2_q, read_value3_q, read_flags4_q, other_done4_q} <= 0;
-      {reg_load3, reg_clear3, reg_threshold3, reg_flags4} <= 0;
+      {reg_loaded, reg_cleared, reg_load3, reg_clear3, reg_threshold3, reg_flags4} <= 0;
     end
   end
 

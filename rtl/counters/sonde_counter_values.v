@@ -39,6 +39,7 @@ module sonde_counter_values #(
   localparam integer WORDS = COUNTERS * 64 / WORD_WIDTH;
   localparam integer WORD_BITS = $clog2(WORDS);
   localparam integer INDEX_BITS = $clog2(COUNTERS);
+  localparam integer SEEN_DEPTH = COUNTERS < 16 ? 16 : COUNTERS;  // fewer become flip-flops
   localparam integer TOP = WORD_WIDTH - 1;
   localparam integer BIT_32 = WORD_WIDTH - 32;  // in the high word
 
@@ -47,17 +48,20 @@ module sonde_counter_values #(
 
   reg [LOW_BITS-1:0] gain2_q;
   wire [LOW_BITS-1:0] seen1;
+  wire [31:0] index0 = {{32 - INDEX_BITS{1'b0}}, word0[WORD_BITS-1-:INDEX_BITS]};
+  wire [31:0] index1 = {{32 - INDEX_BITS{1'b0}}, word1[WORD_BITS-1-:INDEX_BITS]};
+  wire unused_bits = |{index0, index1};
 
   sonde_ram #(
       .WIDTH(LOW_BITS),
-      .DEPTH(COUNTERS)
+      .DEPTH(SEEN_DEPTH)
   ) u_seen (
       .clk(clk),
       .write(valid1 && low_word[1]),
-      .write_addr(word1[WORD_BITS-1-:INDEX_BITS]),
+      .write_addr(index1[$clog2(SEEN_DEPTH)-1:0]),
       .write_data(captured1),
       .read(1'b1),
-      .read_addr(word0[WORD_BITS-1-:INDEX_BITS]),
+      .read_addr(index0[$clog2(SEEN_DEPTH)-1:0]),
       .read_data(seen1)
   );
 

@@ -77,21 +77,23 @@ module sonde_dma #(
   localparam integer FIFOS = INJECTION_FIFOS;
   localparam integer INDEX_BITS = $clog2(COUNTERS);
   localparam integer FETCH_BITS = AXI_ADDR_WIDTH - 5 + 16 + 1 + 16;
-  localparam integer JOB_BITS = AXI_ADDR_WIDTH - 4 + 16 + 2 * INDEX_BITS + 1 + 1 + 32 + 24;
+  localparam integer JOB_BITS = AXI_ADDR_WIDTH - 4 + 16 + 2 * INDEX_BITS + 1 + 1;
+  localparam integer SAMPLE_BITS = 32 + 24 + JOB_BITS;
   localparam integer FETCH_MORE = 8 * SONDE_INJECTION_BYTES / AXI_DATA_WIDTH - 1;
 
   wire [AXI_ADDR_WIDTH-1:5] fetch_addr;
   wire [AXI_ADDR_WIDTH-1:4] packet_addr, job_addr;
-  wire [AXI_DATA_WIDTH-1:0] values;
+  wire [AXI_DATA_WIDTH-1:0] oldest;
+  wire [WORD_WIDTH-1:0] record_word;
   wire [INDEX_BITS-1:0] packet_first, job_first;
   wire [INDEX_BITS:0] packet_count, job_count;
   wire [FIFOS-1:0] pending, busy, due, lapped, refuse, packet_fifo, job_fifo, complete, answered;
   wire [FIFOS*FETCH_BITS-1:0] fetch_fields;
-  wire [FIFOS*JOB_BITS-1:0] sample_jobs;
-  wire [FIFOS*32-1:0] selected, reg_values;
+  wire [FIFOS*SAMPLE_BITS-1:0] sample_jobs;
+  wire [FIFOS*32-1:0] written, reg_values;
   wire [FIFOS*7-1:0] next_entry;
-  wire [31:0] new_period, new_records, job_number;
-  wire [23:0] job_missed;
+  wire [31:0] named, new_period, new_records, sample_number;
+  wire [23:0] sample_missed;
   wire [15:0] new_slots, packet_tag, packet_number, job_tag, fetch_number, fetch_slots;
   wire [3:0] packet_code, complete_code;
   wire [2:0] job_fifo_index;
@@ -99,7 +101,8 @@ module sonde_dma #(
   wire set_period, set_records, set_slots, fetch_valid, fetch_sampling, load_valid, engine_idle;
   wire packet_valid, packet_taken, packet_clear, packet_irq, packet_overwrite;
   wire job_sample, job_clear, job_starts, arm, record_sent, discard, complete_irq;
-  wire record_start, write_last, values_valid, values_pop;
+  wire job_runs, fields_read, number_read, record_valid, oldest_valid, emitting;
+  wire beat_written = write_valid && write_ready;
 
   sonde_dma_regs #(
       .INJECTION_FIFOS(INJECTION_FIFOS)
@@ -112,7 +115,8 @@ module sonde_dma #(
       .reg_done(reg_done),
       .reg_error(reg_error),
       .reg_rdata(reg_rdata),
-      .selected(selected),
+      .named(named),
+      .written(written),
       .values(reg_values),
       .refuse(refuse),
       .complete(complete),
@@ -140,7 +144,9 @@ module sonde_dma #(
       wire fetching = fetch_valid && packet_fifo[f];
 
       assign fetch_fields[f*FETCH_BITS+:FETCH_BITS] = {slot_addr, fetched, sampling, slots};
-      assign sample_jobs[f*JOB_BITS+:JOB_BITS] = {addr, tag, first, count, clear, number, missed};
+      assign sample_jobs[f*SAMPLE_BITS+:SAMPLE_BITS] = {
+        number, missed, addr, tag, first, count, clear
+      };
 
       sonde_dma_fifo #(
           .AXI_ADDR_WIDTH(AXI_ADDR_WIDTH),
@@ -148,8 +154,8 @@ module sonde_dma #(
       ) u_fifo (
           .clk(clk),
           .rst(rst),
-          .selected(selected[f*32+:32]),
-          .reg_write(reg_write),
+          .named(named),
+          .written(written[f*32+:32]),
           .reg_wdata(reg_wdata),
           .value(reg_values[f*32+:32]),
           .refuse(refuse[f]),
@@ -198,7 +204,9 @@ module sonde_dma #(
           .set_tail(set_tail),
           .new_tail(reg_wdata[15:0]),
           .due(due[f]),
-          .take(job_starts && own_job),
+          .in_job(job_runs && own_job),
+          .take(fields_read && own_job),
+          .numbered(number_read && own_job),
           .addr(addr),
           .tag(tag),
           .first(first),
@@ -221,7 +229,7 @@ module sonde_dma #(
 
   reg load_reads_q;  // the burst under way is a load's
   always @(posedge clk) begin
-    if (read_ready) load_reads_q <= load_valid;
+    if (read_ready || PLAIN_COUNTERS != 0) load_reads_q <= load_valid;
     idle <= rst || engine_idle && busy == 0 && pending == 0;
   end
 
@@ -286,19 +294,20 @@ module sonde_dma #(
 
   wire [JOB_BITS-1:0] sample_job;
   wire [JOB_BITS-1:0] packet_job = {
-    packet_addr, packet_tag, packet_first, packet_count, packet_clear, 16'd0, packet_number, 24'd0
+    packet_addr, packet_tag, packet_first, packet_count, packet_clear
   };
 
-  assign {job_addr, job_tag, job_first, job_count, job_clear, job_number, job_missed} = job_sample ?
-      sample_job : packet_job;
+  assign {job_addr, job_tag, job_first, job_count, job_clear} = job_sample ? sample_job :
+      packet_job;
+  assign write_valid = emitting && oldest_valid;
 
   sonde_select #(
       .COUNT(FIFOS),
-      .WIDTH(JOB_BITS)
+      .WIDTH(SAMPLE_BITS)
   ) u_sample_job (
       .select(FIFOS == 1 ? {FIFOS{1'b1}} : job_fifo),
       .elements(sample_jobs),
-      .element(sample_job)
+      .element({sample_number, sample_missed, sample_job})
   );
 
   sonde_dma_engine #(
@@ -322,6 +331,7 @@ module sonde_dma #(
       .job_sample(job_sample),
       .job_fifo_index(job_fifo_index),
       .job_starts(job_starts),
+      .job_runs(job_runs),
       .arm(arm),
       .job_addr(job_addr),
       .snap_count(snap_count),
@@ -330,13 +340,13 @@ module sonde_dma #(
       .snap_load(snap_load),
       .word_next(word_next),
       .word_valid(word_valid),
-      .record_start(record_start),
+      .fields_read(fields_read),
+      .emitting(emitting),
       .record_sent(record_sent),
       .discard(discard),
       .addr(write_addr),
       .more(write_more),
-      .beat_written(write_valid && write_ready),
-      .write_last(write_last),
+      .beat_written(beat_written),
       .write_tag(write_tag),
       .answer_valid(answer_valid),
       .answer_error(answer_error),
@@ -360,23 +370,20 @@ module sonde_dma #(
       .WORD_WIDTH(WORD_WIDTH)
   ) u_values (
       .clk(clk),
-      .rst(rst),
       .discard(discard),
-      .snap_load(snap_load),
-      .odd_count(snap_count[0]),
-      .word_next(word_next),
-      .word_valid(word_valid),
-      .word(word),
-      .load_word(load_word),
+      .record_valid(record_valid),
+      .record_word(record_word),
+      .oldest_valid(oldest_valid),
+      .oldest(oldest),
+      .beat_written(beat_written),
       .beat_valid(beat_valid && load_reads_q),
       .beat_data(beat_data),
-      .values_valid(values_valid),
-      .values_pop(values_pop),
-      .values(values)
+      .load_word(load_word),
+      .word_loaded(word_valid && snap_load)
   );
 
-  wire [63:0] whole_job_addr = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, job_addr, 4'd0};
-  wire unused_addr_bits = |whole_job_addr;
+  wire [63:0] whole_packet_addr = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, packet_addr, 4'd0};
+  wire unused_addr_bits = |whole_packet_addr;
   wire [31:4] source;
   wire [31:0] changed;
   wire [15:0] order;
@@ -391,7 +398,7 @@ module sonde_dma #(
       .keep_notes(keep_notes),
       .job_starts(job_starts),
       .job_sample(job_sample),
-      .job_addr(whole_job_addr[31:4]),
+      .packet_addr(whole_packet_addr[31:4]),
       .record_sent(record_sent),
       .snap_first(snap_first),
       .snap_count(snap_count),
@@ -420,7 +427,8 @@ module sonde_dma #(
   sonde_dma_record #(
       .COUNTERS(COUNTERS),
       .INJECTION_FIFOS(INJECTION_FIFOS),
-      .AXI_DATA_WIDTH(AXI_DATA_WIDTH)
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .WORD_WIDTH(WORD_WIDTH)
   ) u_record (
       .clk(clk),
       .rst(rst),
@@ -433,13 +441,20 @@ module sonde_dma #(
       .job_tag(job_tag),
       .job_first(job_first),
       .job_count(job_count),
-      .job_number(job_number),
-      .job_missed(job_missed),
+      .packet_number(packet_number),
+      .sample_missed(sample_missed),
+      .fields_read(fields_read),
+      .sample_number(sample_number),
+      .number_read(number_read),
       .snap_first(snap_first),
       .snap_count(snap_count),
       .snap_clear(snap_clear),
+      .snap_accepted(snap_valid && snap_ready),
       .snap_load(snap_load),
       .snap_taken(snap_taken),
+      .word_next(word_next),
+      .word_valid(word_valid),
+      .word(word),
       .loaded(loaded),
       .order(order),
       .era(era),
@@ -451,15 +466,12 @@ module sonde_dma #(
       .resumed(resumed),
       .discarded(discarded),
       .source(source),
-      .record_start(record_start),
-      .values_valid(values_valid),
-      .values_pop(values_pop),
-      .values(values),
-      .write_valid(write_valid),
-      .write_ready(write_ready),
+      .record_valid(record_valid),
+      .record_word(record_word),
+      .oldest(oldest),
+      .beat_written(beat_written),
       .write_data(write_data),
-      .write_first(write_first),
-      .write_last(write_last)
+      .write_first(write_first)
   );
 
 endmodule

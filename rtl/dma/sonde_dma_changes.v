@@ -14,7 +14,7 @@ module sonde_dma_changes #(
     // The job: see sonde_dma_engine
     input wire job_starts,
     input wire job_sample,
-    input wire [31:4] job_addr,
+    input wire [31:4] packet_addr,
     input wire record_sent,
     // Its snapshot, and software's changes: see sonde_counter_bank
     input wire [$clog2(COUNTERS)-1:0] snap_first,
@@ -37,7 +37,6 @@ module sonde_dma_changes #(
     output reg all_groups,
     output reg replaced,
     output reg reconfigured,
-    // Only in that third cycle, and only for a copy
     output reg resumed,
     output reg discarded,
     output reg [31:4] source
@@ -106,14 +105,13 @@ module sonde_dma_changes #(
   wire sample_clears = record_edge && job_sample && snap_clear;
 
   always @(posedge clk) begin
+    if (word_valid && snap_load && word != 0) discarded <= 1'b1;
     if (slice_q == UNCHANGED) begin
-      if (job_starts) source <= job_addr;
+      if (job_starts) {source, discarded} <= {packet_addr, 1'b0};
       load_range_q <= {snap_first, snap_count};
-      discarded <= 1'b0;
-    end else if (word_valid && snap_load && word != 0) begin
-      discarded <= 1'b1;
     end
-    resumed <= copy_edge && slice_q == ONE_LOAD && load_range_q == {snap_first, snap_count};
+    if (record_edge)
+      resumed <= copy_edge && slice_q == ONE_LOAD && load_range_q == {snap_first, snap_count};
 
     if (copy_edge) slice_q <= UNCHANGED;
     if (load_edge) slice_q <= slice_q == UNCHANGED ? ONE_LOAD : SPOILED;

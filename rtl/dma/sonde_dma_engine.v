@@ -24,7 +24,8 @@ module sonde_dma_engine #(
     input wire packet_irq,
     input wire [INJECTION_FIFOS-1:0] due,
     // The job
-    output reg job_starts,  // its first cycle, in which its fields are copied
+    output reg job_starts,  // its first cycle, in which its address and range are copied
+    output wire job_runs,
     output reg [INJECTION_FIFOS-1:0] job_fifo,  // one-hot
     output wire [2:0] job_fifo_index,
     output reg job_sample,  // it is a sampler's tick
@@ -38,11 +39,11 @@ module sonde_dma_engine #(
     input wire word_next,
     input wire word_valid,
     // To sonde_dma_record and sonde_dma_values
-    output wire record_start,  // the values are about to come
+    input wire fields_read,
+    output wire emitting,  // the values have begun to come, so the record may leave
     input wire beat_written,
-    input wire write_last,  // that beat ends the record
-    output reg record_sent,  // it did in the cycle before
-    output wire discard,  // empties the queue of values
+    output reg record_sent,  // its last beat left in the cycle before
+    output wire discard,  // empties the queue
     // The next beat of the record's writes, or of the load's reads
     output wire [AXI_ADDR_WIDTH-1:0] addr,
     output wire [11:0] more,
@@ -98,15 +99,17 @@ module sonde_dma_engine #(
   wire take = state_q == IDLE && |(grant & request);
 
   wire drained = state_q == DRAIN && in_flight_q == 0 && !job_starts;
-  wire record_ends = beat_written && write_last;
+  wire record_ends = beat_written && more_q == 0;
+  wire record_start = state_q == SWEEP && word_next;
   wire burst_ends = beat_valid && beat_last;
   wire read_fails = burst_ends && beat_error;
   wire last_word = word_valid && !word_next;
 
-  assign packet_taken = state_q == IDLE && packet_granted && packet_valid;
+  assign packet_taken = fields_read && !job_sample || job_starts && state_q == DRAIN;
+  assign job_runs = state_q != IDLE;
   assign snap_valid = state_q == SNAP;
-  assign record_start = state_q == SWEEP && word_next;
-  assign discard = state_q == DRAIN;
+  assign emitting = state_q == EMIT;
+  assign discard = state_q == IDLE || state_q == DRAIN;
   assign load_valid = state_q == READ && PLAIN_COUNTERS == 0;
   assign idle = state_q == IDLE && in_flight_q == 0;
 
@@ -150,7 +153,7 @@ module sonde_dma_engine #(
     if (read_fails) code_q <= SONDE_COMPLETION_READ_ERROR;
     if (read_fails || last_word || PLAIN_COUNTERS != 0) snap_load <= 1'b0;
     job_starts <= take;
-    arm <= packet_taken && good_packet && packet_operation == SONDE_OPERATION_SAMPLE[1:0];
+    arm <= take && good_packet && packet_operation == SONDE_OPERATION_SAMPLE[1:0];
     record_sent <= record_ends;
 
     if (rst) {state_q, job_starts, arm, record_sent} <= 0;
@@ -164,9 +167,9 @@ module sonde_dma_engine #(
   wire unused_bits = |{last_byte[BEAT_BITS-1:0], first_byte[BEAT_BITS-1:0]};
   wire beat_passes = beat_written || beat_valid;
 
-  // Adding `job_starts` where the sum is not used lets one LUT both load and count a bit.
+  // The job's address is added to zero, which saves a multiplexer after the adder.
   wire [AXI_ADDR_WIDTH-1:BEAT_BITS]
-      next_addr = addr_q + {{AXI_ADDR_WIDTH - BEAT_BITS - 1{job_starts}}, 1'b1};
+      addend = job_starts ? first_byte[AXI_ADDR_WIDTH-1:BEAT_BITS] : 1;
 
   assign addr = {addr_q, {BEAT_BITS{1'b0}}};
   assign more = {{12 - MORE_BITS{1'b0}}, more_q};
@@ -180,8 +183,8 @@ module sonde_dma_engine #(
   );
 
   always @(posedge clk) begin
-    if (job_starts || beat_passes)
-      addr_q <= job_starts ? first_byte[AXI_ADDR_WIDTH-1:BEAT_BITS] : next_addr;
+    if (state_q == IDLE) addr_q <= 0;
+    else if (job_starts || beat_passes) addr_q <= addr_q + addend;
     if (state_q == SWEEP || state_q == DRAIN) more_q <= last_byte[INDEX_BITS+3:BEAT_BITS];
     else if (beat_passes) more_q <= more_q - 1'b1;
   end

@@ -8,8 +8,8 @@ module sonde_dma_fifo #(
     input wire clk,
     input wire rst,
     // Its registers: see sonde_reg_page
-    input wire [31:0] selected,  // zero for other FIFOs
-    input wire reg_write,
+    input wire [31:0] named,
+    input wire [31:0] written,
     input wire [31:0] reg_wdata,
     output reg [31:0] value,
     output wire refuse,
@@ -50,15 +50,14 @@ module sonde_dma_fifo #(
   reg enable_q, lapped_q;
   reg restart_q;  // enabling takes this cycle more, which zeroes the counts
 
-  wire [31:0] written = reg_write ? selected : 32'd0;
   wire [6:0] slot_mask = ~(7'h7F << size_q);
   wire new_enable = reg_wdata[SONDE_FIFO_CONTROL_ENABLE_LSB];
   wire enabling = written[SONDE_FIFO_CONTROL_WORD] && new_enable && !enable_q;
   wire ring_frozen = enable_q || busy;
-  wire ring_selected = |selected[SONDE_FIFO_SIZE_WORD:SONDE_FIFO_BASE_LO_WORD];
+  wire ring_named = |named[SONDE_FIFO_SIZE_WORD:SONDE_FIFO_BASE_LO_WORD];
 
-  assign refuse = selected[SONDE_FIFO_DOORBELL_WORD] && !enable_q || enabling && busy ||
-      ring_selected && ring_frozen;
+  assign refuse = named[SONDE_FIFO_DOORBELL_WORD] && !enable_q || enabling && busy ||
+      ring_named && ring_frozen;
   assign slot_addr = {
     base_q[AXI_ADDR_WIDTH-1:12], base_q[11:5] & ~slot_mask | fetched[6:0] & slot_mask
   };
@@ -72,20 +71,20 @@ module sonde_dma_fifo #(
     value = 0;
     (* parallel_case *)
     case (1'b1)
-      selected[SONDE_FIFO_DOORBELL_WORD]: value[15:0] = doorbell_q;
-      selected[SONDE_FIFO_DONE_WORD]: value[15:0] = done_q;
-      selected[SONDE_FIFO_CONTROL_WORD]: value[SONDE_FIFO_CONTROL_ENABLE_LSB] = enable_q;
-      selected[SONDE_FIFO_STATUS_WORD]: begin
+      named[SONDE_FIFO_DOORBELL_WORD]: value[15:0] = doorbell_q;
+      named[SONDE_FIFO_DONE_WORD]: value[15:0] = done_q;
+      named[SONDE_FIFO_CONTROL_WORD]: value[SONDE_FIFO_CONTROL_ENABLE_LSB] = enable_q;
+      named[SONDE_FIFO_STATUS_WORD]: begin
         value[SONDE_FIFO_STATUS_BUSY_LSB] = busy || sampling;
         value[SONDE_FIFO_STATUS_SAMPLING_LSB] = sampling;
       end
-      selected[SONDE_FIFO_FLAGS_WORD]: value[FLAGS-1:0] = flags_q;
-      selected[SONDE_FIFO_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
-      selected[SONDE_FIFO_BASE_LO_WORD]: value[31:5] = WINDOW_BASE[31:5] | base_q[31:5];
-      selected[SONDE_FIFO_BASE_HI_WORD]: value = WINDOW_BASE[63:32] | base_q[63:32];
-      selected[SONDE_FIFO_SIZE_WORD]: value[2:0] = size_q;
-      selected[SONDE_FIFO_SAMPLE_HEAD_WORD]: value = sample_head;
-      selected[SONDE_FIFO_SAMPLE_TAIL_WORD]: value[15:0] = sample_tail;
+      named[SONDE_FIFO_FLAGS_WORD]: value[FLAGS-1:0] = flags_q;
+      named[SONDE_FIFO_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
+      named[SONDE_FIFO_BASE_LO_WORD]: value[31:5] = WINDOW_BASE[31:5] | base_q[31:5];
+      named[SONDE_FIFO_BASE_HI_WORD]: value = WINDOW_BASE[63:32] | base_q[63:32];
+      named[SONDE_FIFO_SIZE_WORD]: value[2:0] = size_q;
+      named[SONDE_FIFO_SAMPLE_HEAD_WORD]: value = sample_head;
+      named[SONDE_FIFO_SAMPLE_TAIL_WORD]: value[15:0] = sample_tail;
       default: ;
     endcase
   end

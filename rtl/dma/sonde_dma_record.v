@@ -1,10 +1,15 @@
-// Holds a job's fields, and sends its record: a head, the values and a tail, in 16-byte units.
+// Frames a job's values as a record. The head, the values, their padding and the tail go into the
+// queue of sonde_dma_values, a word a cycle, so the fields need no registers to wait in for the bus.
+//
+// The head's time is that of the third cycle after the bank accepts the snapshot, and is queued in
+// that cycle. The note on changes is known only later, and joins the head as that leaves the queue.
 `default_nettype none
 
 module sonde_dma_record #(
     parameter integer COUNTERS = 64,
     parameter integer INJECTION_FIFOS = 2,
-    parameter integer AXI_DATA_WIDTH = 64
+    parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer WORD_WIDTH = 64
 ) (
     input wire clk,
     input wire rst,
@@ -14,19 +19,26 @@ module sonde_dma_record #(
     input wire [INJECTION_FIFOS-1:0] job_fifo,
     input wire [2:0] job_fifo_index,
     input wire job_sample,
-    // With job_starts, the fields of its injection packet or its sampler
+    // The fields of its injection packet or its sampler
     input wire job_clear,
     input wire [15:0] job_tag,
     input wire [$clog2(COUNTERS)-1:0] job_first,
     input wire [$clog2(COUNTERS):0] job_count,
-    input wire [31:0] job_number,
-    input wire [23:0] job_missed,
+    input wire [15:0] packet_number,
+    input wire [23:0] sample_missed,
+    output wire fields_read,  // those may change after the next cycle
+    input wire [31:0] sample_number,
+    output wire number_read,  // and that after this one
     // To sonde_counter_bank
     output reg [$clog2(COUNTERS)-1:0] snap_first,
     output reg [$clog2(COUNTERS):0] snap_count,
     output reg snap_clear,
+    input wire snap_accepted,
     input wire snap_load,
     input wire snap_taken,
+    input wire word_next,
+    input wire word_valid,
+    input wire [WORD_WIDTH-1:0] word,
     input wire loaded,
     // The fields of format 2, from sonde_dma_changes
     input wire [15:0] order,
@@ -39,53 +51,65 @@ module sonde_dma_record #(
     input wire resumed,
     input wire discarded,
     input wire [31:4] source,
-    // The values, from sonde_dma_values
-    input wire record_start,  // they are about to come
-    input wire values_valid,
-    output wire values_pop,
-    input wire [AXI_DATA_WIDTH-1:0] values,
+    // Into the queue, and out of it
+    output wire record_valid,
+    output wire [WORD_WIDTH-1:0] record_word,  // zero unless valid
+    input wire [AXI_DATA_WIDTH-1:0] oldest,
     // To sonde_bus_write
-    output reg write_valid,
-    input wire write_ready,
-    output reg [AXI_DATA_WIDTH-1:0] write_data,
-    output reg write_first,
-    output reg write_last
+    input wire beat_written,
+    output wire [AXI_DATA_WIDTH-1:0] write_data,
+    output wire write_first
 );
 
   `include "sonde_format.vh"
 
   localparam integer INDEX_BITS = $clog2(COUNTERS);
-  localparam integer UNIT_BEATS = 8 * SONDE_UNIT_BYTES / AXI_DATA_WIDTH;
   localparam integer SERIES = 2 * INJECTION_FIFOS;
+  localparam integer UNIT_WORDS = 8 * SONDE_UNIT_BYTES / WORD_WIDTH;
+  localparam integer PAD_WORDS = UNIT_WORDS / 2;  // after an odd number of values
+  localparam NARROW = WORD_WIDTH == 32;
+
+  // ---- Which word is queued
+
+  reg [4:1] accepted_q;  // by cycles since then
+  reg [PAD_WORDS+UNIT_WORDS-1:0] ending_q;  // one-hot: a word of the padding or the tail
+
+  wire [UNIT_WORDS-1:0] in_head = accepted_q[(NARROW?1 : 2)+:UNIT_WORDS];
+  wire [UNIT_WORDS-1:0] in_tail = ending_q[PAD_WORDS+:UNIT_WORDS];
+  wire in_values = word_valid && !snap_load;
+  wire last_value = in_values && !word_next;
+
+  assign record_valid = in_head != 0 || in_values || ending_q != 0;
+  assign fields_read = accepted_q[NARROW?4 : 1];
+  assign number_read = in_tail[0];
+
+  always @(posedge clk) begin
+    accepted_q <= {accepted_q[3:1], snap_accepted && !snap_load};
+    ending_q <= ending_q << 1;
+    ending_q[0] <= last_value && snap_count[0];
+    ending_q[PAD_WORDS] <= ending_q[PAD_WORDS-1] || last_value && !snap_count[0];
+    if (rst) {accepted_q, ending_q} <= 0;
+  end
 
   // ---- The fields
 
-  reg [55:0] time_q;
-  reg [31:0] number_q;
-  reg [23:0] missed_q;
-  reg [15:0] tag_q;
+  // The tail's missed ticks, or its packet's number. Before that, the upper part of the time waits
+  // here for a cycle if it needs a word of its own.
+  reg [23:0] held_q;
   reg [SERIES-1:0] untold_load_q;  // by series, samples above copies: its next record is LOADED
-  reg after_load_q, before_snapshot_q;
+  reg after_load_q;
 
   wire [SERIES-1:0]
       series = {{INJECTION_FIFOS{job_sample}}, {INJECTION_FIFOS{!job_sample}}} & {2{job_fifo}};
   wire [SERIES-1:0] untold_load = untold_load_q | {SERIES{loaded}};
 
   always @(posedge clk) begin
-    if (job_starts) begin
+    if (job_starts)
       {snap_first, snap_count, snap_clear} <= {job_first, job_count, job_clear && !snap_load};
-      {tag_q, number_q, missed_q} <= {job_tag, job_number, job_missed};
-    end
-    if (resumed) begin
-      number_q[SONDE_COPY_TAIL_SEQUENCE_SOURCE_HI_LSB+:16] <= source[31:16];
-      missed_q[SONDE_COPY_TAIL_LOAD_SOURCE_LO_LSB+:12] <= source[15:4];
-      missed_q[SONDE_COPY_TAIL_LOAD_RESUMED_LSB] <= 1'b1;
-      missed_q[SONDE_COPY_TAIL_LOAD_DISCARDED_LSB] <= discarded;
-    end
 
-    // The snapshot holds the events up to two cycles before it is taken: its time is the last one.
-    before_snapshot_q <= job_starts || before_snapshot_q && !snap_taken;
-    if (before_snapshot_q && !snap_taken) time_q <= now;
+    if (fields_read)
+      held_q <= {sample_missed[23:16], job_sample ? sample_missed[15:0] : packet_number};
+    else if (NARROW && accepted_q[3]) held_q <= now[55:32];
 
     untold_load_q <= untold_load;
     if (snap_taken) begin
@@ -95,85 +119,80 @@ module sonde_dma_record #(
     if (rst) untold_load_q <= 0;
   end
 
-  reg [31:0] flags_word, range_word, time_word, missed_word;
+  reg [31:0] flags_word, range_word, time_word, sequence_word, missed_word;
   always @* begin
-    {flags_word, range_word, time_word, missed_word} = 0;
+    {flags_word, range_word, time_word, sequence_word, missed_word} = 0;
     flags_word[SONDE_RECORD_HEAD_FLAGS_MAGIC_LSB+:8] = SONDE_RECORD_HEAD_FLAGS_MAGIC;
     flags_word[SONDE_RECORD_HEAD_FLAGS_CLEARED_LSB] = snap_clear;
-    flags_word[SONDE_RECORD_HEAD_FLAGS_LOADED_LSB] = after_load_q;
     flags_word[SONDE_RECORD_HEAD_FLAGS_SAMPLE_LSB] = job_sample;
-    flags_word[SONDE_RECORD_HEAD_FLAGS_RECONFIGURED_LSB] = reconfigured;
     flags_word[SONDE_RECORD_HEAD_FLAGS_FIFO_LSB+:3] = job_fifo_index;
-    flags_word[SONDE_RECORD_HEAD_FLAGS_REPLACED_LSB] = replaced;
-    flags_word[SONDE_RECORD_HEAD_FLAGS_TAG_LSB+:16] = tag_q;
+    flags_word[SONDE_RECORD_HEAD_FLAGS_TAG_LSB+:16] = job_tag;
     range_word[SONDE_RECORD_HEAD_RANGE_FIRST_LSB+:INDEX_BITS] = snap_first;
-    range_word[SONDE_RECORD_HEAD_RANGE_GROUP_LSB+:5] = group;
-    range_word[SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_LSB] = all_groups;
     range_word[SONDE_RECORD_HEAD_RANGE_COUNT_LSB+:INDEX_BITS+1] = snap_count;
     range_word[SONDE_RECORD_HEAD_RANGE_ERA_LSB+:5] = era;
-    time_word[SONDE_RECORD_HEAD_TIME_HI_VALUE_LSB+:24] = time_q[55:32];
+    time_word[SONDE_RECORD_HEAD_TIME_HI_VALUE_LSB+:24] = NARROW ? held_q : now[55:32];
     time_word[SONDE_RECORD_HEAD_TIME_HI_ORDER_LO_LSB+:8] = order[7:0];
-    missed_word[SONDE_RECORD_TAIL_MISSED_COUNT_LSB+:24] = missed_q;
     missed_word[SONDE_RECORD_TAIL_MISSED_ORDER_HI_LSB+:8] = order[15:8];
+
+    if (job_sample) begin
+      sequence_word = sample_number;
+      missed_word[SONDE_RECORD_TAIL_MISSED_COUNT_LSB+:24] = held_q;
+    end else begin
+      sequence_word[SONDE_COPY_TAIL_SEQUENCE_NUMBER_LSB+:16] = held_q[15:0];
+      if (resumed) begin
+        sequence_word[SONDE_COPY_TAIL_SEQUENCE_SOURCE_HI_LSB+:16] = source[31:16];
+        missed_word[SONDE_COPY_TAIL_LOAD_SOURCE_LO_LSB+:12] = source[15:4];
+        missed_word[SONDE_COPY_TAIL_LOAD_RESUMED_LSB] = 1'b1;
+        missed_word[SONDE_COPY_TAIL_LOAD_DISCARDED_LSB] = discarded;
+      end
+    end
   end
 
-  wire [127:0] head = {time_word, time_q[31:0], range_word, flags_word};
-  wire [127:0] tail = {32'd0, changed, missed_word, number_q};  // sonde_bus_seal fills in the zero
-
-  // ---- The beats
-
-  reg [UNIT_BEATS-1:0] head_q, values_q, tail_q;  // one-hot: which beat of which unit is next
-  reg [INDEX_BITS:0] left_q;  // values not yet sent
-
-  wire [AXI_DATA_WIDTH-1:0] framing;
-
-  wire advance = !write_valid || write_ready;
-  wire in_values = values_q != 0;
-  wire step = advance && (!in_values || values_valid);
-  wire head_ends = head_q[UNIT_BEATS-1];
-  wire unit_ends = values_q[UNIT_BEATS-1];
-  wire last_unit = left_q <= 2;
-
-  // The upper half of an odd record's last unit is padding.
-  wire [127:0] unit_mask = {{64{left_q != 1}}, {64{1'b1}}};
-  wire [AXI_DATA_WIDTH-1:0] values_mask;
-
-  assign values_pop = advance && in_values;
+  wire [127:0] head = {time_word, now[31:0], range_word, flags_word};
+  wire [127:0] tail = {
+    32'd0, changed, missed_word, sequence_word
+  };  // sonde_bus_seal fills the zero
 
   sonde_select #(
-      .COUNT(2 * UNIT_BEATS),
-      .WIDTH(AXI_DATA_WIDTH)
-  ) u_framing (
-      .select({tail_q, head_q}),
-      .elements({tail, head}),
-      .element(framing)
+      .COUNT(2 * UNIT_WORDS + 1),
+      .WIDTH(WORD_WIDTH)
+  ) u_word (
+      .select({in_values, in_tail, in_head}),
+      .elements({word, tail, head}),
+      .element(record_word)
   );
 
-  sonde_select #(
-      .COUNT(UNIT_BEATS),
-      .WIDTH(AXI_DATA_WIDTH)
-  ) u_mask (
-      .select(values_q),
-      .elements(unit_mask),
-      .element(values_mask)
-  );
+  // ---- The note joins the first two words
 
-  always @(posedge clk) begin
-    if (advance) begin
-      write_valid <= head_q != 0 || in_values && values_valid || tail_q != 0;
-      {write_first, write_last} <= {head_q[0], tail_q[UNIT_BEATS-1]};
-      write_data <= values & values_mask | framing;
-    end
-    if (step) begin
-      {head_q, values_q, tail_q} <= {head_q << 1, values_q << 1, tail_q << 1};
-      head_q[0] <= record_start;
-      values_q[0] <= head_ends || unit_ends && !last_unit;
-      tail_q[0] <= unit_ends && last_unit;
-      if (!in_values) left_q <= snap_count;
-      else if (unit_ends) left_q <= left_q - 2;
-    end
-    if (rst) {write_valid, head_q, values_q, tail_q} <= 0;
+  reg [1:0] beat_q;  // one-hot: the first or the second beat is the oldest
+
+  reg [31:0] flags_note, range_note;
+  always @* begin
+    {flags_note, range_note} = 0;
+    flags_note[SONDE_RECORD_HEAD_FLAGS_LOADED_LSB] = after_load_q;
+    flags_note[SONDE_RECORD_HEAD_FLAGS_RECONFIGURED_LSB] = reconfigured;
+    flags_note[SONDE_RECORD_HEAD_FLAGS_REPLACED_LSB] = replaced;
+    range_note[SONDE_RECORD_HEAD_RANGE_GROUP_LSB+:5] = group;
+    range_note[SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_LSB] = all_groups;
   end
+
+  wire [255:0] note = {192'd0, range_note, flags_note};
+  wire [AXI_DATA_WIDTH-1:0] beat_note;
+  wire unused_note = |note;
+
+  sonde_select #(
+      .COUNT(2),
+      .WIDTH(AXI_DATA_WIDTH)
+  ) u_note (
+      .select(beat_q),
+      .elements(note[2*AXI_DATA_WIDTH-1:0]),
+      .element(beat_note)
+  );
+
+  assign write_data = oldest | beat_note;
+  assign write_first = beat_q[0];
+
+  always @(posedge clk) if (job_starts || beat_written) beat_q <= job_starts ? 2'd1 : beat_q << 1;
 
 endmodule
 

@@ -15,7 +15,8 @@ module sonde_dma_regs #(
     output wire reg_error,
     output wire [31:0] reg_rdata,
     // To each sonde_dma_fifo: see sonde_reg_page
-    output wire [32*INJECTION_FIFOS-1:0] selected,
+    output wire [31:0] named,
+    output wire [32*INJECTION_FIFOS-1:0] written,
     input wire [32*INJECTION_FIFOS-1:0] values,
     input wire [INJECTION_FIFOS-1:0] refuse,
     // Completions
@@ -38,15 +39,15 @@ module sonde_dma_regs #(
   // ---- The plain registers
 
   reg [FIFOS-1:0] fifo_q;  // one-hot
-  wire [31:0] register, value, page_rdata;
-  wire page_done;
+  wire [31:0] page_written, value, page_rdata;
+  wire page_done, unused_selected;
 
-  always @(posedge clk) fifo_q <= 1 << fifo;
+  always @(posedge clk) fifo_q <= FIFOS == 1 ? 1 : 1 << fifo;
 
   genvar g;
   generate
     for (g = 0; g < FIFOS; g = g + 1) begin : g_fifo
-      assign selected[32*g+:32] = FIFOS == 1 || fifo_q[g] ? register : 32'd0;
+      assign written[32*g+:32] = page_written & {32{fifo_q[g]}};
     end
   endgenerate
 
@@ -57,22 +58,24 @@ module sonde_dma_regs #(
       .rst(rst),
       .reg_start(reg_start && !is_code),
       .reg_write(reg_write),
-      .reg_addr(reg_addr[6:2]),
-      .beyond(!exists || reg_addr[11:7] != 0),
+      .reg_addr(reg_addr[11:2]),
+      .exists(exists),
       .reg_done(page_done),
       .reg_error(reg_error),
       .reg_rdata(page_rdata),
-      .selected(register),
+      .named(named),
+      .selected(unused_selected),
+      .written(page_written),
       .value(value),
-      .refuse(|refuse)
+      .value_is_late(1'b0),
+      .refuse(|(refuse & fifo_q))
   );
 
-  // A FIFO with no register selected gives zero.
   sonde_select #(
       .COUNT(FIFOS),
       .WIDTH(32)
   ) u_value (
-      .select({FIFOS{1'b1}}),
+      .select(fifo_q),
       .elements(values),
       .element(value)
   );

@@ -25,7 +25,9 @@ module sonde_dma_sampler #(
     input wire packet_overwrite,
     // The next record, with the fields of docs/format.md
     output wire due,  // a tick waits, and the ring has room
-    input wire take,  // the engine begins it
+    input wire in_job,  // the engine works on it
+    input wire take,  // it has read `missed`
+    input wire numbered,  // and, later, `number`
     output reg [AXI_ADDR_WIDTH-1:4] addr,
     output reg [15:0] tag,
     output reg [INDEX_BITS-1:0] first,
@@ -67,7 +69,7 @@ module sonde_dma_sampler #(
   wire all_answered = sample_head[6:0] == number[6:0];
   wire wants_records = just_armed_q || some_left_q || endless_q;
 
-  assign sample_ends = sampling && !armed_q && !take && all_answered;
+  assign sample_ends = sampling && !armed_q && !in_job && all_answered;
 
   always @(posedge clk) begin
     if (arm) {tag, first, count, clear} <= {packet_tag, packet_first, packet_count, packet_clear};
@@ -80,14 +82,14 @@ module sonde_dma_sampler #(
     if (rst) {armed_q, sampling} <= 0;
   end
 
-  // ---- The ring. A record takes longer than `room_q` and `in_lap_q` need to follow `take`.
+  // ---- The ring. `room_q` and `in_lap_q` follow a record before its last beat can leave.
 
   reg [AXI_ADDR_WIDTH-1:4] base_q;
-  reg [15:0] unread_q;
   reg [15:0] not_tail_q;  // inverted, as it is only subtracted
   reg overwrite_q, room_q;
   reg in_lap_q;  // low before the first lap, and while a lap's last record is under way
 
+  wire [15:0] unread = number[15:0] + not_tail_q + 1'b1;
   wire no_slot_left;
 
   sonde_countdown #(
@@ -106,10 +108,9 @@ module sonde_dma_sampler #(
     if (set_slots) slots <= new_slots;
     if (arm) {base_q, overwrite_q} <= {packet_addr, packet_overwrite};
 
-    unread_q <= number[15:0] - sample_tail;
-    room_q <= overwrite_q || unread_q != slots;
+    room_q <= overwrite_q || unread != slots;
 
-    if (take) number <= number + 1'b1;
+    if (numbered) number <= number + 1'b1;
     if (just_armed_q || sent) addr <= in_lap_q ? end_addr : base_q;
     in_lap_q <= !arm && (just_armed_q || sent || in_lap_q && !no_slot_left);
 
@@ -131,8 +132,7 @@ module sonde_dma_sampler #(
   ) u_timer (
       .clk(clk),
       .restart(!armed_q),
-      .step(1'b1),
-      .limit(period_q),
+      .period(period_q),
       .tick(tick)
   );
 

@@ -91,6 +91,9 @@ module sonde_trace #(
   localparam integer BUFFER_BYTES = TRACE_BUFFER_BYTES << TRACE_COMPRESS;  // a packet can grow
   localparam integer LONGEST = REPORT_BYTES > BUFFER_BYTES ? REPORT_BYTES : BUFFER_BYTES;
   localparam integer MORE_BITS = $clog2(8 * LONGEST / AXI_DATA_WIDTH);
+  localparam integer SWEEP_CYCLES = 28 + 2 * SONDE_REPORT_SOURCE_WORDS * SOURCES;
+  // A post-trigger limit's flip-flops count more beats than a sweep and its pipeline have cycles.
+  localparam integer LIMIT_BITS = $clog2(SWEEP_CYCLES + 16) + $clog2(AXI_DATA_WIDTH / 8);
   // Only one word of the pool reaches the ring's register within a cycle.
   localparam integer OUTPUT_DELAY = LANES > 1 || TRACE_COMPRESS != 0 ? 1 : 0;
 
@@ -105,13 +108,12 @@ module sonde_trace #(
   wire [31:0] setting_bits, sum;
   wire [23:3] age;
   wire [3:0] triggers, trigger_causes;
-  wire [1:0] state;
+  wire [1:0] state, is_limit, borrow, borrow_taken;
   wire clear, start, flush, stop, abort, software_trigger, at_rest, set_index, set_age;
   wire recorder, no_byte_limit, no_cycle_limit, final_report, has_age, has_watermark;
   wire armed, running, flushing, has_stopped, aborting, above_watermark, wrote_beat, age_tick;
   wire request_error, request_trigger, request_stop, dropped, report_done, flush_done, stop_done;
-  wire reads_total, accesses_setting, sweep_done, is_answer, is_post_bytes, is_post_cycles;
-  wire stamp_trigger;
+  wire reads_total, accesses_setting, sweep_done, is_answer, stamp_trigger, triggered;
 
   sonde_trace_regs #(
       .TRACE_SOURCES(TRACE_SOURCES),
@@ -177,6 +179,7 @@ module sonde_trace #(
 
   sonde_trace_control #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+      .LIMIT_BITS(LIMIT_BITS),
       .NO_RECORDER(NO_RECORDER)
   ) u_control (
       .clk(clk),
@@ -198,8 +201,10 @@ module sonde_trace #(
       .has_age(has_age),
       .set_age(set_age),
       .sum(sum),
-      .is_post_bytes(is_post_bytes),
-      .is_post_cycles(is_post_cycles),
+      .is_limit(is_limit),
+      .borrow(borrow),
+      .borrow_taken(borrow_taken),
+      .triggered(triggered),
       .stamp_trigger(stamp_trigger),
       .state(state),
       .armed(armed),
@@ -288,7 +293,8 @@ module sonde_trace #(
   sonde_trace_sweep #(
       .TRACE_SOURCES(TRACE_SOURCES),
       .EXTERNAL_TIME(EXTERNAL_TIME),
-      .BLOCK_BITS(BLOCK_BITS)
+      .BLOCK_BITS(BLOCK_BITS),
+      .LIMIT_BITS(LIMIT_BITS)
   ) u_sweep (
       .clk(clk),
       .rst(rst),
@@ -304,6 +310,9 @@ module sonde_trace #(
       .reg_wdata(reg_wdata),
       .setting_bits(setting_bits),
       .done(sweep_done),
+      .triggered(triggered),
+      .borrow(borrow),
+      .borrow_taken(borrow_taken),
       .block(block[BLOCK_BITS:0]),
       .head_block(head[12+:BLOCK_BITS+1]),
       .index(index),
@@ -311,8 +320,7 @@ module sonde_trace #(
       .clearing(clearing),
       .sum(sum),
       .is_answer(is_answer),
-      .is_post_bytes(is_post_bytes),
-      .is_post_cycles(is_post_cycles),
+      .is_limit(is_limit),
       .is_begun(is_begun),
       .is_free(is_free),
       .is_index(is_index),
@@ -328,7 +336,8 @@ module sonde_trace #(
   sonde_trace_report #(
       .POOL_WORDS(POOL_WORDS),
       .REPORT_ADDR(REPORT_ADDR),
-      .FINAL_ADDR(FINAL_ADDR)
+      .FINAL_ADDR(FINAL_ADDR),
+      .SWEEP_CYCLES(SWEEP_CYCLES)
   ) u_report (
       .clk(clk),
       .rst(rst),
@@ -370,8 +379,8 @@ module sonde_trace #(
   wire [WORD_BITS-1:0] place_word, closed_words, closed_events;
   wire [LENGTH_BITS-1:0] coming_length, place_length;
   wire [TRACE_BUFFERS-1:0] unloaded;
-  wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row;
-  wire [32*LANES-1:0] pool_data;
+  wire [$clog2(POOL_WORDS)-1:$clog2(AXI_DATA_WIDTH/32)] pool_addr;
+  wire [AXI_DATA_WIDTH-1:0] pool_data;
   wire [7:0] place_id;
   wire [2:0] closing_reason;
   wire place_ready, coming_event, coming_timed, closing, pool_read, packer_empty;
@@ -427,6 +436,7 @@ module sonde_trace #(
       .TRACE_BUFFERS(TRACE_BUFFERS),
       .LENGTH_BITS(LENGTH_BITS),
       .WORD_BITS(WORD_BITS),
+      .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
       .LANES(LANES),
       .POOL_WORDS(POOL_WORDS)
   ) u_pool (
@@ -447,7 +457,7 @@ module sonde_trace #(
       .report_addr(report_addr),
       .report_word(report_word),
       .pool_read(pool_read),
-      .pool_row(pool_row),
+      .pool_addr(pool_addr),
       .pool_data(pool_data)
   );
 
@@ -459,7 +469,7 @@ module sonde_trace #(
   wire plain_valid, plain_ready, plain_first, plain_last, plain_report, compressor_empty;
   wire packet_valid, packet_ready, packet_first, packet_last, packet_report;
   wire [AXI_DATA_WIDTH-1:0] final_data;
-  wire [$clog2(POOL_WORDS/LANES)-1:0] unloader_row;
+  wire [$clog2(POOL_WORDS)-1:$clog2(AXI_DATA_WIDTH/32)] unloader_addr;
   wire unloader_read, pool_lent, ring_is_full, report_answered;
   wire final_owed, final_busy, final_valid, final_ready, final_first;
 
@@ -469,7 +479,6 @@ module sonde_trace #(
       .CHANNEL_BITS(CHANNEL_BITS),
       .CLASS_BITS(CLASS_BITS),
       .WORD_BITS(WORD_BITS),
-      .LANES(LANES),
       .POOL_WORDS(POOL_WORDS),
       .REPORT_ADDR(REPORT_ADDR),
       .REPORT_WORDS(REPORT_WORDS),
@@ -485,7 +494,7 @@ module sonde_trace #(
       .pool_lent(pool_lent),
       .may_be_lent(final_report),
       .pool_read(unloader_read),
-      .pool_row(unloader_row),
+      .pool_addr(unloader_addr),
       .pool_data(pool_data),
       .closed_buffer(closed_buffer),
       .closed_category(closed_category),
@@ -504,7 +513,6 @@ module sonde_trace #(
 
   sonde_trace_final #(
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-      .LANES(LANES),
       .POOL_WORDS(POOL_WORDS),
       .REPORT_WORDS(REPORT_WORDS)
   ) u_final (
@@ -517,9 +525,9 @@ module sonde_trace #(
       .final_composed(final_composed),
       .pool_lent(pool_lent),
       .unloader_read(unloader_read),
-      .unloader_row(unloader_row),
+      .unloader_addr(unloader_addr),
       .pool_read(pool_read),
-      .pool_row(pool_row),
+      .pool_addr(pool_addr),
       .pool_data(pool_data),
       .ring_is_full(ring_is_full),
       .final_owed(final_owed),

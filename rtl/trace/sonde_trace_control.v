@@ -7,6 +7,7 @@
 
 module sonde_trace_control #(
     parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer LIMIT_BITS = 12,  // of a post-trigger limit that are not the sweep's
     parameter integer NO_RECORDER = 0
 ) (
     input wire clk,
@@ -31,8 +32,10 @@ module sonde_trace_control #(
     input wire set_age,
     // As on sonde_trace_sweep
     input wire [31:0] sum,
-    input wire is_post_bytes,
-    input wire is_post_cycles,
+    input wire [1:0] is_limit,  // bit 0 of each pair is for the bytes, and bit 1 for the cycles
+    output wire [1:0] borrow,
+    input wire [1:0] borrow_taken,
+    output reg triggered,  // the state, as one flip-flop
     output wire stamp_trigger,
     // Status
     output reg [1:0] state,
@@ -58,7 +61,6 @@ module sonde_trace_control #(
 
   reg [3:0] causes, fired_q;  // the triggers of this cycle, and the enabled ones of the last
   reg error_was_q, trigger_was_q, error_rose_q, at_limit_q;
-  reg triggered_q;  // the state, as one flip-flop for the countdowns
 
   wire cycles_over, bytes_over;
   wire winding_down = state != SONDE_TRACE_STATE_STOPPED || flushing;
@@ -80,24 +82,35 @@ module sonde_trace_control #(
   assign stamp_trigger = NO_RECORDER == 0 && (start || armed && !request_trigger);
 
   // Each sweep loads these, until the trigger. A stop takes a sweep, so they are ready for a start.
-  sonde_countdown #(
-      .WIDTH(32)
-  ) u_cycles (
-      .clk(clk),
-      .enable(triggered_q || is_post_cycles),
-      .counting(triggered_q),
-      .value(sum),
-      .zero(cycles_over)
-  );
+  wire upper_is_zero = sum[31:LIMIT_BITS] == 0;
+  wire unused_bits = |sum;
 
-  sonde_countdown #(
-      .WIDTH(32 - BEAT_BITS)
+  sonde_trace_limit #(
+      .LOW_BITS(LIMIT_BITS - BEAT_BITS)
   ) u_bytes (
       .clk(clk),
-      .enable(triggered_q ? wrote_beat : is_post_bytes),
-      .counting(triggered_q),
-      .value(sum[31:BEAT_BITS]),
-      .zero(bytes_over)
+      .triggered(triggered),
+      .step(wrote_beat),
+      .reached(bytes_over),
+      .borrow(borrow[0]),
+      .borrow_taken(borrow_taken[0]),
+      .summed(is_limit[0]),
+      .low_sum(sum[LIMIT_BITS-1:BEAT_BITS]),
+      .upper_is_zero(upper_is_zero)
+  );
+
+  sonde_trace_limit #(
+      .LOW_BITS(LIMIT_BITS)
+  ) u_cycles (
+      .clk(clk),
+      .triggered(triggered),
+      .step(1'b1),
+      .reached(cycles_over),
+      .borrow(borrow[1]),
+      .borrow_taken(borrow_taken[1]),
+      .summed(is_limit[1]),
+      .low_sum(sum[LIMIT_BITS-1:0]),
+      .upper_is_zero(upper_is_zero)
   );
 
   // Four ticks to an age.
@@ -106,8 +119,7 @@ module sonde_trace_control #(
   ) u_age (
       .clk(clk),
       .restart(set_age || !has_age),
-      .step(1'b1),
-      .limit({age, 1'b0}),
+      .period({age, 1'b0}),
       .tick(age_tick)
   );
 
@@ -116,8 +128,8 @@ module sonde_trace_control #(
     error_rose_q <= causes[SONDE_TRACE_TRIGGERS_ERROR_LSB];
     fired_q <= causes & triggers;
     trigger_out <= request_trigger;
-    triggered_q <= (request_trigger || triggered_q) && !request_stop;
-    at_limit_q <= recorder && triggered_q &&
+    triggered <= NO_RECORDER == 0 && (request_trigger || triggered) && !request_stop;
+    at_limit_q <= recorder && triggered &&
         (cycles_over && !no_cycle_limit || bytes_over && !no_byte_limit);
 
     if (armed) trigger_causes <= fired_q;
@@ -132,14 +144,14 @@ module sonde_trace_control #(
 
     if (rst) begin
       state <= SONDE_TRACE_STATE_STOPPED;
-      {trigger_causes, trigger_out, aborting, triggered_q, at_limit_q} <= 0;
+      {trigger_causes, trigger_out, aborting, triggered, at_limit_q} <= 0;
     end
   end
 
 `ifdef SONDE_FORMAL
   always @* begin
     no_cause_before_the_trigger : assert (!armed || trigger_causes == 0);
-    countdowns_follow_the_state : assert (triggered_q == (state == SONDE_TRACE_STATE_TRIGGERED));
+    countdowns_follow_the_state : assert (triggered == (state == SONDE_TRACE_STATE_TRIGGERED));
   end
 `endif
 

@@ -7,7 +7,6 @@
 
 module sonde_trace_final #(
     parameter integer AXI_DATA_WIDTH = 64,
-    parameter integer LANES = 4,
     parameter integer POOL_WORDS = 1168,
     parameter integer REPORT_WORDS = 71  // as in its header. Its room ends the pool
 ) (
@@ -18,20 +17,20 @@ module sonde_trace_final #(
     input wire request_stop,
     input wire has_stopped,
     // To sonde_trace_report
-    output wire final_wanted,  // it shall put one into the pool
+    output reg final_wanted,  // it shall put one into the pool
     input wire final_composed,  // a pulse: it has
     // The pool's read port, and what the unloader would do with it
-    output wire pool_lent,
+    output reg pool_lent,
     input wire unloader_read,
-    input wire [$clog2(POOL_WORDS/LANES)-1:0] unloader_row,
+    input wire [$clog2(POOL_WORDS)-1:$clog2(AXI_DATA_WIDTH/32)] unloader_addr,
     output wire pool_read,
-    output wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row,
-    input wire [32*LANES-1:0] pool_data,
+    output wire [$clog2(POOL_WORDS)-1:$clog2(AXI_DATA_WIDTH/32)] pool_addr,
+    input wire [AXI_DATA_WIDTH-1:0] pool_data,
     // To sonde_trace_ring
     input wire ring_is_full,  // a beat waits for room, and memory has answered all before it
     output wire final_owed,  // an abort may discard nothing yet
-    output wire final_busy,  // the ring must go on resting, and memory's answers are not its own
-    output wire final_valid,  // the beats, with no gaps
+    output reg final_busy,  // the ring must go on resting, and memory's answers are not its own
+    output reg final_valid,  // the beats, with no gaps
     input wire final_ready,
     output reg final_first,
     output reg [AXI_DATA_WIDTH-1:0] final_data,  // zero unless valid
@@ -49,28 +48,23 @@ module sonde_trace_final #(
       {29'd0, SONDE_REASON_REPORT} << SONDE_PACKET_REASON_LSB |
       REPORT_WORDS << SONDE_PACKET_WORDS_LSB;
 
-  // The bits of `state_q`, which is one-hot, or zero while nothing is owed.
-  localparam integer OWED = 0, COMPOSING = 1, FIRST_READ = 2, SENDING = 3, ANSWER_DUE = 4;
-
-  reg [ANSWER_DUE:OWED] state_q;
+  // A report is owed, and then keeps the ring busy: while it is composed, while it is read from the
+  // pool and, from a cycle later, sent, and until memory has answered.
+  reg owed_q;
   reg [ADDR_BITS-1:BEAT_BITS] addr_q;  // of the beat after the one in `pool_data`
   reg last_q;
 
-  wire ring_blocks = state_q[OWED] && ring_is_full;
+  wire ring_blocks = owed_q && ring_is_full;
+  wire first_read = pool_lent && !final_valid;
   wire sent_last = final_ready && last_q;
-  wire reads = state_q[FIRST_READ] || state_q[SENDING] && final_ready && !last_q;
-  wire upper_half = LANES > BEAT_WORDS && !addr_q[BEAT_BITS];
+  wire reads = first_read || final_valid && final_ready && !last_q;
 
-  assign final_wanted = state_q[COMPOSING];
-  assign final_valid = state_q[SENDING];
-  assign final_owed = state_q != 0;
-  assign final_busy = state_q[ANSWER_DUE:COMPOSING] != 0;
-  assign pool_lent = state_q[FIRST_READ] || state_q[SENDING];
+  assign final_owed = owed_q || final_busy;
   assign pool_read = reads || unloader_read;
-  assign pool_row = pool_lent ? addr_q[ADDR_BITS-1:$clog2(LANES)] : unloader_row;
+  assign pool_addr = pool_lent ? addr_q : unloader_addr;
 
   always @* begin
-    final_data = upper_half ? pool_data[32*LANES-1-:AXI_DATA_WIDTH] : pool_data[AXI_DATA_WIDTH-1:0];
+    final_data = pool_data;
     if (!final_valid) final_data = 0;
     if (final_first) final_data[31:0] = HEADER;
     if (last_q) final_data[AXI_DATA_WIDTH-1-:32] = 0;  // for the checksum
@@ -78,20 +72,20 @@ module sonde_trace_final #(
 
   always @(posedge clk) begin
     // If the stop's own report finds room, none is needed.
-    state_q[OWED] <= request_stop && final_report || state_q[OWED] && !ring_is_full && !has_stopped;
-    state_q[COMPOSING] <= ring_blocks || state_q[COMPOSING] && !final_composed;
-    state_q[FIRST_READ] <= state_q[COMPOSING] && final_composed;
-    state_q[SENDING] <= state_q[FIRST_READ] || state_q[SENDING] && !sent_last;
-    state_q[ANSWER_DUE] <= sent_last || state_q[ANSWER_DUE] && !report_answered;
+    owed_q <= request_stop && final_report || owed_q && !ring_is_full && !has_stopped;
+    final_busy <= ring_blocks || final_busy && !report_answered;
+    final_wanted <= ring_blocks || final_wanted && !final_composed;
+    pool_lent <= final_composed || pool_lent && !sent_last;
+    final_valid <= pool_lent && !sent_last;
 
     if (reads) addr_q <= addr_q + 1'b1;
     if (!pool_lent) addr_q <= FIRST_ADDR[ADDR_BITS-1:BEAT_BITS];
-    if (state_q[FIRST_READ] || final_ready) begin
-      final_first <= state_q[FIRST_READ];
+    if (first_read || final_ready) begin
+      final_first <= first_read;
       last_q <= reads && addr_q == LAST_ADDR[ADDR_BITS-1:BEAT_BITS];
     end
 
-    if (rst) {state_q, final_first, last_q} <= 0;
+    if (rst) {owed_q, final_busy, final_wanted, pool_lent, final_valid, final_first, last_q} <= 0;
   end
 
 `ifdef SONDE_FORMAL

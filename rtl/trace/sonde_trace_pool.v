@@ -12,7 +12,8 @@ module sonde_trace_pool #(
     parameter integer TRACE_BUFFERS = 16,
     parameter integer LENGTH_BITS = 3,
     parameter integer WORD_BITS = 6,  // of a word's place in a buffer
-    parameter integer LANES = 4,
+    parameter integer AXI_DATA_WIDTH = 64,
+    parameter integer LANES = 4,  // a row, which has a word of each, is one beat or two
     parameter integer POOL_WORDS = 1168
 ) (
     input wire clk,
@@ -36,8 +37,8 @@ module sonde_trace_pool #(
     input wire [31:0] report_word,
     // To sonde_trace_unloader
     input wire pool_read,
-    input wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row,  // a row has a word of each lane
-    output wire [32*LANES-1:0] pool_data  // from the cycle after the read
+    input wire [$clog2(POOL_WORDS)-1:$clog2(AXI_DATA_WIDTH/32)] pool_addr,  // of a beat
+    output wire [AXI_DATA_WIDTH-1:0] pool_data  // from the cycle after the read
 );
 
   `include "sonde_format.vh"
@@ -46,6 +47,7 @@ module sonde_trace_pool #(
   localparam integer ROW_BITS = $clog2(POOL_WORDS / LANES);
   localparam integer ADDR_BITS = $clog2(POOL_WORDS);
   localparam integer LAST_LANE = LANES - 1;
+  localparam [LANES-1:0] ALL_LANES = {LANES{1'b1}};
   localparam integer PAYLOAD_WIDTH = 32 * TRACE_PAYLOAD_WORDS;
   localparam integer EPOCH_LSB = SONDE_ENTRY_TIME_WIDTH;
   // With several lanes, choosing the source and choosing each lane's word take a cycle each.
@@ -80,7 +82,8 @@ module sonde_trace_pool #(
 
   sonde_select #(
       .COUNT(TRACE_SOURCES),
-      .WIDTH(PAYLOAD_WIDTH)
+      .WIDTH(PAYLOAD_WIDTH),
+      .FROM_RAM(1)
   ) u_payload (
       .select(source == 0 ? FIRST_SOURCE : place_source & ~FIRST_SOURCE),
       .elements(payloads),
@@ -135,6 +138,20 @@ module sonde_trace_pool #(
 
   // ---- The lanes. Each picks its word in one cycle, and writes it in the next.
 
+  reg upper_half_q;  // of `read_row` is the beat
+
+  wire [WORD_BITS-1:0] first_lane = place_word & LAST_LANE[WORD_BITS-1:0];
+  wire [WORD_BITS+ROWS_BITS-1:LANE_BITS]
+      this_row = {{ROWS_BITS{1'b0}}, place_word[WORD_BITS-1:LANE_BITS]} +
+      {{WORD_BITS - LANE_BITS{1'b0}}, rows_q};
+  wire [WORD_BITS-1:LANE_BITS] next_row = this_row[WORD_BITS-1:LANE_BITS] + 1'b1;
+  wire [32*LANES-1:0] read_row;
+
+  assign pool_data = upper_half_q ? read_row[32*LANES-1-:AXI_DATA_WIDTH] :
+      read_row[AXI_DATA_WIDTH-1:0];
+
+  always @(posedge clk) if (pool_read) upper_half_q <= pool_addr[$clog2(AXI_DATA_WIDTH/32)];
+
   genvar l;
   generate
     for (l = 0; l < LANES; l = l + 1) begin : g_lane
@@ -143,19 +160,16 @@ module sonde_trace_pool #(
       reg write_q;
 
       // How many of the event's words come before its first in this lane, and where that one goes.
-      wire [WORD_BITS-1:0] distance = (l[WORD_BITS-1:0] - place_word) & LAST_LANE[WORD_BITS-1:0];
-      wire [WORD_BITS-1:0] first_word = place_word + distance;
-      wire [WORD_BITS+ROWS_BITS-1:LANE_BITS]
-          buffer_row = {{ROWS_BITS{1'b0}}, first_word[WORD_BITS-1:LANE_BITS]} +
-          {{WORD_BITS - LANE_BITS{1'b0}}, rows_q};
+      wire [WORD_BITS-1:0] distance = (l[WORD_BITS-1:0] - first_lane) & LAST_LANE[WORD_BITS-1:0];
+      wire in_next_row = (ALL_LANES << l << 1 & 1 << first_lane) != 0;
       wire [ROW_BITS:0] event_row = {
         {ROW_BITS + 1 + LANE_BITS - WORD_BITS - $clog2(TRACE_BUFFERS) {1'b0}},
         place_buffer,
-        buffer_row[WORD_BITS-1:LANE_BITS]
+        in_next_row ? next_row : this_row[WORD_BITS-1:LANE_BITS]
       };
       wire has_word = |(unwritten_q & 1 << distance);
       wire has_report_word = (report_addr & LAST_LANE[ADDR_BITS-1:0]) == l;
-      wire unused_bits = |{first_word, buffer_row, event_row[ROW_BITS]};
+      wire unused_bits = |{this_row, event_row[ROW_BITS]};
 
       wire [WORDS-1:0] pick;  // one-hot: which of `words` falls in this lane
       wire [ROW_BITS-1:0] row;
@@ -196,8 +210,8 @@ module sonde_trace_pool #(
           .write_addr(write_row_q),
           .write_data(write_data_q),
           .read(pool_read),
-          .read_addr(pool_row),
-          .read_data(pool_data[32*l+:32])
+          .read_addr(pool_addr[ADDR_BITS-1:LANE_BITS]),
+          .read_data(read_row[32*l+:32])
       );
     end
   endgenerate

@@ -89,9 +89,10 @@ module sonde_trace_regs #(
   localparam [31:0] MODE_BITS = RECORDER_BITS | SONDE_TRACE_MODE_FINAL_REPORT_MASK;
   localparam [31:0] BLOCK_COUNT_BITS = ~(~32'd0 << BLOCK_BITS);
 
-  wire [31:0] selected;
+  wire [31:0] named, addressed;
+  wire selected;
   wire [31:0] locked = at_rest ? 32'd0 : SET_UP;
-  wire [31:0] written = reg_write ? selected & ~locked : 32'd0;
+  wire [31:0] written = addressed & ~locked;
 
   // ---- Commands
 
@@ -181,7 +182,7 @@ module sonde_trace_regs #(
   reg [31:0] status;
 
   wire [FLAGS-1:0] lowered = written[SONDE_TRACE_FLAGS_WORD] ? reg_wdata[FLAGS-1:0] : 0;
-  wire reads_head = selected[SONDE_TRACE_HEAD_LO_WORD] && !reg_write;  // which latches in format 1
+  wire reads_head = selected && named[SONDE_TRACE_HEAD_LO_WORD] && !reg_write;
   wire [11:0] head_high = NO_FORMAT_1 != 0 ? head[43:32] : head_high_q;
 
   always @* begin
@@ -202,7 +203,7 @@ module sonde_trace_regs #(
   always @(posedge clk) begin
     sticky_q <= raised | sticky_q & ~lowered;
     irq <= |(flags & irq_enable_q);
-    if (format_2 || reads_head) head_high_q <= head[43:32];
+    if (format_2 || reads_head) head_high_q <= head[43:32];  // format 1 latches it
     if (rst || clear) head_high_q <= 0;
     if (rst) {sticky_q, irq} <= 0;
   end
@@ -210,14 +211,15 @@ module sonde_trace_regs #(
   // ---- Reads, and the answer
 
   wire page_done;
-  wire bad_setting = |(selected & locked);
+  wire bad_setting = |(named & locked);
   wire is_total = reg_addr[11:9] == SONDE_TRACE_TOTAL[11:9] &&
       {28'd0, reg_addr[8:5]} < TRACE_SOURCES;
 
   assign reads_total = reg_start && is_total;
   assign reg_done = page_done && !clear && !accesses_setting || sweep_done;
 
-  always @(posedge clk) accesses_setting <= !rst && |((reg_write ? written : selected) & SWEPT);
+  always @(posedge clk)
+    accesses_setting <= !rst && selected && |(named & SWEPT) && !(reg_write && bad_setting);
 
   reg [31:0] value;
   integer c;
@@ -225,24 +227,24 @@ module sonde_trace_regs #(
     value = 0;
     (* parallel_case *)
     case (1'b1)
-      selected[SONDE_TRACE_STATUS_WORD]: value = status;
-      selected[SONDE_TRACE_FLAGS_WORD]: value[FLAGS-1:0] = flags;
-      selected[SONDE_TRACE_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
-      selected[SONDE_TRACE_MODE_WORD]: value[MODES-1:0] = mode_q;
-      selected[SONDE_TRACE_TRIGGERS_WORD]: value[3:0] = triggers;
-      selected[SONDE_TRACE_BASE_LO_WORD]: value = whole_base[31:0];
-      selected[SONDE_TRACE_BASE_HI_WORD]: value = whole_base[63:32];
-      selected[SONDE_TRACE_INDEX_WORD]: value[BLOCK_BITS-1:0] = index;
-      selected[SONDE_TRACE_HEAD_LO_WORD]: value = head[31:0];
-      selected[SONDE_TRACE_HEAD_HI_WORD]: value[11:0] = head_high;
-      selected[SONDE_TRACE_SOURCE_ENABLE_WORD]: value[TRACE_SOURCES-1:0] = source_enable_q;
-      selected[SONDE_TRACE_SOURCE_DROP_WORD]: value[TRACE_SOURCES-1:0] = source_drop;
-      selected[SONDE_TRACE_CLASS_ENABLE_WORD]: value[TRACE_CLASSES-1:0] = class_enable;
+      named[SONDE_TRACE_STATUS_WORD]: value = status;
+      named[SONDE_TRACE_FLAGS_WORD]: value[FLAGS-1:0] = flags;
+      named[SONDE_TRACE_IRQ_ENABLE_WORD]: value[FLAGS-1:0] = irq_enable_q;
+      named[SONDE_TRACE_MODE_WORD]: value[MODES-1:0] = mode_q;
+      named[SONDE_TRACE_TRIGGERS_WORD]: value[3:0] = triggers;
+      named[SONDE_TRACE_BASE_LO_WORD]: value = whole_base[31:0];
+      named[SONDE_TRACE_BASE_HI_WORD]: value = whole_base[63:32];
+      named[SONDE_TRACE_INDEX_WORD]: value[BLOCK_BITS-1:0] = index;
+      named[SONDE_TRACE_HEAD_LO_WORD]: value = head[31:0];
+      named[SONDE_TRACE_HEAD_HI_WORD]: value[11:0] = head_high;
+      named[SONDE_TRACE_SOURCE_ENABLE_WORD]: value[TRACE_SOURCES-1:0] = source_enable_q;
+      named[SONDE_TRACE_SOURCE_DROP_WORD]: value[TRACE_SOURCES-1:0] = source_drop;
+      named[SONDE_TRACE_CLASS_ENABLE_WORD]: value[TRACE_CLASSES-1:0] = class_enable;
       is_answer: value = sum;
       default: ;
     endcase
     for (c = 0; c < TRACE_CHANNELS; c = c + 1) begin
-      value[c%32] = value[c%32] || selected[CHANNEL_WORD+c/32] && channel_enable[c];
+      value[c%32] = value[c%32] || named[CHANNEL_WORD+c/32] && channel_enable[c];
     end
   end
 
@@ -253,13 +255,16 @@ module sonde_trace_regs #(
       .rst(rst),
       .reg_start(reg_start && !is_total),
       .reg_write(reg_write),
-      .reg_addr(reg_addr[6:2]),
-      .beyond(reg_addr[11:7] != 0),
+      .reg_addr(reg_addr),
+      .exists(1'b1),
       .reg_done(page_done),
       .reg_error(reg_error),
       .reg_rdata(reg_rdata),
+      .named(named),
       .selected(selected),
+      .written(addressed),
       .value(value),
+      .value_is_late(is_answer),
       .refuse(bad_command || bad_setting)
   );
 

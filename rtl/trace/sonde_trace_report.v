@@ -8,7 +8,8 @@
 module sonde_trace_report #(
     parameter integer POOL_WORDS = 1168,
     parameter integer REPORT_ADDR = 1024,  // in the pool
-    parameter integer FINAL_ADDR = 1096
+    parameter integer FINAL_ADDR = 1096,
+    parameter integer SWEEP_CYCLES = 156
 ) (
     input wire clk,
     input wire rst,
@@ -57,7 +58,10 @@ module sonde_trace_report #(
   localparam integer FIRST_ADDR = REPORT_ADDR + SONDE_REPORT_HEAD_DROP_TIME_WORD;
   localparam integer FIRST_FINAL_ADDR = FINAL_ADDR + SONDE_REPORT_HEAD_DROP_TIME_WORD;
   localparam integer ADDR_BITS = $clog2(POOL_WORDS);
-  localparam integer PAUSE_BITS = 12;  // reports of drops keep 4,096 cycles apart
+  // Reports of drops keep 4,096 cycles apart. The first sweep of a pause may end at once.
+  localparam integer PAUSE_SWEEPS = 4096 / SWEEP_CYCLES + 1;
+  localparam integer PAUSE_BITS = $clog2(PAUSE_SWEEPS);
+  localparam integer PAUSE_START = (1 << PAUSE_BITS) - PAUSE_SWEEPS;
 
   reg [BY_STOP:BY_FLUSH] requests, pending_q;
   reg timed_q, counted_q;  // the cycle of the report's time, and that in which the sweep captures
@@ -66,7 +70,7 @@ module sonde_trace_report #(
   reg final_q;  // the final report is being composed
   reg busy_q;  // from a report's start until it is done
   reg unreported_q;  // a drop has been seen since the last mark
-  reg [PAUSE_BITS:0] pause_q;  // cycles since the last report of drops
+  reg [PAUSE_BITS:0] pause_q;  // counts sweeps since the last report of drops
 
   // What the report says.
   reg [31:0] causes_word;
@@ -103,6 +107,10 @@ module sonde_trace_report #(
     {requests[BY_FLUSH], requests[BY_ERROR]} = {request_flush, request_error};
     {requests[BY_TRIGGER], requests[BY_STOP]} = {request_trigger, request_stop};
 
+    if (causes_q[BY_ERROR]) mark_reason = SONDE_REASON_ERROR;
+    else if (causes_q[BY_FLUSH] || causes_q[BY_STOP]) mark_reason = SONDE_REASON_FLUSHED;
+    else mark_reason = SONDE_REASON_NONE;
+
     causes_word = 0;
     causes_word[SONDE_REPORT_TAIL_CAUSES_DROP_LSB] = drop_cause_q;
     causes_word[BY_STOP:BY_FLUSH] = final_q ? 4'd1 << BY_STOP - BY_FLUSH : causes_q;
@@ -125,16 +133,11 @@ module sonde_trace_report #(
 
     busy_q <= starts || busy_q && !report_done;
     pending_q <= requests | (starts ? 4'd0 : pending_q);
-    if (!busy_q) begin
-      causes_q <= pending_q;
-      if (pending_q[BY_ERROR]) mark_reason <= SONDE_REASON_ERROR;
-      else if (pending_q[BY_FLUSH] || pending_q[BY_STOP]) mark_reason <= SONDE_REASON_FLUSHED;
-      else mark_reason <= SONDE_REASON_NONE;
-    end
+    if (!busy_q) causes_q <= pending_q;
 
     unreported_q <= unreported_d;
-    if (!pause_over && !busy_q) pause_q <= pause_q + 1'b1;
-    if (mark && unreported_q) pause_q <= 0;
+    if (report_due && !pause_over && !busy_q) pause_q <= pause_q + 1'b1;
+    if (mark && unreported_q) pause_q <= PAUSE_START[PAUSE_BITS:0];
     if (rst || clear) pause_q <= 1 << PAUSE_BITS;
     if (rst) begin
       {timed_q, counted_q, listening_q, composing, writes_sum_q, writes_causes_q} <= 0;

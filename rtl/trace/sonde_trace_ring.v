@@ -25,7 +25,7 @@ module sonde_trace_ring #(
     input wire [BLOCK_BITS-1:0] new_index,
     output reg [BLOCK_BITS-1:0] index,
     // As on sonde_trace_room
-    output reg [31:0] block,
+    input wire [31:0] block,
     output wire block_steps,
     output wire index_moves,
     output wire index_wraps,
@@ -90,7 +90,7 @@ module sonde_trace_ring #(
 
   reg [AXI_ADDR_WIDTH-1:12] page_q;  // of the block being written, or of the next
   reg ending_q;  // the last block's last beat may still be in write_data
-  reg [1:0] rested_q;  // bit 1: the count of events and `all_answered` have caught up
+  reg [1:0] rested_q;  // bit 1: the count of events and sonde_trace_room have caught up
   reg discarding_q;
 
   wire ends_block;
@@ -113,14 +113,13 @@ module sonde_trace_ring #(
     rested_q <= between_q && !ending_q ? {rested_q[0], 1'b1} : 2'd0;
     discarding_q <= aborting && (discarding_q || ring_is_full && !final_owed);
 
-    if (block_steps) block <= block + 1'b1;
     if (between_q && !write_valid) page_q <= base + page_index[PAGE_BITS-1:0];
 
     // This adds 1. Adding `at_rest` to the other bits lets one LUT both load and count each.
     if (index_moves) index <= at_rest ? new_index : index + {{BLOCK_BITS - 1{at_rest}}, 1'b1};
     if (index_wraps) index <= 0;
 
-    if (rst || clear) {between_q, block, rested_q} <= {1'b1, 32'd0, 2'd0};
+    if (rst || clear) {between_q, rested_q} <= 3'b100;
     if (rst) {ending_q, index, discarding_q} <= 0;
   end
 
@@ -187,7 +186,7 @@ module sonde_trace_ring #(
       write_valid <= has_beat;
       write_packet <= body_q;
       write_report <= body_q && packet_report || final_valid;
-      write_data <= body_q ? packet_data : sync_beat | final_data;
+      write_data <= packet_data & {AXI_DATA_WIDTH{body_q}} | sync_beat | final_data;
       write_first <= body_q ? packet_first : sync_q[0] || final_first;
 
       if (body_q) more_q <= packet_more;

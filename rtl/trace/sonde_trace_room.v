@@ -29,7 +29,7 @@ module sonde_trace_room #(
     input wire is_unread,  // tail - head - 1
     input wire is_excess,  // watermark + tail - head - 1
     // The block that is being written, or would begin next
-    input wire [31:0] block,  // its number
+    output wire [31:0] block,  // its number
     input wire block_steps,  // the number goes up
     input wire index_moves,  // to a value that may be outside the ring
     input wire index_wraps,  // to 0
@@ -41,24 +41,31 @@ module sonde_trace_room #(
     output reg all_answered  // memory has answered all blocks before it
 );
 
+  // Fewer than 128 blocks are ever in flight. So the block's number shares its upper bits with the
+  // head, and a block whose low bits are 0 waits for memory to answer all before it.
+  localparam integer LOW_BITS = 7;
   localparam integer UPPER_HALF = 12 + 16;  // of the head's block, which the sweep reads later
 
   reg room_q, more_room_q, full_q;  // `more_room_q` is for the block after
   reg tail_behind_q;  // it is not past the block, or the head
   reg ring_moved_q, head_moved_q, head_bit_q;
+  reg [LOW_BITS-1:0] low_block_q;  // the low bits of `block`
+  reg numbered_q;  // its upper bits are right
 
   wire negative = sum[BLOCK_BITS];
   wire fits = tail_behind_q && !negative;
+  wire caught_up = head[12+:LOW_BITS] == low_block_q;
   wire answer_ends_block = answer_end[12];
-  wire unused_bits = |block;
 
-  assign has_room = recorder || room_q;
+  assign block = {head[43:12+LOW_BITS], low_block_q};
+  assign has_room = numbered_q && (recorder || room_q);
   assign is_full = !recorder && full_q;
 
   always @(posedge clk) begin
     head_bit_q <= head[UPPER_HALF];
     head_moved_q <= head[UPPER_HALF] != head_bit_q || head_moved_q && !comparisons_due;
-    ring_moved_q <= block_steps || index_moves || index_wraps || ring_moved_q && !comparisons_due;
+    ring_moved_q <= block_steps || index_moves || index_wraps || !numbered_q ||
+        ring_moved_q && !comparisons_due;
     if (is_begun || is_unread) tail_behind_q <= negative;
 
     if (is_free && !ring_moved_q)
@@ -71,11 +78,13 @@ module sonde_trace_room #(
     if (is_excess && !head_moved_q) above_watermark <= tail_behind_q && negative;
     if (recorder || !has_watermark) above_watermark <= 1'b0;
 
-    all_answered <= head[18:12] == block[6:0];  // fewer than 128 blocks are ever in flight
+    if (block_steps) low_block_q <= low_block_q + 1'b1;
+    all_answered <= caught_up;
+    numbered_q <= caught_up || low_block_q != 0;
     if (answer_valid) head[11:0] <= answer_end[11:0];
     if (answer_valid && answer_ends_block) head[43:12] <= head[43:12] + 1'b1;
 
-    if (rst || clear) head <= 0;
+    if (rst || clear) {head, low_block_q} <= 0;
     if (rst || clear || clearing)
       {room_q, more_room_q, full_q, in_ring, past_end, above_watermark} <= 0;
   end

@@ -68,6 +68,11 @@ module sonde_trace_source #(
   localparam integer SLOTS = (NO_RECORDER != 0 ? 0 : 1 << OVERFLOW_BITS) + TRACE_QUEUE_DEPTH;
   localparam integer SLOT_BITS = $clog2(SLOTS);
 
+  // A bit for each legal value. Looking one up takes fewer LUTs than a comparison's carry chain.
+  localparam [255:0] CHANNELS = ~(~256'd0 << TRACE_CHANNELS);
+  localparam [15:0] CLASSES = ~(~16'd0 << TRACE_CLASSES);
+  localparam [15:0] LENGTHS = ~(~16'd1 << TRACE_PAYLOAD_WORDS);
+
   // The overflow's slots come first.
   function automatic [OVERFLOW_BITS:0] slot(input reg is_diverted, input reg [BITS-1:0] in_queue,
                                             input reg [OVERFLOW_BITS-1:0] in_overflow);
@@ -90,8 +95,7 @@ module sonde_trace_source #(
   wire [CHANNEL_BITS-1:0] channel = trace_channel[CHANNEL_BITS-1:0];
   wire [CLASS_BITS-1:0] event_class = trace_class[CLASS_BITS-1:0];
   wire offers = trace_valid && trace_ready;
-  wire in_range = {24'd0, trace_channel} < TRACE_CHANNELS && {28'd0, trace_class} < TRACE_CLASSES &&
-      {28'd0, trace_length} <= TRACE_PAYLOAD_WORDS;
+  wire in_range = CHANNELS[trace_channel] && CLASSES[trace_class] && LENGTHS[trace_length];
   wire enabled = channel_enable[channel] && class_enable[event_class];
   wire wanted = offers && on && in_range && enabled;
   wire stores = trace_valid && !must_drop;

@@ -5,7 +5,8 @@
 //   ACCESS       the register that software names
 //   DROP_TIME    that time, or a new stamp          the stamp's offset
 //   TIME_*       a new stamp                        its offset
-//   POST_*, AGE  that setting
+//   POST_*       that limit, or what is left of it  a borrow
+//   AGE          that setting
 //   BEGUN        TRACE_TAIL                         ~block
 //   FREE         TRACE_BLOCKS                       the sum before
 //   INDEX        TRACE_BLOCKS                       ~index
@@ -20,7 +21,8 @@
 module sonde_trace_sweep #(
     parameter integer TRACE_SOURCES = 8,
     parameter integer EXTERNAL_TIME = 0,
-    parameter integer BLOCK_BITS = 28
+    parameter integer BLOCK_BITS = 28,
+    parameter integer LIMIT_BITS = 12  // below 16
 ) (
     input wire clk,
     input wire rst,
@@ -37,6 +39,10 @@ module sonde_trace_sweep #(
     input wire [31:0] reg_wdata,
     input wire [31:0] setting_bits,  // those that the setting has
     output reg done,
+    // As on sonde_trace_control
+    input wire triggered,
+    input wire [1:0] borrow,
+    output wire [1:0] borrow_taken,
     // As on sonde_trace_room
     input wire [BLOCK_BITS:0] block,
     input wire [BLOCK_BITS:0] head_block,
@@ -46,8 +52,7 @@ module sonde_trace_sweep #(
     // The sum, and pulses that say of which step it is
     output wire [31:0] sum,
     output wire is_answer,  // to software's read
-    output wire is_post_bytes,
-    output wire is_post_cycles,
+    output wire [1:0] is_limit,
     output wire is_begun,
     output wire is_free,
     output wire is_index,
@@ -75,10 +80,12 @@ module sonde_trace_sweep #(
   localparam integer GAIN_BITS = $clog2(CYCLES + 1);
 
   // The RAM has the totals, and then 16 other words. A setting has the number of its register,
-  // modulo 16, and the times have numbers that no setting needs.
+  // modulo 16, and the times have numbers that no setting needs. So has what is left of a limit:
+  // the limit's own, without one bit.
   localparam integer OTHER = TOTAL_WORDS <= 16 ? 4 : $clog2(TOTAL_WORDS);  // a bit of the number
   localparam integer LAST_TOTAL = TOTAL_WORDS - 1;
-  localparam [3:0] DROP_WORD = 1, TIME_WORD = 2, TRIGGER_WORD = 4;
+  localparam [3:0] DROP_WORD = 1, TIME_WORD = 8, TRIGGER_WORD = 12;
+  localparam integer SETTING_BIT = 1;
 
   function automatic [OTHER:0] other(input reg [3:0] number);
     begin
@@ -91,6 +98,7 @@ module sonde_trace_sweep #(
 
   reg [TRIGGER_HI:ACCESS] step_q;
   reg upper_q;  // the second cycle of a step
+  reg wiping_q, resetting_q;  // this sweep zeroes the totals and the tail, or every word
   reg after_total_q;  // the step before was one of TOTALS
   reg [OTHER:0] read_word_q, word_q, write_word_q;  // each is a cycle behind the one before
   reg [OTHER:0] next_word;
@@ -130,6 +138,7 @@ module sonde_trace_sweep #(
       step_q[TRIGGER_LO]: next_word = other(TRIGGER_WORD + 1'b1);
       default: next_word = 0;
     endcase
+    if (triggered && (step_q[TIME_HI] || step_q[POST_BYTES])) next_word[SETTING_BIT] = 1'b0;
   end
 
   always @(posedge clk) begin
@@ -140,11 +149,12 @@ module sonde_trace_sweep #(
       step_q[TRIGGER_LO] <= totals_end;
       after_total_q <= step_q[TOTALS];
       write_word_q <= word_q;
+      if (step_q[POST_CYCLES:POST_BYTES] != 0 && !resetting_q) write_word_q[SETTING_BIT] <= 1'b0;
     end else {read_word_q, word_q} <= {next_word, read_word_q};
     if (rst) {step_q, upper_q, after_total_q} <= {15'd1 << ACCESS, 2'b00};
   end
 
-  assign {is_post_cycles, is_post_bytes} = summed[POST_CYCLES:POST_BYTES];
+  assign is_limit = summed[POST_CYCLES:POST_BYTES];
   assign {is_excess, is_unread, is_index, is_free, is_begun} = summed[EXCESS:BEGUN];
   assign comparisons_due = summed[POST_CYCLES];
   assign report_due = summed[TRIGGER_HI];
@@ -155,7 +165,6 @@ module sonde_trace_sweep #(
   // ---- Software. A write is answered once the sweep has used it.
 
   reg waits_q, clear_waits_q, serving_q;
-  reg wiping_q, resetting_q;  // this sweep zeroes the totals and the tail, or every word
   reg needs_capture_q;  // the totals are older than the request
 
   wire serves = sweep_ends && waits_q && !needs_capture_q;
@@ -236,15 +245,18 @@ module sonde_trace_sweep #(
   endfunction
 
   reg [15:0] word_half_q, addend_half_q, sum_q, lower_sum_q;
-  reg carry_q, writes_q;
+  reg carry_q, writes_q, borrowing_q;
 
   wire [31:0] written_bits = setting_bits & {{16{replaced && upper_q}}, {16{replaced && !upper_q}}};
   wire [31:0] written = reg_wdata & written_bits;
   wire [15:0] word_half, addend_half;
+  wire borrows = (borrow_taken & borrow) != 0;
+  wire [15:0] borrow_half = {16{borrowing_q}} | {16{borrows}} << LIMIT_BITS;  // it is negative
   wire [15:0] offset_half = continues ? offset[31:16] : offset[15:0];  // the rest is its sign
   wire [16:0] sum_d = {1'b0, word_half_q} + {1'b0, addend_half_q} + {16'd0, carry_q};
 
   assign sum = {sum_q, lower_sum_q};
+  assign borrow_taken = upper_q ? 2'd0 : step_q[POST_CYCLES:POST_BYTES];
 
   sonde_select #(
       .COUNT(5),
@@ -278,7 +290,8 @@ module sonde_trace_sweep #(
 
   always @(posedge clk) begin
     word_half_q <= word_half | written[31:16] | written[15:0];
-    addend_half_q <= addend_half | offset_half;
+    addend_half_q <= addend_half | offset_half | borrow_half;
+    borrowing_q <= borrows;
     carry_q <= continues && sum_d[16];
     {sum_q, lower_sum_q} <= {sum_d[15:0], sum_q};
     if (upper_q) writes_q <= step_q[ACCESS] ? replaced : compares == 0;

@@ -16,7 +16,6 @@ module sonde_trace_unloader #(
     parameter integer CHANNEL_BITS = 4,
     parameter integer CLASS_BITS = 3,
     parameter integer WORD_BITS = 6,  // of a word's place in a buffer
-    parameter integer LANES = 4,
     parameter integer POOL_WORDS = 1168,
     parameter integer REPORT_ADDR = 1024,  // in the pool
     parameter integer REPORT_WORDS = 71,  // as in its header
@@ -33,8 +32,8 @@ module sonde_trace_unloader #(
     input wire pool_lent,  // to sonde_trace_final, which overwrites `pool_data`
     input wire may_be_lent,  // at some time
     output wire pool_read,
-    output wire [$clog2(POOL_WORDS/LANES)-1:0] pool_row,
-    input wire [32*LANES-1:0] pool_data,
+    output wire [$clog2(POOL_WORDS)-1:$clog2(AXI_DATA_WIDTH/32)] pool_addr,
+    input wire [AXI_DATA_WIDTH-1:0] pool_data,
     // As on sonde_trace_packer
     output wire [$clog2(TRACE_BUFFERS)-1:0] closed_buffer,
     input wire [CHANNEL_BITS+CLASS_BITS-1:0] closed_category,
@@ -58,7 +57,7 @@ module sonde_trace_unloader #(
   localparam integer BEAT_WORDS = AXI_DATA_WIDTH / 32;
   localparam integer BEAT_BITS = $clog2(BEAT_WORDS);
   localparam integer ADDR_BITS = $clog2(POOL_WORDS);
-  localparam integer LANE_BITS = $clog2(LANES);
+  localparam integer DETAIL_BITS = CLASS_BITS + CHANNEL_BITS + WORD_BITS;
   localparam [BEAT_WORDS-1:0] ALL_WORDS = {BEAT_WORDS{1'b1}};
 
   reg [BUFFER_BITS-1:0] buffer_q;
@@ -92,11 +91,10 @@ module sonde_trace_unloader #(
   wire [ADDR_BITS:0] first_word = report_q ? REPORT_ADDR[ADDR_BITS:0] :
       {{ADDR_BITS + 1 - BUFFER_BITS - WORD_BITS{1'b0}}, buffer_q, {WORD_BITS{1'b0}}};
   wire [11:0] words_in_last_beat = words_q & (BEAT_WORDS[11:0] - 1'b1);
-  wire upper_half = LANES > BEAT_WORDS && addr2_q[BEAT_BITS];  // of the two beats in a row
   wire unused_bits = |first_word;
 
   assign pool_read = advance || rereads;
-  assign pool_row = was_lent_q ? addr2_q[ADDR_BITS-1:LANE_BITS] : addr1_q[ADDR_BITS-1:LANE_BITS];
+  assign pool_addr = was_lent_q ? addr2_q : addr1_q;
   assign unloaded = frees ? 1 << addr2_q[WORD_BITS+:BUFFER_BITS] : 0;
 
   sonde_fifo #(
@@ -116,7 +114,7 @@ module sonde_trace_unloader #(
   reg [AXI_DATA_WIDTH-1:0] beat;
   integer w;
   always @* begin
-    beat = upper_half ? pool_data[32*LANES-1-:AXI_DATA_WIDTH] : pool_data[AXI_DATA_WIDTH-1:0];
+    beat = pool_data;
     for (w = 0; w < BEAT_WORDS; w = w + 1) if (!keep2_q[w]) beat[32*w+:32] = 0;
     if (first2_q) begin
       beat[31:0] = 0;
@@ -132,8 +130,10 @@ module sonde_trace_unloader #(
     if (refill) begin
       {next_q, report_q} <= {closed, closed_report};
       {buffer_q, reason_q} <= {closed_buffer, closed_reason};
-      {class_q, channel_q, events_q} <= closed_report ? 0 : {closed_category, closed_events};
-      words_q <= closed_report ? REPORT_WORDS[11:0] : {{12 - WORD_BITS{1'b0}}, closed_words};
+      {class_q, channel_q, events_q} <= {closed_category, closed_events} &
+          {DETAIL_BITS{!closed_report}};
+      words_q <= REPORT_WORDS[11:0] & {12{closed_report}} |
+          {{12 - WORD_BITS{1'b0}}, closed_words & {WORD_BITS{!closed_report}}};
     end
     unstarted_q <= refill ? closed : unstarted_q && !(advance && starts);
     was_lent_q <= pool_lent;

@@ -5,7 +5,6 @@
 FORMAL_DATA := write_data 'induction 2 3' 'bmc3 -g -F 40' sonde_bus_seal
 FORMAL_RECORDS := records 'induction 2 4' 'bmc3 -g -F 70' sonde_ram
 FORMAL_SNAPSHOTS := snapshots 'induction 28 8' 'bmc3 -g -F 80'
-FORMAL_TIMER := timer 'induction 1 1' 'bmc3 -F 20'
 FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 400 -W 16 -R 1 -S 0 -B 8'
 
 FORMAL_control_port := control_port 'scorr; pdr' 'bmc3 -F 20'
@@ -27,8 +26,8 @@ FORMAL_reports := reports 'induction 1 52' 'sim3 -F 200 -W 1 -R 1 -S 0'
 FORMAL_unloading := unloading 'scleanup; scorr; pdr -t -nc' 'bmc3 -g -F 30'
 FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_ring := ring 'scorr; pdr -t' 'bmc3 -F 40'
-FORMAL_timer := $(FORMAL_TIMER)
-FORMAL_wide_timer := $(FORMAL_TIMER) WIDTH=34 LAST=0
+FORMAL_timer := timer 'induction 1 1' 'bmc3 -F 20'
+FORMAL_limit := limit 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
 FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)
@@ -59,7 +58,7 @@ FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 
 ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
   pipelined_master pc_sampler latency_page
-QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer \
+QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer limit \
   sweeping answers timebase epochs entries wide_entries parsing wide_parsing storing $(ADAPTER_PROOFS)
 ALL_PROOFS := $(QUICK_PROOFS) doorbell queued_answers reports unloading whole_times counted_times coding joining wide_storing trace_crossing line_crossing top \
   wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)

@@ -13,7 +13,7 @@ static uint64_t index_bits(uint64_t count) {
 }
 
 static uint64_t fifo(uint64_t width, uint64_t entries) {
-    return width << (entries < 4 ? 2 : clog2(entries));
+    return width << clog2(entries);
 }
 
 static uint64_t counter_bits(const struct sonde_model_params *p) {
@@ -22,9 +22,10 @@ static uint64_t counter_bits(const struct sonde_model_params *p) {
     uint64_t low_part = clog2((2 * slots - 1) * ((1U << p->inc_width) - 1) + 1);
     uint64_t value = 64, alerts = p->plain_counters ? 0 : 64 + 16; // the threshold and the flags
     uint64_t config = index_bits(p->events_per_counter) + 3;
-    uint64_t snapshot = fifo(p->axi_data_width, counters * 64 / p->axi_data_width);
+    uint64_t seen = low_part * (counters < 16 ? 16 : counters);
+    uint64_t record = 2 * 128 + counters * 64;
     uint64_t codes = (uint64_t)p->injection_fifos * 128 * 4;
-    return counters * (value + alerts + low_part + config) + snapshot + codes;
+    return counters * (value + alerts + config) + seen + record + codes;
 }
 
 static uint64_t trace_bits(const struct sonde_model_params *p) {

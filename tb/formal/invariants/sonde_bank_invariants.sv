@@ -33,10 +33,12 @@ module sonde_bank_invariants #(
   localparam integer MOST = (1 << INC_WIDTH) - 1, LOW_BITS = $clog2((2 * SLOTS - 1) * MOST + 1);
 
   (* peek = "u_bank.u_values.u_values.memory[]" *) wire [64*COUNTERS-1:0] values;
-  (* peek = "u_bank.u_values.u_seen.memory[]" *) wire [LOW_BITS*COUNTERS-1:0] seens;
+  (* peek = "u_bank.u_values.u_seen.memory[]" *) wire [LOW_BITS*16-1:0] seens;
   (* peek = "u_bank.u_chain.g_link[].*" *) wire [LOW_BITS*COUNTERS-1:0] low_q, link_q;
   (* peek = "u_bank.u_inputs.g_counter[].*" *)
-  wire [COUNTERS-1:0] line_q, sum_q, on_change_q, if_low_q, if_high_q;
+  wire [COUNTERS-1:0] by_one_q, inverts_q, after_active_q, after_idle_q;
+  (* peek = "u_bank.u_inputs.g_counter[].u_line.*" *) wire [4*COUNTERS-1:0] line_q;
+  (* peek = "u_bank.u_inputs.g_counter[].u_line.*" *) wire [COUNTERS-1:0] lower_q;
   (* peek = "u_bank.u_sweep.*" *) wire [WORD_BITS-1:0] slot_q, word2_q, word3;
   (* peek = "u_bank.u_sweep.*" *) wire [INDEX_BITS:0] left_q;
   (* peek = "u_bank.u_sweep.*" *) wire [4:1] valid_q;
@@ -80,14 +82,15 @@ module sonde_bank_invariants #(
   wire [10:0] access_places = {start_q, config_step_q, sought, answering, reg_done};
   wire [INDEX_BITS+3:0] next = since_q + 1'b1;
   wire none_yet = &since_q && !asked_q;
-  wire [3:0] wanted_rule = 32'h00_65_21_90 >> 4 * mode;  // a digit for each mode
-  wire [4:0] rule = {
-    line_q[watched], sum_q[watched], on_change_q[watched], if_low_q[watched], if_high_q[watched]
+  wire [3:0] wanted_rule = 32'h88_D9_FB_38 >> 4 * mode;  // a digit for each mode
+  wire [3:0] rule = {
+    by_one_q[watched], inverts_q[watched], after_active_q[watched], after_idle_q[watched]
   };
 
   always @* begin
     bank_runs : assert (!rst && running && run && !wiping && !deferred_q);
-    counter_keeps_its_mode : assert (rule == {line, wanted_rule});
+    counter_keeps_its_mode :
+    assert (rule == wanted_rule && line_q[4*watched+:4] == line && lower_q[watched]);
 
     access_is_allowed : assert (!(accessing && forbidden));
     access_is_in_one_place : assert ($countones(access_places) <= accessing);

@@ -17,7 +17,7 @@ module sonde_buffer_invariants #(
   `include "sonde_format.vh"
   `include "sonde_trace_sizes.vh"
 
-  localparam integer WIDTH = 3 + BUFFER_BITS, BITS = BUFFERS < 4 ? 2 : BUFFER_BITS;
+  localparam integer WIDTH = 3 + BUFFER_BITS, BITS = BUFFER_BITS;
   localparam integer STAGES = 2 + (1 << BITS) + 1;
 
   (* peek = "u_trace.u_packer.g_buffer[].u_buffer.*" *)

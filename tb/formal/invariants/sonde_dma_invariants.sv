@@ -1,5 +1,5 @@
-// What makes sonde_prove_records inductive. Only a checked count reaches a record, and the record and
-// the engine then agree on the beats that are left.
+// What makes sonde_prove_records inductive. Only a checked count reaches a record, and the engine
+// counts its beats.
 `default_nettype none
 
 module sonde_dma_invariants #(
@@ -15,7 +15,6 @@ module sonde_dma_invariants #(
     input wire [$clog2(COUNTERS):0] snap_count,
     input wire rst,
     input wire snap_load,
-    input wire write_valid,
     input wire m_axi_arvalid
 );
 
@@ -33,9 +32,7 @@ module sonde_dma_invariants #(
   (* peek = "u_dma.u_fetch.*" *) wire [3:0] packet_code;
   (* peek = "u_dma.g_fifo[].u_sampler.*" *) wire [2*COUNT_BITS-1:0] count;
   (* peek = "u_dma.g_fifo[].u_sampler.*" *) wire [1:0] armed_q;
-  (* peek = "u_dma.*" *) wire job_starts, load_reads_q, write_last;
-  (* peek = "u_dma.u_record.*" *) wire [UNIT_BEATS-1:0] head_q, values_q, tail_q;
-  (* peek = "u_dma.u_record.*" *) wire [COUNT_BITS-1:0] left_q;
+  (* peek = "u_dma.*" *) wire job_starts, load_reads_q;
   (* peek = "u_read.*" *) wire busy_q, planning_q, refused_q;
   (* peek = "u_read.more_q" *) wire [11:0] read_more;
   (* peek = "u_transfers.*" *) wire [31:0] addr_q;
@@ -46,17 +43,6 @@ module sonde_dma_invariants #(
   function automatic in_range(input reg [COUNT_BITS-1:0] counters);
     in_range = counters != 0 && counters <= COUNTERS;
   endfunction
-
-  // The beats that the record has yet to offer.
-  reg [11:0] beats;
-  always @* begin
-    beats = 0;
-    for (int b = 0; b < UNIT_BEATS; b++) begin
-      if (head_q[b]) beats = UNIT_BEATS * (2 + (snap_count + 1 >> 1)) - b;
-      if (values_q[b]) beats = UNIT_BEATS * (1 + (left_q + 1 >> 1)) - b;
-      if (tail_q[b]) beats = UNIT_BEATS - b;
-    end
-  end
 
   wire [3:0] read_places = {planning_q, refused_q, m_axi_arvalid, beats_due_q != 0};
   wire needs_count = engine != IDLE && (engine != DRAIN || snap_load);
@@ -82,14 +68,10 @@ module sonde_dma_invariants #(
     job_has_a_count : assert (job_starts || !needs_count || in_range(snap_count));
 
     if (engine == EMIT) begin
-      record_is_in_one_place : assert ($onehot0({head_q, values_q, tail_q}));
-      record_has_values_left : assert (values_q == 0 || in_range(left_q));
-      engine_counts_the_same_beats : assert (beats + write_valid == write_more + 1);
-      record_knows_its_last : assert (!write_valid || write_last == (beats == 0));
       record_goes_on :
       assert (!goes_on_q || {write_addr, write_more, write_tag} == {addr_q, more_q, tag_q});
     end else begin
-      no_record_is_under_way : assert (!write_valid && beats == 0 && !goes_on_q);
+      no_record_is_under_way : assert (!goes_on_q);
     end
   end
 

@@ -51,7 +51,7 @@ module sonde_trace_invariants #(
   (* peek = "u_trace.u_sweep.*" *) wire upper_q, waits_q, serving_q, done;
   (* peek = "u_trace.*" *) wire [1:0] state;
   (* peek = "u_trace.*" *) wire write_valid, flushing, aborting;
-  (* peek = "u_trace.u_regs.*" *) wire [31:0] selected;
+  (* peek = "u_trace.u_regs.*" *) wire selected;
   (* peek = "u_trace.u_regs.*" *) wire clear, start, flush, at_rest, accesses_setting, page_done;
   (* peek = "u_registers.*" *) wire [1:0] answered_q;
   (* peek = "u_registers.*" *) wire accessing;
@@ -157,12 +157,12 @@ module sonde_trace_invariants #(
     report_is_in_one_place : assert (unmarked + marks + closed_reports + late_reports == busy_q);
     report_has_a_reason : assert (!busy_q || mark_reason == reason);
 
-    access_precedes_its_command : assert (selected == 0 || accessing && !commanded);
+    access_precedes_its_command : assert (!selected || accessing && !commanded);
     access_is_in_one_place :
-    assert ($countones({selected != 0, page_done, waits_q, serving_q, done}) <= accessing);
+    assert ($countones({selected, page_done, waits_q, serving_q, done}) <= accessing);
     command_precedes_the_next_access : assert (!commanded || accessing || answered_q != 0);
     rest_is_real :
-    assert (!(clear || start || selected != 0 && at_rest) ||
+    assert (!(clear || start || selected && at_rest) ||
             state == SONDE_TRACE_STATE_STOPPED && !flushing);
     discarding_follows_an_abort : assert (!aborting || aborted_q);
     stop_waits_for_its_report :

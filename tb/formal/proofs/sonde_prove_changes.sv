@@ -6,7 +6,7 @@ module sonde_prove_changes #(
     parameter integer COUNTERS = 64
 ) (
     input wire clk,
-    input wire [31:4] job_addr,
+    input wire [31:4] packet_addr,
     input wire [31:0] word,
     input wire [$clog2(COUNTERS)-1:0] snap_first,
     input wire [$clog2(COUNTERS):0] snap_count,
@@ -63,7 +63,7 @@ module sonde_prove_changes #(
       if (at_edge && snap_load && loads_q != 2) loads_q <= loads_q + 1'b1;
       if (at_copy) loads_q <= 0;
     end
-    one_load_q <= at_copy && loads_q == 1 && !touched_q;
+    if (at_record) one_load_q <= at_copy && loads_q == 1 && !touched_q;
   end
 
   wire named = changed[watched[4:0]] && (all_groups || group == watched >> 5);
@@ -72,10 +72,10 @@ module sonde_prove_changes #(
     if (keep_notes) begin
       changed_counter_is_named : assert (!noted_q || !was_hit_q || named);
       other_counter_is_not : assert (!noted_q || was_hit_q || all_groups || !named);
-      resumed_follows_one_load : assert (!resumed || one_load_q);
+      resumed_follows_one_load : assert (!noted_q || !resumed || one_load_q);
 
       changes_in_two_groups : cover (noted_q && all_groups && was_hit_q);
-      slice_ends : cover (resumed && discarded);
+      slice_ends : cover (noted_q && resumed && discarded);
     end
 
 endmodule

@@ -83,6 +83,8 @@ module sonde_prove_checksums #(
 
   always @* begin
     assume (next_kind <= SYNC && (!next_last || next_data[TOP+:32] == 0));
+    // A trace packet has three words at least.
+    assume (WIDTH == 128 || !(next_packet && next_first && next_last));
     // A sync record is never interrupted, and anything else only when the stage is empty.
     if (next_valid && next_kind != kind_q && unfinished_q[kind_q])
       assume (kind_q != SYNC && !valid);

@@ -127,12 +127,14 @@ module sonde_prove_ring #(
       if (clear) {tail, unread_q, newer_q, beat_q, used_q, begun_q} <= 0;
     end
 
+  // Every 128th block also waits for memory's answers, which are arbitrary here.
+  wire may_begin = unread_q < blocks && (block[6:0] != 0 || head[18:12] == 0);
   wire is_late;
 
   sonde_watchdog #(
       .CYCLES(4)
   ) u_is_late (
-      .stuck(packet_valid && !packet_ready && !write_valid && write_settled && unread_q < blocks),
+      .stuck(packet_valid && !packet_ready && !write_valid && write_settled && may_begin),
       .counts(comparisons_due),
       .barks(is_late),
       .*
