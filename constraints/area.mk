@@ -1,7 +1,6 @@
 # `make synth`. $(SYNTH)/FAMILY/DESIGN.cells is the area of one of these designs:
 #
 #   CONFIG, CONFIG-VARIANT   `sonde`; costs.mk has the variants
-#   CONFIG-loose             the same, mapped for a nearly full iCE40; see synth.sh
 #   bank-N, lean-N           the counter bank alone with N counters, and with PLAIN_COUNTERS
 #   plain-N                  the baseline of N flip-flop counters
 #   compressor               that block as `small` would have it
@@ -41,8 +40,7 @@ design_arguments = $(call design_$(call design_kind,$1),$1,)
 
 .SECONDEXPANSION:
 .PRECIOUS: $(SYNTH)/%.cells
-$(SYNTH)/%.cells: $$(call design_inputs,$$(*F)) constraints/synth.sh \
-    constraints/sonde_ice40_loosen.v $(BUILD)/versions/yosys
+$(SYNTH)/%.cells: $$(call design_inputs,$$(*F)) constraints/synth.sh $(BUILD)/versions/yosys
 	$(call need,yosys $(if $(filter picorv32,$(*F)),peakrdl))
 	@constraints/synth.sh $(*D) $(SYNTH)/$* $(call design_arguments,$(*F))
 

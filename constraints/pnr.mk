@@ -7,9 +7,9 @@ SWEEP_SIZES := 16 32 64 128 256 512 1024
 PLAIN_SIZES := 16 64 256
 
 # No larger bank fits the HX8K, so those are measured for area alone.
-PNR_ROUTED := $(addprefix ice40/,tiny hx8k small-loose compressor picorv32 plain-16) \
+PNR_ROUTED := $(addprefix ice40/,tiny hx8k small compressor picorv32 plain-16) \
   ecp5/default ecp5/picorv32 $(addprefix ice40/bank-,16 32 64 128)
-PNR_AREAS := $(SWEEP_SIZES:%=ice40/bank-%) $(PLAIN_SIZES:%=ice40/plain-%) ice40/lean-256 ice40/small
+PNR_AREAS := $(SWEEP_SIZES:%=ice40/bank-%) $(PLAIN_SIZES:%=ice40/plain-%) ice40/lean-256
 
 .PHONY: pnr pnr-one
 pnr: $(BUILD)/reports/pnr.json $(BUILD)/reports/counters.svg ## Measure area and clock rate on iCE40 and ECP5 (slow)

@@ -73,7 +73,7 @@ class Results:
 
     def figures(self) -> Figures:
         """Add keys only at the end."""
-        small, core = "ice40/small-loose", "ice40/picorv32"
+        small, core = "ice40/small", "ice40/picorv32"
         return {
             "bank_cells_per_counter": self.cells_per_counter("bank", 256),
             **self.area_and_rate(small),
@@ -83,7 +83,6 @@ class Results:
             **self.area_and_rate(core),
             **self.area_and_rate("ecp5/picorv32"),
             **keyed(small, logic_cells=self.logic_cells(small)),
-            **keyed(small, synthesized_luts=self.synthesized("ice40/small").luts),
             **keyed(core, logic_cells=self.logic_cells(core)),
             **self.whole("ice40/tiny"),
             **self.whole("ice40/hx8k"),
@@ -94,7 +93,7 @@ class Results:
 
 
 def keyed(design: str, **figures: float) -> Figures:
-    family, name = design.removesuffix("-loose").split("/")
+    family, name = design.split("/")
     return {f"{name}_{family}_{key}": value for key, value in figures.items()}
 
 
