@@ -103,7 +103,8 @@ TB_SCENARIO(short_period_or_impossible_ring_is_refused, ON_NAMED) {
 TB_SCENARIO(address_outside_the_window_is_refused, ON_EVERY) {
     begin();
     for (uint32_t operation = LAB_COPY; operation <= LAB_SAMPLE; operation++) {
-        const uint64_t addresses[] = {lab.lowest - 16, lab.window_end, lab.window_end - 16, 0,
+        uint64_t far = lab.lowest != 0 ? 0 : 2 * lab.window_end;
+        const uint64_t addresses[] = {lab.lowest - 16, lab.window_end, lab.window_end - 16, far,
                                       UINT64_MAX - 15};
         for (unsigned i = 0; i < COUNT_OF(addresses); i++) {
             check_refused((struct packet){operation, 0, 3, addresses[i], 2, 1},

@@ -6,6 +6,8 @@
 
 // A value that will soon carry far, or any other.
 uint64_t random_counter_value(void);
+// An address just outside the window, or one far outside that resembles the given one.
+uint64_t address_outside(uint64_t address);
 
 // Memory, event lines, trace sources, time and the other inputs.
 void surroundings_begin(void);

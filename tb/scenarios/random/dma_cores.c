@@ -57,18 +57,25 @@ static struct packet sound_packet(unsigned fifo) {
     return packet;
 }
 
-static uint64_t address_outside(uint64_t address) {
-    uint64_t fixed_bytes = (uint64_t)4096 * tb_params()->fixed_window_pages;
-    uint64_t bytes = fixed_bytes != 0 ? fixed_bytes : episode.layout.bytes;
-    unsigned lowest_far_bit = fixed_bytes != 0 ? tb_address_bits() : 24;
+static uint64_t address_astray(uint64_t address) {
+    unsigned lowest_far_bit = tb_params()->fixed_window_pages != 0 ? tb_address_bits() : 24;
     switch (tb_below(3)) {
     case 0:
         return episode.layout.address - (uint64_t)16 * random_scale(1000);
     case 1:
-        return episode.layout.address + bytes + (uint64_t)16 * (random_scale(1000) - 1);
+        return episode.layout.address + episode.layout.bytes +
+               (uint64_t)16 * (random_scale(1000) - 1);
     default:
         return address ^ UINT64_C(1) << tb_between(lowest_far_bit, 63);
     }
+}
+
+// A flipped bit can bring back an address that was outside already.
+uint64_t address_outside(uint64_t address) {
+    do {
+        address = address_astray(address);
+    } while (address - episode.layout.address < episode.layout.bytes);
+    return address;
 }
 
 static void spoil(struct packet *packet) {

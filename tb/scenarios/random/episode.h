@@ -9,7 +9,7 @@ enum { COPY_AREA, VALUE_AREA, FIRST_SAMPLE_AREA, MAX_FIFOS = 8 };
 
 struct episode {
     struct sonde sonde;
-    struct sonde_layout layout;
+    struct sonde_layout layout; // its address and bytes are the window
     struct sonde_area area[FIRST_SAMPLE_AREA + MAX_FIFOS];
     struct sonde_fifo fifo[MAX_FIFOS];
     struct sonde_drain drain;

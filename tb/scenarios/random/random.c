@@ -13,11 +13,16 @@ static uint32_t some_counters(void) {
     return tb_chance(1, 4) ? counters : random_scale(counters);
 }
 
+// Nonsense may send Sonde anywhere in its window, so software must own all of a fixed one.
+static uint64_t window_bytes(void) {
+    return tb_params()->fixed_window_pages != 0 ? UINT64_C(1) << tb_address_bits() : REGION_BYTES;
+}
+
 static void lay_out(void) {
     const struct sonde_model_params *p = tb_params();
     episode.fifos = p->counters != 0 ? p->injection_fifos : 0;
     episode.layout = (struct sonde_layout){
-        .bytes = REGION_BYTES, .entropy = (uint32_t)tb_random(), .areas = episode.area};
+        .bytes = window_bytes(), .entropy = (uint32_t)tb_random(), .areas = episode.area};
     struct sonde_layout *layout = &episode.layout;
     if (p->counters != 0) {
         layout->fifo_slots = 1U << tb_below(8);
@@ -186,4 +191,35 @@ TB_SCENARIO(random, .verilator = TB_NAMED) {
 
 TB_SCENARIO(random_short, .verilator = TB_CORNERS, .icarus = TB_NAMED) {
     run(tb_scaled(50000));
+}
+
+static bool has_fixed_window(const struct sonde_model_params *params) {
+    return params->fixed_window_pages != 0;
+}
+
+static void count_last_page_reads(void *count, const struct tb_pins *pins) {
+    uint64_t page = pins->out->m_axi_araddr / 4096 - tb_params()->fixed_window_first;
+    *(unsigned *)count += pins->in->aresetn && pins->out->m_axi_arvalid &&
+                          page == tb_params()->fixed_window_pages - 1;
+}
+
+// A FIFO base below the window wraps round to there.
+TB_SCENARIO(nonsense_may_reach_the_end_of_a_fixed_window, .verilator = TB_EVERY,
+            .needs = TB_COUNTERS, .applies = has_fixed_window) {
+    static unsigned reads;
+    tb_observe(count_last_page_reads, &reads);
+    surroundings_begin();
+    for (unsigned episodes = 0; reads == 0; episodes++) {
+        CHECK_MSG(episodes < 500, "no FIFO has reached the window's last page");
+        run_episode(NONSENSE, 4000, 0);
+    }
+}
+
+TB_SCENARIO(address_that_is_spoilt_again_stays_outside_the_window, .verilator = TB_EVERY,
+            .applies = has_fixed_window) {
+    lay_out();
+    for (unsigned i = 0; i < 10000; i++) {
+        uint64_t address = address_outside(address_outside(episode.layout.address));
+        CHECK((address - tb_lowest_address()) >> tb_address_bits() != 0);
+    }
 }

@@ -1,5 +1,6 @@
 // Builds that leave a feature out: what the hardware and the driver do in its place.
 #include "lab.h"
+#include "rig.h"
 
 static bool has_only_format_2(const struct sonde_model_params *params) {
     return params->no_format_1 != 0;
@@ -44,6 +45,25 @@ TB_SCENARIO(driver_answers_absent_for_the_recorder_and_the_triggers, .verilator 
     CHECK_ERROR(sonde_region_create(&lab.sonde, &layout), SONDE_ERROR_ABSENT);
     CHECK_ERROR(sonde_trace_set_triggers(&lab.sonde, SONDE_BY_INPUT, 0, 0), SONDE_ERROR_ABSENT);
     CHECK_ERROR(sonde_trace_trigger(&lab.sonde), SONDE_ERROR_ABSENT);
+}
+
+// Only a stream waits at a full ring, and then writes a final report for the scoreboard to judge.
+TRACE_SCENARIO(trace_streams_whatever_its_mode_without_a_recorder, .verilator = TB_EVERY,
+               .applies = has_no_recorder) {
+    tb_choose_format(SONDE_FORMAT_BEST);
+    rig_open(1, RIG_STREAM);
+    uint32_t mode = tb_read(SONDE_TRACE_MODE);
+    tb_write(SONDE_TRACE_MODE, mode | SONDE_TRACE_MODE_RECORDER_MASK);
+    CHECK_EQ(tb_read(SONDE_TRACE_MODE), mode);
+    rig_command(RIG_START);
+    rig_saturate(0);
+    rig_settle();
+    tb_drive_traffic(NULL);
+    CHECK_EQ(rig_head(), RIG_BLOCK);
+    uint64_t beats = tb_memory_totals()->write_beats;
+    rig_command(RIG_ABORT);
+    CHECK_OK(sonde_trace_wait(&rig));
+    CHECK(rig_head() == RIG_BLOCK && tb_memory_totals()->write_beats > beats);
 }
 
 TB_SCENARIO(plain_counters_keep_their_counts_through_all_that_they_lack, ON_EVERY,
