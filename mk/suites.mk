@@ -13,6 +13,9 @@ TEST_SUITES += demo hx8k
 # Blocks and adapters alone: tb/blocks, tb/adapters
 TEST_SUITES += blocks adapters
 
+# The scripts of the long checks: tb/soak
+TEST_SUITES += soak
+
 # Proofs: tb/formal
 TEST_SUITES += formal proofs-elaborate
 

@@ -30,6 +30,21 @@ up_to() {
     ((drawn == 0)) || between $((drawn / 2 + 1)) "$drawn"
 }
 
+# One set in three has a fixed window. The random scenario needs 4 MiB.
+window_pages() {
+    one_of 0 0 1
+    ((drawn == 0)) || one_of 1024 2048 4096 8192 16384 32768 65536 131072 262144 524288
+}
+
+# Usage: window_first PAGES ADDRESS_WIDTH
+# The lowest place, the highest, or one between.
+window_first() {
+    local places=$(($1 == 0 ? 1 : (1 << ($2 < 43 ? $2 - 12 : 31)) / $1))
+    below "$places"
+    one_of 0 "$drawn" $((places - 1))
+    drawn=$((drawn * $1))
+}
+
 declare -A value
 words=()
 
@@ -65,7 +80,6 @@ draw TRACE_COMPRESS one_of 0 1
 draw NO_FORMAT_1 one_of 0 0 1
 draw NO_RECORDER one_of 0 0 1
 draw PLAIN_COUNTERS one_of 0 0 1
-# The random scenario needs 4 MiB.
-draw FIXED_WINDOW_PAGES one_of 0 0 0 0 1024 524288
-draw FIXED_WINDOW_FIRST one_of 0 "${value[FIXED_WINDOW_PAGES]}"
+draw FIXED_WINDOW_PAGES window_pages
+draw FIXED_WINDOW_FIRST window_first "${value[FIXED_WINDOW_PAGES]}" "${value[AXI_ADDR_WIDTH]}"
 echo "${words[*]}"

@@ -13,6 +13,20 @@ static uint32_t some_counters(void) {
     return tb_chance(1, 4) ? counters : random_scale(counters);
 }
 
+static enum sonde_format some_format(void) {
+    if (!tb_params()->no_format_1 && tb_chance(1, 3)) {
+        return SONDE_FORMAT_1;
+    }
+    bool uncompressed = tb_params()->trace_compress && tb_chance(1, 4);
+    return uncompressed ? SONDE_FORMAT_2_UNCOMPRESSED : SONDE_FORMAT_BEST;
+}
+
+static const char *episode_format(void) {
+    const struct sonde_region *region = &episode.sonde.region;
+    bool compressed = region->compressed && tb_params()->trace_sources != 0;
+    return region->format == 1 ? "format_1" : compressed ? "compressed" : "format_2";
+}
+
 // Nonsense may send Sonde anywhere in its window, so software must own all of a fixed one.
 static uint64_t window_bytes(void) {
     return tb_params()->fixed_window_pages != 0 ? UINT64_C(1) << tb_address_bits() : REGION_BYTES;
@@ -41,8 +55,8 @@ static void lay_out(void) {
         layout->trace_blocks = random_scale(12) + layout->recorder;
         layout->trace_first_block = tb_below(layout->trace_blocks);
     }
-    if (tb_option("FORMAT") == NULL && !p->no_format_1) {
-        tb_choose_format(tb_chance(1, 3) ? SONDE_FORMAT_1 : SONDE_FORMAT_BEST);
+    if (tb_option("FORMAT") == NULL) {
+        tb_choose_format(some_format());
     }
     tb_open(&episode.sonde, layout);
     witness_begin();
@@ -179,9 +193,11 @@ static void run(uint64_t cycles) {
         bool stall_due = ending == ORDERLY && i >= ENDINGS && end - tb_now() > LONG_STALL &&
                          3 * stalled < tb_now();
         uint64_t longest = cycles / 4 < 16000 ? cycles / 4 + 1 : 16000;
+        uint64_t begin = tb_now();
         run_episode(ending, tb_between(longest / 8 + 1, longest), stall_due ? LONG_STALL : 0);
         stalled += stall_due ? LONG_STALL : 0;
         TB_COVER("random.episode.%s", names[ending]);
+        *tb_bin("random.cycles.%s", episode_format()) += tb_now() - begin;
     }
 }
 
