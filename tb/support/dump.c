@@ -124,8 +124,12 @@ static void check_losses(const struct sonde_capture_summary *summary, struct due
     const struct witness_packet *last = witness_packet(witness_packets() - 1);
     uint32_t flushes =
         SONDE_CAPTURE_CAUSE_FLUSH | SONDE_CAPTURE_CAUSE_ERROR | SONDE_CAPTURE_CAUSE_STOP;
-    if ((last->causes & flushes) != 0 && is_due(last, due)) {
-        CHECK(summary->flushed);
+    if ((last->causes & flushes) == 0 || !is_due(last, due)) {
+        return;
+    }
+    // Such a report does not tell how many events lie before it.
+    CHECK_EQ(summary->flushed, (last->causes & SONDE_CAPTURE_CAUSE_OVERFLOW) == 0);
+    if (summary->flushed) {
         CHECK_EQ(summary->lost, 0);
         CHECK_EQ(summary->events + summary->overwritten, witness_events());
     }

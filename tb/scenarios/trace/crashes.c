@@ -215,3 +215,31 @@ TRACE_SCENARIO(stop_that_finds_room_writes_no_final_report, .verilator = TB_SMAL
     CHECK_EQ(rig_finish()->events, 20);
     CHECK_EQ(final_report()[0], 0);
 }
+
+RECORDER_SCENARIO(flush_of_a_recorder_that_is_behind_leaves_its_totals_open,
+                  .verilator = TB_DEFAULT) {
+    tb_choose_format(SONDE_FORMAT_BEST);
+    for (unsigned round = 0;; round++) {
+        CHECK_MSG(round < 1000, "no ring has ended with the report of a flush that has OVERFLOW");
+        if (round % 8 == 0) {
+            rig_start(4, RIG_RECORDER);
+            tb_write(SONDE_TRACE_SOURCE_DROP, UINT32_MAX);
+        }
+        rig_saturate(0);
+        tb_wait(tb_between(20, 200));
+        tb_drive_traffic(NULL);
+        tb_wait(tb_below(20));
+        rig_pulse(&tb_inputs()->error_in);
+        tb_wait(8);
+        TB_AWAIT(tb_outputs()->idle, RIG_PATIENCE);
+        uint32_t wanted = SONDE_CAPTURE_CAUSE_ERROR | SONDE_CAPTURE_CAUSE_OVERFLOW;
+        if ((witness_packet(witness_packets() - 1)->causes & wanted) == wanted) {
+            break;
+        }
+        if (round % 8 == 7) {
+            rig_finish();
+        }
+    }
+    CHECK(!dump_check_region(&rig)->flushed);
+    rig_finish();
+}
