@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: plant.sh FOLDER SEED COUNT TOP FILES CHPARAM
 # Draws mutants and plants them all in one netlist, each behind a switch of its own. Writes:
-#   mutants.txt   see mutant_report.py
+#   mutants.txt   see describe.py
 #   mutated.il    the netlist, with the switches as inputs
 #   mutated.v     the same for a simulator, where +mutant_N_ turns mutant N on
 # In the last, each register of FOLDER/skips.txt is cut from its readers. The two ends are ports,
@@ -15,12 +15,14 @@ mkdir -p "$folder"
 echo "Planting $count mutants in $top" >&2
 
 # The cells stay whole words, as the RTL has them. RAMs and synchronisers stay cells, so that the
-# simulation keeps their undefined read during a write and their late settling.
+# simulation keeps their undefined read during a write and their late settling. An instance
+# loses its place in the source, which would pass to all its cells.
 yosys -q -p "
     read_verilog -lib ${cells[*]}; read_verilog -sv -defer -Irtl $files; $chparam
     hierarchy -top $top; rename -top $top
+    setattr -unset src t:*sonde_* t:*sonde_ram* %d t:*sonde_synchronizer* %d
     proc; flatten; memory; opt -nodffe -nosdff -keepdc; wreduce -keepdc; opt_clean
-    write_rtlil $folder/plain.il
+    write_rtlil $folder/plain.il; write_json $folder/plain.json
     mutate -list $((2 * count + 20)) -seed $seed -o $folder/drawn.ys"
 
 # A cycle-based simulation has nothing to say about a fault in the clock tree, or in a bench's.
@@ -39,4 +41,4 @@ yosys -q -p "
 sed -E 's/^  wire (mutant_[0-9]+_);/  reg \1; initial \1 = $test$plusargs("\1");/' \
     "$folder/netlist.v" > "$folder/mutated.v"
 
-python3 "${0%/*}/mutant_report.py" describe "$folder/plant.ys" > "$folder/mutants.txt"
+python3 "${0%/*}/describe.py" "$folder"/{plant.ys,plain.json} > "$folder/mutants.txt"
