@@ -1,5 +1,5 @@
-// A bench without a simulator: it writes its Verilog top, lists its scenarios or the registers that
-// it skips, or runs a scenario on the model alone.
+// A bench without a simulator: it writes its Verilog top, lists its scenarios, its payloads or the
+// registers that it skips, or runs a scenario on the model alone.
 #include "tb_check.h"
 #include "tb_run.h"
 #include "tb_scenario.h"
@@ -9,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] = "Usage: host top|list|all|skips|run 'NAME=VALUE ...' [icarus] [waves] "
-                            "[netlist] [passive] [cut] [tiny|small|default|large]";
+static const char usage[] =
+    "Usage: host top|list|all|skips|payloads|run 'NAME=VALUE ...' [icarus] [waves] "
+    "[netlist] [passive] [cut] [tiny|small|default|large]";
 
 static unsigned find_words(char **arguments, const char *const *words) {
     unsigned found = 0;
@@ -41,6 +42,18 @@ static void list_skips(void) {
     }
 }
 
+// Each port that counts only while another is high, and that other.
+static void list_payloads(void) {
+    const struct tb_signal *end = tb_signals.signal + tb_signals.count;
+    for (const struct tb_signal *s = tb_signals.signal; s < end; s++) {
+        for (const struct tb_signal *valid = tb_signals.signal; valid < end; valid++) {
+            if (s->valid == valid->field && s->group == NULL && valid->group == NULL) {
+                printf("%s %s\n", s->name, valid->name);
+            }
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     // In the order of the bits of TB_BUILD_ICARUS and of TB_SMALL on.
     static const char *const options[] = {"icarus", "waves", "netlist", "passive", "cut", NULL};
@@ -67,6 +80,8 @@ int main(int argc, char **argv) {
         list_scenarios(0);
     } else if (strcmp(command, "skips") == 0) {
         list_skips();
+    } else if (strcmp(command, "payloads") == 0) {
+        list_payloads();
     } else {
         tb_fail("%s", usage);
     }

@@ -5,6 +5,7 @@ ADAPTER_MUTANTS ?= 40
 # With neither this nor PARAMS, the designs are `tiny`, and `small` with the compressor.
 MUTATE_CONFIG ?= $(if $(PARAMS),small)
 MUTATE_ADAPTERS ?= $(ADAPTERS)
+MUTATE_PROOF_SECONDS ?= 20
 
 other_draws = $(filter-out $1,$(patsubst %/killed.txt,%,$(shell ls $2/killed.txt 2> /dev/null)))
 
@@ -15,10 +16,13 @@ $1/skips.txt: $(BENCH_DIR)/$3.host always
 	@mkdir -p $$(@D)
 	@$$< skips '$(strip $5)' $$(if_changed)
 
+$1/payloads.txt: $(BENCH_DIR)/$3.host always
+	@mkdir -p $$(@D)
+	@$$< payloads '$(strip $5)' $$(if_changed)
+
 $1/mutated.v: $6 $(RTL_HEADERS) tb/mutate/plant.sh tb/mutate/describe.py $1/skips.txt $(BUILD)/versions/yosys
 	$$(call need,yosys)
 	@tb/mutate/plant.sh $1 $(SEED) $2 $4 '$(strip $6)' '$(call yosys_params,$4,$5)'
-	@rm -f $1/proofs.txt
 
 $(call simulation,$1,$3,verilator,$5,$1/mutated.v $7,netlist cut $8,$1/run)
 
@@ -27,12 +31,16 @@ $1/begun: $1/program
 	@rm -f $1/{lengths,killed,finished}.txt
 	@touch $$@
 
+$1/proofs-begun: $1/mutated.v $1/payloads.txt $(addprefix tb/mutate/,prove.sh proof_top.py sonde_ram.v)
+	@rm -f $1/proofs.txt
+	@touch $$@
+
 .PHONY: $1/judged
-$1/judged: $1/run $1/begun
+$1/judged: $1/run $1/begun $1/proofs-begun
 	@tb/mutate/kill.sh $1 0 $$(call other_draws,$1,$(strip $9))
 	@tb/mutate/kill.sh $1 1 $$(call other_draws,$1,$(strip $9))
 	$$(call need,yosys yosys-abc)
-	@tb/mutate/prove.sh $1 $4
+	@tb/mutate/prove.sh $1 $4 $(MUTATE_PROOF_SECONDS)
 endef
 
 # $(call mutated_design,CONFIG,CHANGED PARAMETERS) defines a mutation, and gives its folder.
