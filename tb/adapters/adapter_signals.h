@@ -15,6 +15,18 @@ static inline void declare_source(const struct sonde_source_outputs *source) {
     TB_OUTPUT(*source, trace_payload, 32 * words, TB_WHILE(source->trace_valid));
 }
 
+// What `amount` holds is added to that register at the start of a cycle.
+static inline void declare_skip(const char *instance, const char *name, const uint32_t *amount,
+                                unsigned width) {
+    tb_declare(&(struct tb_signal){.instance = instance,
+                                   .name = name,
+                                   .field = amount,
+                                   .field_bytes = sizeof *amount,
+                                   .width = width,
+                                   .input = true,
+                                   .skip = true});
+}
+
 // Event lines, whose model keeps them in one array.
 static inline void declare_lines(const uint8_t *line, const char *const *names, unsigned count) {
     for (unsigned i = 0; i < count; i++)

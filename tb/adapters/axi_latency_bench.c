@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_OPEN = 100 };
+enum { MOST_BEYOND = 1023, MOST_OPEN = 64 + MOST_BEYOND };
 
 static struct sonde_axi_latency model;
 static struct {
@@ -54,17 +54,14 @@ static struct channel {
     unsigned count, answered, overtaken;
 } reads, writes = {.write = true};
 
-// Percentages of cycles, and how many may be open beyond the monitor's slots.
-static struct mood { unsigned requests, answers, ready, beyond; } mood;
+// Percentages of cycles; how many may be open beyond the monitor's slots; and how many stay open.
+static struct mood { unsigned requests, answers, ready, beyond, unanswered; } mood;
 static uint16_t ids[3];
 
 static void start(void) {
     reads.slots = model.read_slots = tb_parameter("READ_SLOTS");
     writes.slots = model.write_slots = tb_parameter("WRITE_SLOTS");
     latency_take_parameters(&model.core);
-    // They differ in the lowest bit alone, or in the highest.
-    ids[1] = 1;
-    ids[2] = (uint16_t)(1U << (tb_parameter("ID_WIDTH") - 1));
 }
 
 static void check(const void *rtl) {
@@ -76,7 +73,7 @@ static void check(const void *rtl) {
 
 static void play_answer(struct channel *channel, bool *valid, bool *ready, uint16_t *id,
                         bool *last) {
-    if (!channel->answering && channel->count > 0 && tb_chance(mood.answers, 100)) {
+    if (!channel->answering && channel->count > mood.unanswered && tb_chance(mood.answers, 100)) {
         uint16_t chosen = channel->open[tb_below(channel->count)].id;
         for (channel->answered = 0; channel->open[channel->answered].id != chosen;)
             channel->answered++;
@@ -150,11 +147,11 @@ const struct tb_bench tb_bench = {.module = "sonde_axi_latency",
 
 static void drain(void) {
     mood = (struct mood){.answers = 100, .ready = 100};
-    TB_AWAIT(reads.count + writes.count == 0 && !reads.requesting && !writes.requesting, 1000);
+    TB_AWAIT(reads.count + writes.count == 0 && !reads.requesting && !writes.requesting, 5000);
 }
 
 static struct mood random_mood(unsigned beyond) {
-    return (struct mood){tb_between(5, 100), tb_between(10, 100), tb_between(20, 100), beyond};
+    return (struct mood){tb_between(5, 100), tb_between(10, 100), tb_between(20, 100), beyond, 0};
 }
 
 static struct sonde_latency_settings random_settings(void) {
@@ -162,10 +159,19 @@ static struct sonde_latency_settings random_settings(void) {
     return latency_random_settings(of_reads, !of_reads);
 }
 
+// Two of them differ from the first in one bit.
+static void choose_ids(void) {
+    unsigned width = tb_parameter("ID_WIDTH");
+    ids[0] = (uint16_t)tb_below(1U << width);
+    ids[1] = ids[0] ^ (uint16_t)(1U << tb_below(width));
+    ids[2] = ids[0] ^ (uint16_t)(1U << tb_below(width));
+}
+
 // Returns the number of untimed transactions.
 static uint64_t run_and_compare(struct mood wanted, unsigned cycles) {
     struct sonde_latency_settings settings = random_settings();
     latency_start(&settings);
+    choose_ids();
     mood = wanted;
     tb_wait(cycles);
     drain();
@@ -189,6 +195,38 @@ SCENARIO(more_transactions_than_slots_are_untimed_and_never_mistimed) {
     uint64_t untimed = 0;
     for (uint64_t left = tb_scaled(200); left > 0 || untimed == 0; left -= left > 0)
         untimed += run_and_compare(random_mood(tb_between(1, 20)), tb_between(1, 300));
+}
+
+SCENARIO(timing_resumes_just_after_the_last_of_many_untimed_transactions) {
+    unsigned most = tb_built_with(TB_BUILD_ICARUS) ? 63 : MOST_BEYOND;
+    for (unsigned round = 0, beyond = 3; beyond <= most;
+         beyond += round++ % 4 == 3 ? beyond + 1 : 0) {
+        struct sonde_latency_settings settings = random_settings();
+        latency_start(&settings);
+        choose_ids();
+        mood = (struct mood){.requests = 100, .ready = 100, .beyond = beyond};
+        tb_wait(beyond + 70);
+        mood = (struct mood){.requests = 10, .answers = 100, .ready = 100, .beyond = beyond};
+        TB_AWAIT(!has_untracked(&reads) && !has_untracked(&writes), 100 * beyond + 5000);
+        tb_wait(100);
+        drain();
+        latency_stop_and_compare();
+    }
+}
+
+// Short traffic leaves one transaction of each direction in any slot.
+SCENARIO(long_latencies_are_timed_in_every_bit) {
+    for (unsigned round = 0; round < latency_long_rounds(); round++) {
+        bool of_reads = reads.slots > 0 && (writes.slots == 0 || round % 2 == 0);
+        uint32_t cycles = latency_start_long(round, of_reads, !of_reads);
+        choose_ids();
+        mood = (struct mood){.requests = 100, .answers = 30, .ready = 100, .unanswered = 1};
+        tb_wait(20);
+        mood.requests = 0;
+        tb_wait(cycles);
+        drain();
+        latency_stop_and_compare();
+    }
 }
 
 SCENARIO(a_silent_slave_raises_hang_while_it_is_silent) {

@@ -235,6 +235,8 @@ static void run_program(uint64_t instructions) {
         struct instruction insn = random_instruction(model.xlen);
         if (model.custom_trap_return && tb_chance(1, 32))
             insn = (struct instruction){model.custom_trap_return, 4, IS_TRAP_RETURN};
+        else if (model.custom_trap_return && tb_chance(1, 32))
+            insn = (struct instruction){model.custom_trap_return ^ 1U << tb_between(7, 31), 4, 0};
         retire(insn, random_address(), interrupt);
         bool swapped = insn.is & IS_CALL && insn.is & IS_RETURN;
         bool pauses = model.has_next_pc ? swapped : previous_gave_several;
@@ -280,9 +282,24 @@ SCENARIO(an_idle_loop_gives_one_jump_after_each_interrupt) {
         for (int laps = 0; laps < 20; laps++) {
             retire(laps == 0 ? jump : silent_jump, 0x100, false);
             retire(nop, 0, false);
+            idle(tb_below(3));
         }
         retire(jump, 0x100, true);
         retire(mret, 0x104, false);
+    }
+    end_program();
+    CHECK_EQ(seen, noted);
+}
+
+SCENARIO(a_jump_is_left_out_only_if_every_bit_of_its_target_repeats) {
+    static const struct instruction jump = {0x6F, 4, IS_JUMP}, silent_jump = {0x6F, 4, IS_BRANCH};
+    begin_program();
+    uint64_t target = random_address();
+    for (uint64_t n = 0; n < 62 + tb_scaled(1000); n++) {
+        target ^= 2U << n % 31;
+        retire(jump, target, false);
+        idle(tb_below(3));
+        retire(silent_jump, target, false);
     }
     end_program();
     CHECK_EQ(seen, noted);

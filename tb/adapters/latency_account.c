@@ -55,14 +55,15 @@ void latency_take_parameters(struct sonde_latency_core *core) {
 
 static unsigned bus_write(uint32_t offset, uint32_t data, uint8_t strobes) {
     *running = true;
-    page->s_axil_awaddr = (uint8_t)offset;
-    page->s_axil_wdata = data;
-    page->s_axil_wstrb = strobes;
     for (bool sent = false;; sent |= out->s_axil_awready) {
         page->s_axil_awvalid = !sent && (page->s_axil_awvalid || tb_chance(2, 3));
         page->s_axil_wvalid = !sent && (page->s_axil_wvalid || tb_chance(2, 3));
+        page->s_axil_awaddr = (uint8_t)(page->s_axil_awvalid ? offset : tb_random());
+        page->s_axil_wdata = page->s_axil_wvalid ? data : (uint32_t)tb_random();
+        page->s_axil_wstrb = page->s_axil_wvalid ? strobes : (uint8_t)tb_below(16);
         page->s_axil_bready = tb_chance(2, 3);
         tb_wait(1);
+        CHECK(out->s_axil_awready == out->s_axil_wready && (sent || !out->s_axil_bvalid));
         if (out->s_axil_bvalid && page->s_axil_bready)
             return out->s_axil_bresp;
     }
@@ -72,12 +73,13 @@ static unsigned bus_read(uint32_t offset, uint32_t *data) {
     *running = page->s_axil_arvalid = true;
     page->s_axil_araddr = (uint8_t)offset;
     tb_wait(1);
+    CHECK(out->s_axil_arready && !out->s_axil_rvalid);
     page->s_axil_arvalid = false;
     do {
         page->s_axil_araddr = (uint8_t)tb_random();
         page->s_axil_rready = tb_chance(1, 2);
         tb_wait(1);
-        CHECK(out->s_axil_rvalid);
+        CHECK(out->s_axil_rvalid && !out->s_axil_arready);
     } while (!page->s_axil_rready);
     *data = out->s_axil_rdata;
     return out->s_axil_rresp;
@@ -124,6 +126,8 @@ uint64_t latency_choose_address(void) {
     if (!highest)
         highest = highest_address();
     uint64_t end = tb_chance(1, 2) ? settings.first_address : settings.last_address;
+    if (tb_chance(1, 4))
+        return end ^ UINT64_C(1) << tb_below(64 - (unsigned)__builtin_clzll(highest));
     return (tb_chance(1, 2) ? tb_random() : end + tb_below(3) - 1) & highest;
 }
 
@@ -189,6 +193,26 @@ struct sonde_latency_settings latency_random_settings(bool reads, bool writes) {
     return chosen;
 }
 
+unsigned latency_long_rounds(void) {
+    return tb_built_with(TB_BUILD_ICARUS) ? 5 : 4 * (latency_bits < 16 ? latency_bits - 3 : 13);
+}
+
+uint32_t latency_start_long(unsigned round, bool reads, bool writes) {
+    uint32_t least = 16U << (tb_built_with(TB_BUILD_ICARUS) ? round : round / 4);
+    uint32_t cycles = tb_between(least, least + (least >> 14 ? least / 8 : least));
+    uint32_t limit = tb_between(least / 2, 2 * least);
+    struct sonde_latency_settings chosen = latency_random_settings(reads, writes);
+    chosen.first_address = chosen.last_address = 0;
+    chosen.hang_cycles = limit >> latency_bits ? (1U << latency_bits) - 1 : limit;
+    if (tb_chance(1, 2)) {
+        chosen.step = 1U << tb_below(8);
+        chosen.from =
+            chosen.step * tb_below(cycles / chosen.step < 256 ? cycles / chosen.step : 256);
+    }
+    latency_start(&chosen);
+    return cycles;
+}
+
 void latency_start(const struct sonde_latency_settings *chosen) {
     settings = *chosen;
     CHECK_EQ(sonde_latency_init(&driver, &platform), SONDE_OK);
@@ -227,6 +251,21 @@ void latency_write_at_random(void) {
     read_hook(NULL, 4 * tb_below(PAGE_BYTES / 4));
 }
 
+static void check_settings_read_back(uint64_t range_mask) {
+    const uint32_t low = (uint32_t)range_mask, high = (uint32_t)(range_mask >> 32);
+    const uint32_t kept[] = {0x8000FF74, (1U << latency_bits) - 1, 0, low, high, low, high};
+    enum { SETTINGS = sizeof kept / sizeof *kept };
+    for (unsigned round = 0; round < 24; round++) {
+        uint32_t written[SETTINGS];
+        for (unsigned i = 0; i < SETTINGS; i++) {
+            written[i] = (uint32_t)tb_random() & (i < 2 ? kept[i] : UINT32_MAX);
+            write_hook(NULL, CONTROL + 4 * i, written[i]);
+        }
+        for (unsigned i = 0; i < SETTINGS; i++)
+            CHECK_EQ(read_hook(NULL, CONTROL + 4 * i), written[i] & kept[i]);
+    }
+}
+
 void latency_check_registers(unsigned can_time) {
     unsigned range_bits = tb_parameter("HAS_RANGE") * tb_parameter("ADDR_WIDTH");
     uint64_t all = range_bits ? highest_address() : 0;
@@ -247,11 +286,12 @@ void latency_check_registers(unsigned can_time) {
     write_hook(NULL, CONTROL, ~3U);
     CHECK_EQ(read_hook(NULL, CONTROL), 0x8000FF74);
     write_hook(NULL, HANG, (1U << latency_bits) - 1);
-    if (latency_bits < 24)
-        CHECK_EQ(bus_write(HANG, 1U << latency_bits, ALL_BYTES), SLVERR);
+    for (unsigned bit = latency_bits; bit < 24; bit++)
+        CHECK_EQ(bus_write(HANG, 1U << bit, ALL_BYTES), SLVERR);
     CHECK_EQ(read_hook(NULL, HANG), (1U << latency_bits) - 1);
     write_hook(NULL, FIRST_LO + 4, UINT32_MAX);
     CHECK_EQ(read_hook(NULL, FIRST_LO + 4), all >> 32);
+    check_settings_read_back(all);
 }
 
 void latency_check_driver(unsigned can_time) {

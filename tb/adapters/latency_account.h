@@ -22,6 +22,10 @@ void latency_count_lines(void);
 void latency_start(const struct sonde_latency_settings *chosen);
 // Any bins, range and hang limit.
 struct sonde_latency_settings latency_random_settings(bool reads, bool writes);
+// For rounds from 0, starts the monitor with settings to suit ever longer latencies, up to beyond
+// 2^16, and returns one.
+uint32_t latency_start_long(unsigned round, bool reads, bool writes);
+unsigned latency_long_rounds(void);
 // Checks every line's sum, and LONGEST, against the account. Returns the sum of the untimed line.
 uint64_t latency_stop_and_compare(void);
 

@@ -17,6 +17,7 @@ static struct sonde_pc_sampler model;
 static struct {
     struct sonde_pc_sampler_inputs port;
     uint8_t s_axil_awprot, s_axil_arprot;
+    uint32_t skip;
 } pins;
 static struct sonde_pc_sampler_inputs *const in = &pins.port;
 static struct sonde_pc_sampler_outputs out;
@@ -47,6 +48,7 @@ static void describe(void) {
     TB_OUTPUT(out, s_axil_rresp, 2, TB_WHILE(out.s_axil_rvalid));
     TB_OUTPUT(out, s_axil_rdata, 32, TB_WHILE(out.s_axil_rvalid));
     declare_source(&out.source);
+    declare_skip("interval", "left_q", &pins.skip, tb_parameter("PERIOD_BITS") + 1);
 }
 
 static void start(void) {
@@ -61,7 +63,7 @@ static void start(void) {
 static struct {
     unsigned cycles[LOOP];
     bool misses[LOOP];
-    unsigned at, spent, total_misses;
+    unsigned at, spent, total_misses, last_lines;
     bool asleep;
 } core = {.cycles = {1, 2, 1, 3}};
 static unsigned percent_ready = 100;
@@ -127,6 +129,8 @@ static void check(const void *rtl) {
     sonde_pc_sampler_outputs(&model, &out);
     tb_compare(rtl);
     sonde_pc_sampler_step(&model, in);
+    pins.skip = 0;
+    core.last_lines = in->lines;
     if (out.source.trace_valid && in->trace_ready)
         take_event(&out.source);
     else if (out.source.trace_valid && out.source.trace_id >= SAMPLE)
@@ -214,9 +218,10 @@ static void set_loop(unsigned a, unsigned b, unsigned c, unsigned d) {
 #define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
 
 SCENARIO(intervals_vary_within_half_a_period_and_average_to_it) {
-    static const unsigned periods[] = {2, 3, 4, 7, 16, 51, 251};
+    static const unsigned periods[] = {2, 3, 4, 7, 16, 51, 251, 400};
     set_loop(1, 1, 1, 1);
-    for (unsigned i = 0; i < sizeof periods / sizeof *periods; i++) {
+    for (unsigned i = 0;
+         i < sizeof periods / sizeof *periods && periods[i] >> model.period_bits == 0; i++) {
         uint64_t period = periods[i], samples = tb_scaled(1000) + 30;
         start_sampling(0, periods[i]);
         tb_wait(samples * period);
@@ -226,6 +231,78 @@ SCENARIO(intervals_vary_within_half_a_period_and_average_to_it) {
         // An interval's deviation is under 0.36 periods, so this is four sigma of their sum.
         int64_t error = (int64_t)host.samples - (int64_t)samples;
         CHECK_MSG(error * error <= 2 * (int64_t)samples, "%u samples", host.samples);
+    }
+}
+
+// Half of the intervals are a quarter of such a period away from it, or further.
+SCENARIO(intervals_vary_by_a_quarter_of_each_power_of_two) {
+    uint32_t longest = tb_built_with(TB_BUILD_ICARUS) ? 1 << 9 : 1 << 17;
+    set_loop(1, 1, 1, 1);
+    for (uint32_t period = 4; period >> model.period_bits == 0 && period <= longest; period *= 2) {
+        start_sampling(0, period);
+        TB_AWAIT(host.samples >= 2 &&
+                     (host.shortest <= period - period / 4 || host.longest >= period + period / 4),
+                 24ULL * period);
+        CHECK(host.shortest >= period / 2 && host.longest <= period + period / 2);
+    }
+}
+
+// Waits for the next sample, and returns the cycles that it skipped: each time to just before a
+// borrow from the highest bit.
+static uint64_t pass_interval(void) {
+    uint64_t skipped = 0;
+    for (unsigned samples = host.samples; host.samples == samples;) {
+        tb_wait(4);
+        if (host.samples == samples && !model.sample && model.left >= 16) {
+            uint32_t amount = model.left - (0x80000000U >> __builtin_clz(model.left)) - 1;
+            amount = amount < model.left ? amount : 0;
+            pins.skip = -amount & ((2U << model.period_bits) - 1);
+            model.left -= amount;
+            skipped += amount;
+        }
+    }
+    return skipped;
+}
+
+// Only the model knows how far an interval may be skipped. Without it, the period is read back.
+TB_SCENARIO(intervals_of_the_longest_periods_stay_within_half_of_them, .verilator = TB_EVERY,
+            .icarus = TB_EVERY, .needs = TB_SKIPS) {
+    set_loop(1, 1, 1, 1);
+    for (uint64_t n = 0; n < tb_scaled(400) + 20; n++) {
+        uint32_t period = tb_between(128, UINT32_MAX >> (32 - tb_between(8, model.period_bits)));
+        start_sampling(0, period);
+        CHECK_EQ(read_hook(NULL, CONTROL) & 0xFFFFFF, period);
+        if (!tb_comparing())
+            continue;
+        pass_interval();
+        uint64_t skipped = pass_interval();
+        CHECK_RANGE(host.longest + skipped, period - period / 2, period + period / 2);
+    }
+}
+
+SCENARIO(each_event_is_sampled_just_where_its_line_is_high) {
+    set_loop(1, 1, 1, 1);
+    core.misses[2] = true;
+    for (unsigned event = 1; event <= model.lines; event++) {
+        start_sampling(event, 1);
+        tb_wait(4);
+        for (unsigned cycle = 0, earlier = 0; cycle < 100; cycle++) {
+            unsigned samples = host.samples;
+            tb_wait(1);
+            CHECK(cycle == 0 || host.samples - samples == earlier);
+            earlier = core.last_lines >> (event - 1) & 1;
+        }
+    }
+}
+
+SCENARIO(settings_wait_for_room) {
+    for (unsigned period = 100; period < 110; period++) {
+        percent_ready = 0;
+        start_sampling(0, period);
+        tb_wait(tb_between(1, 20));
+        percent_ready = 100;
+        tb_wait(3);
+        CHECK_EQ(settings & 0xFFFFFF, period);
     }
 }
 
@@ -317,11 +394,15 @@ SCENARIO(registers_refuse_what_the_sampler_cannot_do) {
         CHECK_EQ(bus_write(offset, enable | 1, offset == CONTROL ? 7 : ALL_BYTES), SLVERR);
     }
     CHECK_EQ(bus_write(CONTROL, enable, ALL_BYTES), SLVERR);
-    if (model.lines < 15)
-        CHECK_EQ(bus_write(CONTROL, enable | (model.lines + 1) << 24 | 1, ALL_BYTES), SLVERR);
-    if (model.period_bits < 24)
-        CHECK_EQ(bus_write(CONTROL, enable | 1U << model.period_bits | 1, ALL_BYTES), SLVERR);
+    for (uint32_t event = model.lines + 1; event <= 15; event++)
+        CHECK_EQ(bus_write(CONTROL, enable | event << 24 | 1, ALL_BYTES), SLVERR);
+    for (unsigned bit = model.period_bits; bit < 24; bit++)
+        CHECK_EQ(bus_write(CONTROL, enable | 1U << bit | 1, ALL_BYTES), SLVERR);
     CHECK(read_hook(NULL, CONTROL) == 0 && settings == 0);
+    for (unsigned bit = 0; bit < model.period_bits; bit++) {
+        write_hook(NULL, CONTROL, enable | 1U << bit);
+        CHECK_EQ(read_hook(NULL, CONTROL), enable | (bit + 1) % 2 << 28 | 1U << bit);
+    }
 }
 
 SCENARIO(driver_checks_identity_and_settings_before_it_writes) {

@@ -5,7 +5,7 @@
 enum { CALL_ON_RV32 = 128, SWAP = IS_RETURN | IS_CALL };
 
 // The bits of `free` may have any value. Zcb, Zcmp and Zcmt are encoded from their specification,
-// and the rest by the GNU assembler.
+// as are the rows that name bits, custom opcodes, uret and mnret; the rest by the GNU assembler.
 static const struct {
     uint32_t bits, free;
     unsigned bytes, is;
@@ -36,6 +36,16 @@ static const struct {
     {0x00008067, 0xFFF00F00, 4, IS_RETURN},          // jalr an even register, ra: ret
     {0x00028067, 0xFFF00000, 4, IS_RETURN},          // jr t0
     {0x00030067, 0xFFF00000, 4, IS_JUMP},            // jr t1: a tail call
+    {0x0000046F, 0xFFFFFF80, 4, IS_JUMP},            // jal to a register with bit 3
+    {0x0000086F, 0xFFFFFF80, 4, IS_JUMP},            // with bit 4
+    {0x0000016F, 0xFFFFFF80, 4, IS_JUMP},            // with bit 1
+    {0x00080867, 0xFFFF8F80, 4, IS_JUMP},            // jalr with bit 4 in both registers
+    {0x00040467, 0xFFFF8F80, 4, IS_JUMP},            // with bit 3
+    {0x00010167, 0xFFFF8F80, 4, IS_JUMP},            // with bit 1
+    {0x0000100B, 0xFFFFFFA0, 4, IS_LOAD},            // custom-0 and custom-1
+    {0x0000005B, 0xFFFFFFA0, 4, IS_LOAD},            // custom-2 and custom-3
+    {0x00200073, 0, 4, IS_TRAP_RETURN},              // uret
+    {0x70200073, 0, 4, IS_TRAP_RETURN},              // mnret
     {0x30200073, 0, 4, IS_TRAP_RETURN},              // mret
     {0x10200073, 0, 4, IS_TRAP_RETURN},              // sret
     {0x7B200073, 0, 4, IS_TRAP_RETURN},              // dret
@@ -58,6 +68,8 @@ static const struct {
     {0x8082, 0, 2, IS_RETURN},                       // c.jr ra
     {0x8282, 0, 2, IS_RETURN},                       // c.jr t0
     {0x8302, 0, 2, IS_JUMP},                         // c.jr t1
+    {0x8802, 0x0780, 2, IS_JUMP},                    // c.jr through a register with bit 4
+    {0x8402, 0x0B80, 2, IS_JUMP},                    // with bit 3
     {0x8086, 0x1078, 2, 0},                          // c.mv ra, c.add ra
     {0x9002, 0, 2, 0},                               // c.ebreak
     {0x0082, 0x107C, 2, 0},                          // c.slli ra
@@ -71,8 +83,29 @@ static const struct {
     {0xA102, 0x02FC, 2, IS_CALL},                    // cm.jalt, from index 64
 };
 
+enum { ROWS = sizeof table / sizeof *table };
+
+static bool is_trap_return(uint32_t bits) {
+    for (unsigned row = 0; row < ROWS; row++)
+        if (table[row].is == IS_TRAP_RETURN && table[row].bits == bits)
+            return true;
+    return false;
+}
+
+// One bit away from a return from a trap, and none itself. The opcodes that it may get do not jump.
+static uint32_t near_trap_return(void) {
+    for (;;) {
+        unsigned row = tb_below(ROWS), bit = tb_between(2, 31);
+        uint32_t bits = table[row].bits ^ 1U << bit;
+        if (table[row].is == IS_TRAP_RETURN && bit != 3 && bit != 4 && !is_trap_return(bits))
+            return bits;
+    }
+}
+
 struct instruction random_instruction(unsigned xlen) {
-    unsigned row = tb_below(sizeof table / sizeof *table), is = table[row].is;
+    if (tb_chance(1, 16))
+        return (struct instruction){near_trap_return(), 4, 0};
+    unsigned row = tb_below(ROWS), is = table[row].is;
     if (is == CALL_ON_RV32)
         is = xlen == 32 ? IS_CALL : 0;
     return (struct instruction){table[row].bits | ((uint32_t)tb_random() & table[row].free),

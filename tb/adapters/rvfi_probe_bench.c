@@ -67,12 +67,14 @@ struct wanted {
     unsigned events;
     struct event {
         uint32_t id, word[2];
-    } event[3];
+        uint64_t retired;
+    } event[6];
 };
 
 static void want(struct wanted *wanted, unsigned id, uint64_t first, uint64_t second) {
     if ((model.events ? model.events : 7) >> id & 1)
-        wanted->event[wanted->events++] = (struct event){id, {(uint32_t)first, (uint32_t)second}};
+        wanted->event[wanted->events++] =
+            (struct event){id, {(uint32_t)first, (uint32_t)second}, tb_now()};
 }
 
 // The latest instruction since reset.
@@ -142,14 +144,20 @@ static void check_outputs(const struct wanted *wanted) {
         CHECK_EQ(out.source.trace_payload[word], wanted->event[0].word[word]);
 }
 
-// The core pauses while an instruction's further events go out. call_trace_bench.c does not.
+// The core pauses while the events of two instructions are due. call_trace_bench.c does not.
 TB_SCENARIO(each_instruction_gives_its_lines_and_events, .verilator = TB_EVERY,
             .icarus = TB_EVERY) {
     struct wanted wanted = {0};
     for (uint64_t n = tb_scaled(200000); n > 0; n--) {
-        struct wanted next = choose(wanted.events < 2);
+        struct wanted fresh =
+            choose(wanted.events == 0 ||
+                   wanted.event[0].retired == wanted.event[wanted.events - 1].retired);
+        struct wanted next = fresh;
+        next.events = 0;
         for (unsigned i = 1; i < wanted.events && in.aresetn; i++)
             next.event[next.events++] = wanted.event[i];
+        for (unsigned i = 0; i < fresh.events; i++)
+            next.event[next.events++] = fresh.event[i];
         next.line[SONDE_RVFI_MISSED_EVENTS] = in.aresetn && wanted.events > 0 && !in.trace_ready;
         tb_wait(1);
         check_outputs(&wanted);

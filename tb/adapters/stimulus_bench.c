@@ -1,12 +1,11 @@
 // The stimulus port in lockstep, driven by a core that is interrupted between any two stores.
 #include "adapter_signals.h"
 #include "sonde_stimulus.h"
+#include "stimulus_firmware.h"
 #include "tb_check.h"
 #include "tb_cores.h"
 #include "tb_random.h"
 #include "tb_scenario.h"
-
-enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15 };
 
 static struct sonde_stimulus model;
 static struct {
@@ -16,10 +15,8 @@ static struct {
 static struct sonde_stimulus_inputs *const in = &pins.port;
 static struct sonde_stimulus_outputs out;
 
-static struct sonde_source_outputs taken; // the latest event
-static unsigned events_taken, open_reads;
+static unsigned open_reads;
 static bool read_accepted, source_full;
-static unsigned out_of_range_taken;
 static uint32_t read_address, given_up; // the latest read's address, and the latest count read
 
 static void describe(void) {
@@ -47,7 +44,10 @@ static void describe(void) {
     declare_source(&out.source);
 }
 
+static unsigned store(uint32_t word, uint32_t data, uint8_t strobes);
+
 static void start(void) {
+    firmware_begin(store);
     model.trace_payload_words = tb_parameter("TRACE_PAYLOAD_WORDS");
     model.stack_words = tb_parameter("STACK_WORDS");
     model.timeout = tb_parameter("TIMEOUT");
@@ -77,11 +77,8 @@ static void check(const void *rtl) {
     tb_compare(rtl);
     sonde_stimulus_step(&model, in);
     check_reads();
-    if (in->aresetn && out.source.trace_valid && in->trace_ready) {
-        taken = out.source;
-        events_taken++;
-        out_of_range_taken += taken.trace_length > SONDE_STIMULUS_MAX_WORDS;
-    }
+    if (in->aresetn && out.source.trace_valid && in->trace_ready)
+        firmware_see(&out.source);
 }
 
 static void drive(void) {
@@ -125,94 +122,6 @@ static unsigned store(uint32_t word, uint32_t data, uint8_t strobes) {
     }
 }
 
-// A store whose response must come after exactly that many events.
-static void store_expecting(uint32_t word, uint32_t data, unsigned events) {
-    unsigned before = events_taken;
-    CHECK_EQ(store(word, data, ALL_BYTES), OKAY);
-    CHECK_EQ(events_taken - before, events);
-}
-
-static void store_nothing(uint32_t word) {
-    unsigned before = events_taken;
-    CHECK_EQ(store(word, (uint32_t)tb_random(), 0), OKAY);
-    CHECK_EQ(events_taken, before);
-}
-
-struct habits {
-    unsigned length;     // of every event, or 0 for any that the port takes
-    unsigned nesting;    // handlers that may be active at once
-    unsigned interrupts; // the percentage of stores that a handler precedes
-    bool narrow_stores;  // refused stores come in between
-    bool converter;      // each store comes with the other half of its 8 bytes, without strobes
-};
-
-static unsigned broken_events;
-
-static unsigned larger(unsigned a, unsigned b) {
-    return a > b ? a : b;
-}
-
-// Emits and checks one event. Returns the most words that it and its handlers had staged at once.
-// NOLINTNEXTLINE(misc-no-recursion): handlers nest
-static unsigned emit(struct habits habits) {
-    uint32_t channel = tb_below(256), event_class = tb_below(16), id = tb_below(256), words[8];
-    uint32_t event = SONDE_STIMULUS_WORD(channel, event_class, id, 0);
-    unsigned length = habits.length ? habits.length : tb_between(0, model.trace_payload_words);
-    unsigned stores = larger(length, 1), peak = stores - 1;
-    tb_random_fill(words, sizeof words);
-
-    struct habits handler = habits;
-    handler.nesting--;
-    for (unsigned i = 0; i < stores; i++) {
-        if (i > 0 && habits.nesting > 0 && tb_chance(habits.interrupts, 100))
-            peak = larger(peak, i + emit(handler));
-        if (habits.narrow_stores && tb_chance(1, 2))
-            CHECK_EQ(store(tb_below(1U << 24), 0, (uint8_t)tb_between(1, 14)), SLVERR);
-        bool last = i + 1 == stores;
-        uint32_t word = event + (last ? length : SONDE_STIMULUS_STAGE);
-        if (habits.converter && word % 2 == 1)
-            store_nothing(word - 1);
-        store_expecting(word, words[i], last);
-        if (habits.converter && word % 2 == 0)
-            store_nothing(word + 1);
-    }
-
-    CHECK(taken.trace_channel == channel && taken.trace_class == event_class);
-    CHECK_EQ(taken.trace_id, id);
-    if (peak > model.stack_words) {
-        CHECK_RANGE(taken.trace_length, SONDE_STIMULUS_MAX_WORDS + 1, 15);
-        broken_events++;
-        return peak;
-    }
-    CHECK_EQ(taken.trace_length, length);
-    for (unsigned i = 0; i < length && i < model.trace_payload_words; i++)
-        CHECK_EQ(taken.trace_payload[i], words[i]);
-    return peak;
-}
-
-static void emit_for(uint64_t cycles, struct habits habits) {
-    for (uint64_t end = tb_now() + tb_scaled(cycles); tb_now() < end;)
-        emit(habits);
-}
-
-// Stages all but the last word of an event at each level, then finishes them from the inside out.
-// Returns how many arrived whole.
-static unsigned nest_longest_events(unsigned levels, unsigned length) {
-    for (unsigned level = 0; level < levels; level++)
-        for (unsigned i = 0; i + 1 < length; i++)
-            store_expecting(SONDE_STIMULUS_STAGE, level << 8 | i, 0);
-    unsigned whole = 0;
-    for (unsigned level = levels; level-- > 0;) {
-        store_expecting(length, level << 8 | (length - 1), 1);
-        if (taken.trace_length > SONDE_STIMULUS_MAX_WORDS)
-            continue;
-        whole++;
-        for (unsigned i = 0; i < length && i < model.trace_payload_words; i++)
-            CHECK_EQ(taken.trace_payload[i], level << 8 | i);
-    }
-    return whole;
-}
-
 #define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
 
 SCENARIO(stores_become_events_before_their_response) {
@@ -220,31 +129,23 @@ SCENARIO(stores_become_events_before_their_response) {
 }
 
 SCENARIO(nested_handlers_corrupt_no_event) {
-    unsigned levels = model.stack_words / larger(model.trace_payload_words - 1, 1);
-    emit_for(200000, (struct habits){.nesting = levels - 1, .interrupts = 25});
-    CHECK_EQ(broken_events, 0);
+    check_nested_handlers();
 }
 
 SCENARIO(nesting_reaches_the_stated_depth) {
-    for (unsigned length = 2; length <= SONDE_STIMULUS_MAX_WORDS; length++) {
-        unsigned levels = model.stack_words / (length - 1);
-        CHECK_EQ(nest_longest_events(levels, length), levels);
-        CHECK_EQ(nest_longest_events(levels + 1, length), levels);
-    }
+    check_stated_depth();
 }
 
 SCENARIO(deeper_nesting_marks_events_and_corrupts_none) {
-    emit_for(200000, (struct habits){.length = 8, .nesting = 16, .interrupts = 13});
-    nest_longest_events(model.stack_words, 3);
-    emit_for(20000, (struct habits){0});
+    check_deeper_nesting();
+}
+
+SCENARIO(stack_keeps_its_newest_words_at_every_level) {
+    check_stack_at_every_level();
 }
 
 SCENARIO(unfinished_events_leave_no_trace) {
-    for (uint64_t n = tb_scaled(1000); n > 0; n--) {
-        for (unsigned words = tb_below(8); words > 0; words--)
-            store_expecting(SONDE_STIMULUS_STAGE, (uint32_t)tb_random(), 0);
-        emit((struct habits){.nesting = 1, .interrupts = 20});
-    }
+    check_unfinished_events();
 }
 
 SCENARIO(narrow_stores_are_refused_and_change_nothing) {
@@ -280,23 +181,17 @@ SCENARIO(a_stalled_store_ends_only_with_a_timeout_and_is_counted) {
     tb_wait(1000);
     CHECK_EQ(given_up, STORES);
     source_full = false;
-    unsigned before = events_taken;
+    unsigned before = taken.events;
     for (unsigned i = 0; i < STORES; i++)
         CHECK_EQ(store(1, i, ALL_BYTES), OKAY);
     tb_wait(100);
-    CHECK_EQ(out_of_range_taken, STORES);
-    CHECK_EQ(events_taken - before, 2 * STORES);
+    CHECK_EQ(taken.out_of_range, STORES);
+    CHECK_EQ(taken.events - before, 2 * STORES);
     emit_for(2000, (struct habits){0});
 }
 
 SCENARIO(invalid_lengths_pass_on_and_spare_the_stack) {
-    store_expecting(SONDE_STIMULUS_STAGE, 0xAA, 0);
-    for (unsigned length = SONDE_STIMULUS_INVALID; length < SONDE_STIMULUS_STAGE; length++) {
-        store_expecting(length, 0, 1);
-        CHECK_EQ(taken.trace_length, length);
-    }
-    store_expecting(2, 0xBB, 1);
-    CHECK(taken.trace_length == 2 && taken.trace_payload[0] == 0xAA);
+    check_invalid_lengths();
 }
 
 SCENARIO(reset_in_any_cycle_empties_the_port) {
@@ -313,20 +208,20 @@ SCENARIO(reset_in_any_cycle_empties_the_port) {
         }
         in->s_axil_awvalid = in->s_axil_wvalid = false;
         store_expecting(2, 0, 1);
-        CHECK(taken.trace_length > SONDE_STIMULUS_MAX_WORDS);
+        CHECK(taken.latest.trace_length > SONDE_STIMULUS_MAX_WORDS);
         emit((struct habits){0});
     }
 }
 
 // The inline functions store into an array here, and the one store goes on to the port.
 static void forward_store(volatile uint32_t *array, uint32_t words) {
-    unsigned before = events_taken;
+    unsigned before = taken.events;
     for (uint32_t word = 0; word < words; word++) {
         if (array[word] != UINT32_MAX)
             store_expecting(word, array[word], 1);
         array[word] = UINT32_MAX;
     }
-    CHECK_EQ(events_taken - before, 1);
+    CHECK_EQ(taken.events - before, 1);
 }
 
 SCENARIO(driver_emits_spans_and_marks_bad_arguments) {
@@ -337,14 +232,17 @@ SCENARIO(driver_emits_spans_and_marks_bad_arguments) {
 
     sonde_emit_word(port, 1, 15, 255, 42);
     forward_store(port, WORDS);
-    CHECK(taken.trace_channel == 1 && taken.trace_class == 15 && taken.trace_id == 255);
-    CHECK(taken.trace_length == 1 && taken.trace_payload[0] == 42);
+    CHECK(taken.latest.trace_channel == 1 && taken.latest.trace_class == 15 &&
+          taken.latest.trace_id == 255);
+    CHECK(taken.latest.trace_length == 1 && taken.latest.trace_payload[0] == 42);
     sonde_span_begin(port, 0, 2, 63);
     forward_store(port, WORDS);
-    CHECK(taken.trace_class == 2 && taken.trace_id == 0x7F && taken.trace_length == 0);
+    CHECK(taken.latest.trace_class == 2 && taken.latest.trace_id == 0x7F &&
+          taken.latest.trace_length == 0);
     sonde_span_end(port, 0, 2, 63);
     forward_store(port, WORDS);
-    CHECK(taken.trace_class == 2 && taken.trace_id == 0xBF && taken.trace_length == 0);
+    CHECK(taken.latest.trace_class == 2 && taken.latest.trace_id == 0xBF &&
+          taken.latest.trace_length == 0);
 
     static const uint32_t payload[9], bad[][4] = {{256}, {0, 16}, {0, 0, 256}, {0, 0, 0, 9}};
     for (unsigned i = 0; i <= 4; i++) {
@@ -353,6 +251,6 @@ SCENARIO(driver_emits_spans_and_marks_bad_arguments) {
         else
             sonde_span_begin(port, 0, 0, SONDE_SPANS);
         forward_store(port, WORDS);
-        CHECK(taken.trace_length > SONDE_STIMULUS_MAX_WORDS);
+        CHECK(taken.latest.trace_length > SONDE_STIMULUS_MAX_WORDS);
     }
 }

@@ -128,6 +128,24 @@ SCENARIO(a_silent_slave_raises_hang_while_it_is_silent) {
     latency_stop_and_compare();
 }
 
+SCENARIO(long_latencies_are_timed_in_every_bit) {
+    for (unsigned round = 0; round < latency_long_rounds(); round++) {
+        uint32_t cycles = latency_start_long(round, true, true);
+        struct timed_transaction access = {.write = tb_chance(1, 2), .begin = tb_now()};
+        in->bus =
+            (struct sonde_wishbone_bus){.wb_cyc = true, .wb_stb = true, .wb_we = access.write};
+        tb_wait(1);
+        in->bus.wb_stb = !traffic.pipelined;
+        tb_wait(cycles);
+        in->bus.wb_ack = true;
+        access.end = tb_now();
+        latency_account(&access);
+        tb_wait(1);
+        in->bus.wb_cyc = false;
+        latency_stop_and_compare();
+    }
+}
+
 SCENARIO(registers_refuse_what_the_monitor_cannot_do) {
     latency_check_registers(READS_WRITES_AND_BOTH);
 }

@@ -1,40 +1,48 @@
-// The Wishbone stimulus port in lockstep. Its two parts have benches of their own; this one checks
-// what a core on a shared bus sees of the whole.
+// The Wishbone stimulus port in lockstep, as a core on a shared bus sees it.
 #include "adapter_signals.h"
 #include "sonde_stimulus.h"
 #include "sonde_wishbone_adapters.h"
+#include "stimulus_firmware.h"
 #include "tb_check.h"
 #include "tb_cores.h"
 #include "tb_random.h"
 #include "tb_scenario.h"
 
-enum { ALL_BYTES = 15, USUAL_CYCLES = 6, DEFAULT_TIMEOUT = 64 };
+enum { USUAL_CYCLES = 6, DEFAULT_TIMEOUT = 64 };
 
 static struct sonde_wishbone_stimulus model;
-static struct sonde_wishbone_stimulus_inputs in;
+static struct {
+    struct sonde_wishbone_stimulus_inputs port;
+    uint32_t skips[2];
+} pins;
+static struct sonde_wishbone_stimulus_inputs *const in = &pins.port;
 static struct sonde_wishbone_stimulus_outputs out;
 
-static struct sonde_source_outputs taken; // the latest event
-static unsigned events_taken, out_of_range_taken, percent_ready = 50;
+static unsigned percent_ready = 50;
 
 static void describe(void) {
-    TB_INPUT(in, aresetn, 1);
-    TB_INPUT(in, trace_ready, 1);
-    TB_INPUT(in, s_wb_cyc, 1);
-    TB_INPUT(in, s_wb_stb, 1);
-    TB_INPUT(in, s_wb_we, 1);
-    TB_INPUT(in, s_wb_adr, 26);
-    TB_INPUT(in, s_wb_dat_w, 32);
-    TB_INPUT(in, s_wb_sel, 4);
+    TB_INPUT(*in, aresetn, 1);
+    TB_INPUT(*in, trace_ready, 1);
+    TB_INPUT(*in, s_wb_cyc, 1);
+    TB_INPUT(*in, s_wb_stb, 1);
+    TB_INPUT(*in, s_wb_we, 1);
+    TB_INPUT(*in, s_wb_adr, 26);
+    TB_INPUT(*in, s_wb_dat_w, 32);
+    TB_INPUT(*in, s_wb_sel, 4);
     TB_OUTPUT(out, s_wb_stall, 1);
     TB_OUTPUT(out, s_wb_ack, 1);
     TB_OUTPUT(out, s_wb_err, 1);
     TB_OUTPUT(out, s_wb_dat_r, 32, TB_WHILE(out.s_wb_stall));
     declare_source(&out.source);
+    declare_skip("port.g_timeout", "given_up_q", &pins.skips[0], 32);
+    declare_skip("port.g_timeout", "stood_in_q", &pins.skips[1], 32);
 }
+
+static unsigned store(uint32_t word, uint32_t data, uint8_t lanes);
 
 // The set `default` leaves TIMEOUT out, so that the module's own default is what is tested.
 static void start(void) {
+    firmware_begin(store);
     model.bridge.classic = tb_parameter("CLASSIC");
     model.port.trace_payload_words = tb_parameter("TRACE_PAYLOAD_WORDS");
     model.port.stack_words = tb_parameter("STACK_WORDS");
@@ -44,21 +52,19 @@ static void start(void) {
 static void check(const void *rtl) {
     sonde_wishbone_stimulus_outputs(&model, &out);
     tb_compare(rtl);
-    sonde_wishbone_stimulus_step(&model, &in);
-    if (out.source.trace_valid && in.trace_ready) {
-        taken = out.source;
-        events_taken++;
-        out_of_range_taken += taken.trace_length > SONDE_STIMULUS_MAX_WORDS;
-    }
+    sonde_wishbone_stimulus_step(&model, in);
+    pins.skips[0] = pins.skips[1] = 0;
+    if (in->aresetn && out.source.trace_valid && in->trace_ready)
+        firmware_see(&out.source);
 }
 
 static void drive(void) {
-    in.trace_ready = tb_chance(percent_ready, 100);
+    in->trace_ready = tb_chance(percent_ready, 100);
 }
 
 const struct tb_bench tb_bench = {.module = "sonde_wishbone_stimulus",
                                   .clock = "aclk",
-                                  .inputs = &in,
+                                  .inputs = &pins,
                                   .expected = &out,
                                   .expected_bytes = sizeof out,
                                   .describe = describe,
@@ -69,54 +75,63 @@ const struct tb_bench tb_bench = {.module = "sonde_wishbone_stimulus",
 // Returns the cycles for which it held the bus. Half of the accesses are pipelined, if allowed.
 static unsigned bus_access(bool write, uint32_t word, uint32_t data, uint8_t lanes) {
     bool pipelined = !model.bridge.classic && tb_chance(1, 2);
-    in = (struct sonde_wishbone_stimulus_inputs){.aresetn = true,
-                                                 .s_wb_cyc = true,
-                                                 .s_wb_stb = true,
-                                                 .s_wb_we = write,
-                                                 .s_wb_adr = 4 * word,
-                                                 .s_wb_dat_w = data,
-                                                 .s_wb_sel = lanes};
+    *in = (struct sonde_wishbone_stimulus_inputs){.aresetn = true,
+                                                  .s_wb_cyc = true,
+                                                  .s_wb_stb = true,
+                                                  .s_wb_we = write,
+                                                  .s_wb_adr = 4 * word,
+                                                  .s_wb_dat_w = data,
+                                                  .s_wb_sel = lanes};
     unsigned cycles = 0;
     do {
         CHECK_MSG(++cycles < 1000, "an access holds the bus");
         tb_wait(1);
-        if (pipelined && in.s_wb_stb && !out.s_wb_stall) {
-            in.s_wb_stb = false;
-            in.s_wb_adr = tb_below(1U << 26);
-            in.s_wb_dat_w = (uint32_t)tb_random();
+        if (pipelined && in->s_wb_stb && !out.s_wb_stall) {
+            in->s_wb_stb = false;
+            in->s_wb_adr = tb_below(1U << 26);
+            in->s_wb_dat_w = (uint32_t)tb_random();
         }
     } while (!out.s_wb_ack && !out.s_wb_err);
-    in.s_wb_cyc = in.s_wb_stb = false;
+    in->s_wb_cyc = in->s_wb_stb = false;
     return cycles;
 }
 
-static void emit_and_check(void) {
-    uint32_t channel = tb_below(256), event_class = tb_below(16), id = tb_below(256), words[8];
-    uint32_t event = SONDE_STIMULUS_WORD(channel, event_class, id, 0);
-    unsigned length = tb_between(1, model.port.trace_payload_words), before = events_taken;
-    tb_random_fill(words, sizeof words);
-    for (unsigned i = 0; i < length; i++) {
-        CHECK_EQ(events_taken, before);
-        bus_access(true, event + (i + 1 < length ? SONDE_STIMULUS_STAGE : length), words[i],
-                   ALL_BYTES);
-        CHECK(out.s_wb_ack);
-    }
-    CHECK_EQ(events_taken, before + 1);
-    CHECK(taken.trace_channel == channel && taken.trace_class == event_class);
-    CHECK(taken.trace_id == id && taken.trace_length == length);
-    for (unsigned i = 0; i < length; i++)
-        CHECK_EQ(taken.trace_payload[i], words[i]);
+static unsigned store(uint32_t word, uint32_t data, uint8_t lanes) {
+    bus_access(true, word, data, lanes);
+    CHECK(out.s_wb_ack != out.s_wb_err);
+    return out.s_wb_ack ? OKAY : SLVERR;
+}
+
+static uint32_t read_word(uint32_t word) {
+    bus_access(false, word, (uint32_t)tb_random(), ALL_BYTES);
+    CHECK(out.s_wb_ack == (word < 2) && out.s_wb_err == (word >= 2));
+    return out.s_wb_dat_r;
 }
 
 #define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
 
 SCENARIO(stores_become_events_and_narrow_ones_get_err) {
-    for (uint64_t left = tb_scaled(2000); left > 0; left--) {
-        emit_and_check();
-        unsigned before = events_taken;
-        bus_access(true, 1, 0, (uint8_t)tb_between(1, 14));
-        CHECK(out.s_wb_err && events_taken == before);
-    }
+    emit_for(50000, (struct habits){.nesting = 1, .interrupts = 20, .narrow_stores = true});
+}
+
+SCENARIO(stores_through_a_64_bit_converter_arrive_once) {
+    emit_for(20000, (struct habits){.nesting = 1, .interrupts = 20, .converter = true});
+}
+
+SCENARIO(nesting_reaches_the_stated_depth) {
+    check_stated_depth();
+}
+
+SCENARIO(unfinished_events_leave_no_trace) {
+    check_unfinished_events();
+}
+
+SCENARIO(invalid_lengths_pass_on_and_spare_the_stack) {
+    check_invalid_lengths();
+}
+
+SCENARIO(stack_keeps_its_newest_words_at_every_level) {
+    check_stack_at_every_level();
 }
 
 // Sonde makes room only once the store has left the bus, as when its memory port shares that bus.
@@ -133,6 +148,60 @@ SCENARIO(a_stalled_store_frees_the_bus_and_is_counted) {
     CHECK(out.s_wb_ack && out.s_wb_dat_r == STORES);
     percent_ready = 100;
     tb_wait(20);
-    CHECK_EQ(out_of_range_taken, STORES);
-    emit_and_check();
+    CHECK_EQ(taken.out_of_range, STORES);
+    emit((struct habits){0});
+}
+
+// Moves the port's count of events that it gave up, as if Sonde had taken their stand-ins.
+static void skip_given_up(uint32_t amount) {
+    pins.skips[0] = pins.skips[1] = amount;
+    model.port.given_up += amount;
+    model.port.stood_in += amount;
+    tb_wait(1);
+}
+
+TB_SCENARIO(count_of_given_up_events_carries_into_every_bit, .verilator = TB_EVERY,
+            .icarus = TB_EVERY, .needs = TB_SKIPS) {
+    uint32_t count = read_word(0);
+    CHECK_EQ(count, 0);
+    for (unsigned round = 0; round < 32 + tb_scaled(96); round++) {
+        uint32_t before_carry = (uint32_t)tb_random() | UINT32_MAX >> round % 32;
+        unsigned stores = tb_between(1, 3), before = taken.out_of_range;
+        skip_given_up(before_carry - count);
+        count = before_carry + stores;
+        percent_ready = 0;
+        for (unsigned i = 0; i < stores; i++)
+            store_expecting(1, i, 0);
+        CHECK_EQ(read_word(0), count);
+        CHECK_EQ(read_word(1), 0);
+        CHECK_EQ(read_word(2U << round % 23), 0);
+        percent_ready = 50;
+        tb_wait(50);
+        CHECK_EQ(taken.out_of_range - before, stores);
+    }
+}
+
+SCENARIO(reset_in_any_cycle_ends_the_access_and_empties_the_port) {
+    for (unsigned round = 0; round < 48; round++) {
+        store_expecting(SONDE_STIMULUS_STAGE, 0, 0);
+        percent_ready = 0;
+        store_expecting(1, 0, 0);
+        percent_ready = 50;
+        in->s_wb_cyc = in->s_wb_stb = true;
+        in->s_wb_we = round % 3 != 0;
+        in->s_wb_adr = round % 2 == 0 ? 4 : 4 * 3;
+        in->s_wb_sel = tb_chance(1, 4) ? 1 : ALL_BYTES;
+        tb_wait(round / 6);
+        in->aresetn = false;
+        tb_wait(1);
+        in->aresetn = true;
+        in->s_wb_cyc = in->s_wb_stb = false;
+        for (unsigned i = 0; i < 8; i++) {
+            tb_wait(1);
+            CHECK(!out.s_wb_ack && !out.s_wb_err && !out.source.trace_valid);
+        }
+        CHECK_EQ(read_word(0), 0);
+        store_expecting(2, 0, 1);
+        CHECK(taken.latest.trace_length > SONDE_STIMULUS_MAX_WORDS);
+    }
 }
