@@ -13,8 +13,8 @@ TEST_SUITES += demo hx8k
 # Blocks and adapters alone: tb/blocks, tb/adapters
 TEST_SUITES += blocks adapters
 
-# The scripts of the long checks: tb/soak
-TEST_SUITES += soak
+# The scripts of the long checks: tb/soak, tb/mutate
+TEST_SUITES += soak mutation
 
 # Proofs: tb/formal
 TEST_SUITES += formal proofs-elaborate

@@ -1,4 +1,4 @@
-# `make mutate` and `make mutate-adapters`.
+# `make mutate` and `make mutate-adapters`, and the tests of their scripts.
 
 MUTANTS ?= 320
 ADAPTER_MUTANTS ?= 40
@@ -72,3 +72,8 @@ mutate: $(MUTATE_DIRS:=/judged) ## Count the random RTL faults that the tests ca
 
 mutate-adapters: $(foreach a,$(MUTATE_ADAPTERS),$(call mutated_adapter,$a)/judged) ## The same for the adapters [SEED= ADAPTER_MUTANTS= MUTATE_ADAPTERS=]
 	@python3 tb/mutate/mutant_report.py $(^D)
+
+.PHONY: test-mutation
+test-mutation:
+	$(call need,yosys yosys-abc)
+	@tb/mutate/self_test.sh
