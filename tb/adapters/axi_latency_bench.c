@@ -50,6 +50,7 @@ static struct channel {
         struct timed_transaction account;
         uint16_t id;
         unsigned beats_left;
+        bool unwatched;
     } request, open[MOST_OPEN]; // the oldest first
     unsigned count, answered, overtaken;
 } reads, writes = {.write = true};
@@ -90,7 +91,7 @@ static void play_answer(struct channel *channel, bool *valid, bool *ready, uint1
     if (--open->beats_left > 0)
         return;
     open->account.end = tb_now();
-    if (channel->slots > 0)
+    if (channel->slots > 0 && !open->unwatched)
         latency_account(&open->account);
     channel->overtaken += channel->answered;
     memmove(open, open + 1, (--channel->count - channel->answered) * sizeof *open);
@@ -107,7 +108,8 @@ static void play_request(struct channel *channel, bool after_untracked, bool *va
     if (!channel->requesting) {
         *request = (struct open){{.write = channel->write, .address = latency_choose_address()},
                                  ids[tb_below(3)],
-                                 channel->write ? 1 : tb_between(1, 3)};
+                                 channel->write ? 1 : tb_between(1, 3),
+                                 false};
         channel->requesting =
             channel->count < (channel->slots ? channel->slots : 2) + mood.beyond &&
             tb_chance(mood.requests, 100);
@@ -229,6 +231,25 @@ SCENARIO(long_latencies_are_timed_in_every_bit) {
     }
 }
 
+SCENARIO(write_to_control_ends_the_watch_on_open_transactions) {
+    for (uint64_t left = tb_scaled(40); left > 0; left--) {
+        struct sonde_latency_settings settings = random_settings();
+        settings.hang_cycles = 200;
+        latency_start(&settings);
+        mood = (struct mood){.requests = 100, .ready = 100};
+        tb_wait(tb_between(1, 20));
+        mood.requests = 0;
+        latency_write_control();
+        for (unsigned i = 0; i < MOST_OPEN; i++)
+            reads.open[i].unwatched = writes.open[i].unwatched = true;
+        tb_wait(250);
+        mood = random_mood(0);
+        tb_wait(100);
+        drain();
+        latency_stop_and_compare();
+    }
+}
+
 SCENARIO(a_silent_slave_raises_hang_while_it_is_silent) {
     for (unsigned ready = 0; ready <= 100; ready += 100) {
         struct sonde_latency_settings settings = random_settings();
@@ -245,19 +266,33 @@ SCENARIO(a_silent_slave_raises_hang_while_it_is_silent) {
     }
 }
 
+static void reset_both_sides(void) {
+    mood = (struct mood){0};
+    in->aresetn = reads.requesting = writes.requesting = false;
+    reads.answering = writes.answering = false;
+    reads.count = writes.count = 0;
+    tb_wait(1);
+    in->aresetn = true;
+    latency_check_silence();
+}
+
+SCENARIO(reset_in_any_cycle_silences_the_lines) {
+    for (uint64_t left = tb_scaled(200); left > 0; left--) {
+        struct sonde_latency_settings settings = random_settings();
+        latency_start(&settings);
+        mood = (struct mood){.requests = 100, .answers = 100, .ready = 90, .beyond = 2};
+        tb_wait(tb_between(1, 40));
+        reset_both_sides();
+    }
+}
+
 SCENARIO(settings_and_resets_amid_traffic_leave_no_trace) {
     for (uint64_t left = tb_scaled(100); left > 0; left--) {
         mood = random_mood(2);
         for (unsigned i = 0; i < 20; i++)
             latency_write_at_random();
-        if (tb_chance(1, 2)) {
-            mood = (struct mood){0};
-            in->aresetn = reads.requesting = writes.requesting = false;
-            reads.answering = writes.answering = false;
-            reads.count = writes.count = 0;
-            tb_wait(1);
-        }
-        in->aresetn = true;
+        if (tb_chance(1, 2))
+            reset_both_sides();
         drain();
         run_and_compare(random_mood(0), 50);
     }

@@ -250,6 +250,7 @@ static void end_program(void) {
     retire(nop, 0, false);
     retire(nop, 0, false);
     idle(40);
+    CHECK(!out.source.trace_valid);
 }
 
 #define SCENARIO(name) TB_SCENARIO(name, .verilator = TB_EVERY, .icarus = TB_EVERY)
@@ -269,7 +270,7 @@ SCENARIO(overload_is_marked_and_invents_no_event) {
     end_program();
     CHECK(missed_on_line > 0 && triggers_seen > 0);
     if (model.events >> MISSED & 1)
-        CHECK(missed_markers > 0 && !gap_unmarked);
+        CHECK(missed_markers > 0 && missed_markers <= missed_on_line && !gap_unmarked);
     else
         CHECK_EQ(missed_markers, 0);
 }

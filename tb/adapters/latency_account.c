@@ -200,7 +200,7 @@ unsigned latency_long_rounds(void) {
 uint32_t latency_start_long(unsigned round, bool reads, bool writes) {
     uint32_t least = 16U << (tb_built_with(TB_BUILD_ICARUS) ? round : round / 4);
     uint32_t cycles = tb_between(least, least + (least >> 14 ? least / 8 : least));
-    uint32_t limit = tb_between(least / 2, 2 * least);
+    uint32_t limit = round % 2 == 0 ? least >> round / 2 % 2 : tb_between(least / 2, 2 * least);
     struct sonde_latency_settings chosen = latency_random_settings(reads, writes);
     chosen.first_address = chosen.last_address = 0;
     chosen.hang_cycles = limit >> latency_bits ? (1U << latency_bits) - 1 : limit;
@@ -234,6 +234,18 @@ uint64_t latency_stop_and_compare(void) {
         CHECK_MSG(counted[line] == wanted[line], "line %u summed to %" PRIu64 ", not %" PRIu64,
                   line, counted[line], wanted[line]);
     return counted[bins];
+}
+
+void latency_write_control(void) {
+    write_hook(NULL, CONTROL, read_hook(NULL, CONTROL));
+}
+
+void latency_check_silence(void) {
+    for (unsigned cycle = 0; cycle < 8; cycle++) {
+        tb_wait(1);
+        for (unsigned line = 0; line < bins + 2; line++)
+            CHECK_EQ(out->lines[line], 0);
+    }
 }
 
 void latency_check_variety(void) {
@@ -276,7 +288,9 @@ void latency_check_registers(unsigned can_time) {
     for (uint32_t offset = 0, data; offset < 256; offset += 4) {
         bool writable = offset >= CONTROL && offset < PAGE_BYTES;
         CHECK_EQ(bus_write(offset, 0x10, 0), OKAY);
-        CHECK_EQ(bus_write(offset, 0x10, writable ? 7 : ALL_BYTES), SLVERR);
+        for (unsigned strobes = writable ? 1 : ALL_BYTES; strobes <= ALL_BYTES - (unsigned)writable;
+             strobes++)
+            CHECK_EQ(bus_write(offset, 0x10, (uint8_t)strobes), SLVERR);
         CHECK_EQ(bus_read(offset, &data), offset < PAGE_BYTES ? OKAY : SLVERR);
         CHECK_EQ(data, offset < PAGE_BYTES ? after_reset[offset / 4] : 0);
     }

@@ -29,9 +29,14 @@ unsigned latency_long_rounds(void);
 // Checks every line's sum, and LONGEST, against the account. Returns the sum of the untimed line.
 uint64_t latency_stop_and_compare(void);
 
+// Writes CONTROL unchanged, after which the open transactions are no longer watched.
+void latency_write_control(void);
+
 // An address that is often at an end of the range.
 uint64_t latency_choose_address(void);
 void latency_account(const struct timed_transaction *transaction);
+// No line counts in the next few cycles.
+void latency_check_silence(void);
 // Fails unless the traffic so far has hung, missed the range, and filled several bins.
 void latency_check_variety(void);
 

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { MAX_LINES = SONDE_CROSSING_MAX_LINES, HISTORY = 1 << 14 };
-enum traffic { QUIET, WITHIN_THE_LIMIT, UNLIMITED, ONE_BIT };
+enum traffic { QUIET, WITHIN_THE_LIMIT, UNLIMITED, LONE_BITS };
 
 static struct sonde_line_crossing model;
 static struct two_clocks clocks;
@@ -20,7 +20,8 @@ static struct {
 static struct { uint8_t lines[MAX_LINES], overflows; } out;
 
 static enum traffic traffic;
-static unsigned per_mille, lone_line, lone_amount;
+static unsigned per_mille;
+static uint8_t lone_bits[MAX_LINES]; // for one edge
 static uint64_t sent[MAX_LINES], received[MAX_LINES], overflows;
 static uint32_t sent_by_tick[HISTORY][MAX_LINES];
 
@@ -80,10 +81,10 @@ static void drive(void) {
             amount = allowance(l);
         }
         in.source_lines[l] = traffic != QUIET && tb_chance(per_mille, 1000) ? (uint8_t)amount : 0;
-        if (traffic == ONE_BIT) {
-            in.source_lines[l] =
-                l == lone_line && received[l] == sent[l] ? (uint8_t)lone_amount : 0;
-        }
+    }
+    if (traffic == LONE_BITS) {
+        memcpy(in.source_lines, lone_bits, sizeof lone_bits);
+        traffic = in.instant.source_edge ? QUIET : LONE_BITS;
     }
 }
 
@@ -133,15 +134,20 @@ TB_SCENARIO(lines_within_the_limit_lose_no_count_at_any_ratio_of_clocks, EVERYWH
     CHECK(sent[0] > 0);
 }
 
-TB_SCENARIO(any_bit_of_any_line_crosses_alone, EVERYWHERE) {
+TB_SCENARIO(any_one_or_two_bits_cross_alone, EVERYWHERE) {
+    unsigned width = tb_parameter("SOURCE_WIDTH");
     two_clocks_power_up(&clocks);
-    for (lone_line = 0; lone_line < model.lines; lone_line++) {
-        for (lone_amount = 1; lone_amount >> tb_parameter("SOURCE_WIDTH") == 0; lone_amount *= 2) {
-            traffic = ONE_BIT;
-            TB_AWAIT(sent[lone_line] != received[lone_line], 1000);
-            expect_all_counts();
+    for (uint64_t round = 0; round < tb_scaled(500); round++) {
+        memset(lone_bits, 0, sizeof lone_bits);
+        for (unsigned i = 0; i < 2; i++) {
+            lone_bits[tb_below(model.lines)] |= 1U << tb_below(width);
         }
+        traffic = LONE_BITS;
+        TB_AWAIT(traffic == QUIET, 1000);
+        tb_wait(1);
+        expect_all_counts();
     }
+    CHECK(sent[0] > 0);
 }
 
 TB_SCENARIO(counts_are_lost_exactly_when_an_overflow_is_counted, EVERYWHERE) {

@@ -11,7 +11,7 @@
 
 enum { OKAY = 0, SLVERR = 2, ALL_BYTES = 15, CONTROL = 12 };
 enum { SETTINGS = 0x18, MISSED = 0x19, SAMPLE = 0xC0, STALLED = 0x20 };
-enum { LOOP = 4, FIRST_PC = 0x1000 };
+enum { LOOP = 4 };
 
 static struct sonde_pc_sampler model;
 static struct {
@@ -61,11 +61,12 @@ static void start(void) {
 // ---- The core. The sampler's last line marks the first cycle of each instruction that misses.
 
 static struct {
+    uint32_t pc[LOOP];
     unsigned cycles[LOOP];
     bool misses[LOOP];
     unsigned at, spent, total_misses, last_lines;
     bool asleep;
-} core = {.cycles = {1, 2, 1, 3}};
+} core = {.pc = {0x1000, 0x1004, 0x1008, 0x100C}, .cycles = {1, 2, 1, 3}};
 static unsigned percent_ready = 100;
 
 static void drive(void) {
@@ -74,7 +75,7 @@ static void drive(void) {
     in->lines = (uint16_t)(tb_below(last_line) | (misses ? last_line : 0));
     core.total_misses += misses;
     in->retire_valid = !core.asleep && ++core.spent >= core.cycles[core.at];
-    in->retire_pc = in->retire_valid ? FIRST_PC + 4 * core.at : (uint32_t)tb_random();
+    in->retire_pc = in->retire_valid ? core.pc[core.at] : (uint32_t)tb_random();
     if (in->retire_valid) {
         core.at = (core.at + 1) % LOOP;
         core.spent = 0;
@@ -86,7 +87,7 @@ static void drive(void) {
 
 static struct {
     unsigned samples, stalled, at[LOOP], since_settings, most_since_settings;
-    unsigned refused, missed, saturated;
+    unsigned settings, refused, missed, saturated;
     uint64_t last_time, shortest, longest;
 } host;
 static uint32_t settings;
@@ -94,8 +95,10 @@ static uint32_t settings;
 static void take_sample(uint8_t id, uint32_t pc) {
     if (percent_ready == 100)
         CHECK_MSG((id & 0x1FU) == (settings >> 24 & 0x1F), "a sample came without its settings");
-    CHECK_RANGE(pc, FIRST_PC, FIRST_PC + 4 * (LOOP - 1));
-    host.at[(pc - FIRST_PC) / 4]++;
+    unsigned at = 0;
+    while (core.pc[at] != pc)
+        CHECK_MSG(++at < LOOP, "a sample has the address 0x%x, where the core never was", pc);
+    host.at[at]++;
     host.stalled += (id & STALLED) != 0;
     if (++host.since_settings > host.most_since_settings)
         host.most_since_settings = host.since_settings;
@@ -114,6 +117,7 @@ static void take_event(const struct sonde_source_outputs *event) {
     uint32_t word = event->trace_payload[0];
     if (event->trace_id == SETTINGS) {
         settings = word;
+        host.settings++;
         host.since_settings = 0;
     } else if (event->trace_id == MISSED) {
         CHECK_RANGE(word, 1, 255);
@@ -264,7 +268,8 @@ static uint64_t pass_interval(void) {
     return skipped;
 }
 
-// Only the model knows how far an interval may be skipped. Without it, the period is read back.
+// Only the model knows how far an interval may be skipped. Without it, only the settings are
+// checked.
 TB_SCENARIO(intervals_of_the_longest_periods_stay_within_half_of_them, .verilator = TB_EVERY,
             .icarus = TB_EVERY, .needs = TB_SKIPS) {
     set_loop(1, 1, 1, 1);
@@ -272,6 +277,8 @@ TB_SCENARIO(intervals_of_the_longest_periods_stay_within_half_of_them, .verilato
         uint32_t period = tb_between(128, UINT32_MAX >> (32 - tb_between(8, model.period_bits)));
         start_sampling(0, period);
         CHECK_EQ(read_hook(NULL, CONTROL) & 0xFFFFFF, period);
+        tb_wait(2);
+        CHECK_EQ(settings & 0xFFFFFF, period);
         if (!tb_comparing())
             continue;
         pass_interval();
@@ -318,6 +325,7 @@ SCENARIO(a_loop_as_long_as_the_period_is_sampled_fairly) {
     }
     CHECK_EQ(host.stalled, 0);
     CHECK_EQ(host.most_since_settings, 32);
+    CHECK_RANGE(host.settings, host.samples / 32 - 1, host.samples / 32 + 2);
 }
 
 SCENARIO(a_miss_goes_to_the_instruction_that_waited_for_it) {
@@ -339,6 +347,23 @@ SCENARIO(a_sleeping_core_is_sampled_at_its_last_instruction) {
     tb_wait(16ULL * 100);
     CHECK_RANGE(host.samples, 90, 110);
     CHECK(host.stalled == host.samples && host.at[2] == host.samples);
+}
+
+SCENARIO(samples_have_every_bit_of_the_address) {
+    core.asleep = true;
+    core.pc[0] = UINT32_MAX;
+    start_sampling(0, 2);
+    tb_wait(20);
+    CHECK(host.samples > 0 && host.at[0] == host.samples); // no instruction has retired yet
+    for (uint64_t n = 0; n < tb_scaled(200); n++) {
+        stop_sampling();
+        tb_random_fill(core.pc, sizeof core.pc);
+        set_loop(1, tb_between(1, 4), tb_between(1, 9), 2);
+        core.asleep = false;
+        tb_wait(10);
+        start_sampling(0, tb_between(1, 4));
+        TB_AWAIT(host.samples >= 30, 300);
+    }
 }
 
 SCENARIO(samples_without_room_are_counted_in_the_trace) {
@@ -393,6 +418,8 @@ SCENARIO(registers_refuse_what_the_sampler_cannot_do) {
         CHECK_EQ(bus_write(offset, enable | 1, 0), OKAY);
         CHECK_EQ(bus_write(offset, enable | 1, offset == CONTROL ? 7 : ALL_BYTES), SLVERR);
     }
+    for (unsigned strobes = 1; strobes < ALL_BYTES; strobes++)
+        CHECK_EQ(bus_write(CONTROL, enable | 1, (uint8_t)strobes), SLVERR);
     CHECK_EQ(bus_write(CONTROL, enable, ALL_BYTES), SLVERR);
     for (uint32_t event = model.lines + 1; event <= 15; event++)
         CHECK_EQ(bus_write(CONTROL, enable | event << 24 | 1, ALL_BYTES), SLVERR);

@@ -165,6 +165,34 @@ TB_SCENARIO(each_instruction_gives_its_lines_and_events, .verilator = TB_EVERY,
     }
 }
 
+// Each swap of coroutines has two events. Those of one more can wait, and those of a third are
+// lost.
+TB_SCENARIO(swaps_in_every_cycle_are_missed_whole_and_counted, .verilator = TB_EVERY,
+            .icarus = TB_EVERY) {
+    enum { JALR_RA_T0 = 0x000280E7, SWAPS = 20 };
+    unsigned events = 0, missed = 0;
+    uint32_t target = 0;
+    for (unsigned n = 0; n < SWAPS + 10; n++) {
+        in = (struct sonde_rvfi_probe_inputs){.aresetn = true,
+                                              .trace_ready = true,
+                                              .rvfi_valid = n < SWAPS,
+                                              .rvfi_insn = JALR_RA_T0,
+                                              .rvfi_pc_rdata = 8 * (uint64_t)n,
+                                              .rvfi_pc_wdata = 8 * ((uint64_t)n + 1)};
+        tb_wait(1);
+        missed += out.line[SONDE_RVFI_MISSED_EVENTS];
+        if (!out.source.trace_valid)
+            continue;
+        bool second = events++ % 2;
+        CHECK_EQ(out.source.trace_id, second ? CALL : RETURN);
+        CHECK(second ? out.source.trace_payload[0] == target
+                     : out.source.trace_payload[0] > target);
+        target = out.source.trace_payload[0];
+    }
+    CHECK(missed > 0);
+    CHECK_EQ(events, 2 * (SWAPS - missed));
+}
+
 // Cores report reserved encodings too, and model and RTL must agree on those.
 TB_SCENARIO(any_word_counts_as_one_instruction, .verilator = TB_EVERY, .icarus = TB_EVERY) {
     for (uint64_t n = 0; n < tb_scaled(100000); n++) {

@@ -159,6 +159,19 @@ TB_SCENARIO(events_arrive_in_order_and_in_time_or_count_as_refused, EVERYWHERE) 
     CHECK(received > 0);
 }
 
+TB_SCENARIO(refusals_of_a_fast_source_are_exact_unless_an_overflow_is_counted, EVERYWHERE) {
+    two_clocks_power_up(&clocks);
+    for (uint64_t end = tb_scaled(200000); tb_now() < end;) {
+        clocks.source_period = TICK;
+        clocks.aclk_period = tb_between(8 * TICK, 24 * TICK);
+        clocks.source_phase = clocks.aclk_phase = 0;
+        offer_per_mille = tb_chance(1, 2) ? 1000 : tb_between(500, 1000);
+        ready_per_mille = 0;
+        tb_wait(tb_between(100, 2000));
+        expect_all_events();
+    }
+}
+
 TB_SCENARIO(queue_of_sixteen_keeps_up_with_a_source_that_is_no_faster, EVERYWHERE) {
     two_clocks_power_up(&clocks);
     for (uint64_t end = tb_scaled(100000); tb_now() < end;) {

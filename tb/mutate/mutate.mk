@@ -1,7 +1,7 @@
 # `make mutate` and `make mutate-adapters`, and the tests of their scripts.
 
 MUTANTS ?= 320
-ADAPTER_MUTANTS ?= 40
+ADAPTER_MUTANTS ?= 100
 # With neither this nor PARAMS, the designs are `tiny`, and `small` with the compressor.
 MUTATE_CONFIG ?= $(if $(PARAMS),small)
 MUTATE_ADAPTERS ?= $(ADAPTERS)
