@@ -67,12 +67,14 @@ struct wanted {
     unsigned events;
     struct event {
         uint32_t id, word[2];
-    } event[3];
+        uint64_t retired;
+    } event[6];
 };
 
 static void want(struct wanted *wanted, unsigned id, uint64_t first, uint64_t second) {
     if ((model.events ? model.events : 7) >> id & 1)
-        wanted->event[wanted->events++] = (struct event){id, {(uint32_t)first, (uint32_t)second}};
+        wanted->event[wanted->events++] =
+            (struct event){id, {(uint32_t)first, (uint32_t)second}, tb_now()};
 }
 
 // The latest instruction since reset.
@@ -142,19 +144,53 @@ static void check_outputs(const struct wanted *wanted) {
         CHECK_EQ(out.source.trace_payload[word], wanted->event[0].word[word]);
 }
 
-// The core pauses while an instruction's further events go out. call_trace_bench.c does not.
+// The core pauses while the events of two instructions are due. call_trace_bench.c does not.
 TB_SCENARIO(each_instruction_gives_its_lines_and_events, .verilator = TB_EVERY,
             .icarus = TB_EVERY) {
     struct wanted wanted = {0};
     for (uint64_t n = tb_scaled(200000); n > 0; n--) {
-        struct wanted next = choose(wanted.events < 2);
+        struct wanted fresh =
+            choose(wanted.events == 0 ||
+                   wanted.event[0].retired == wanted.event[wanted.events - 1].retired);
+        struct wanted next = fresh;
+        next.events = 0;
         for (unsigned i = 1; i < wanted.events && in.aresetn; i++)
             next.event[next.events++] = wanted.event[i];
+        for (unsigned i = 0; i < fresh.events; i++)
+            next.event[next.events++] = fresh.event[i];
         next.line[SONDE_RVFI_MISSED_EVENTS] = in.aresetn && wanted.events > 0 && !in.trace_ready;
         tb_wait(1);
         check_outputs(&wanted);
         wanted = next;
     }
+}
+
+// Each swap of coroutines has two events. Those of one more can wait, and those of a third are
+// lost.
+TB_SCENARIO(swaps_in_every_cycle_are_missed_whole_and_counted, .verilator = TB_EVERY,
+            .icarus = TB_EVERY) {
+    enum { JALR_RA_T0 = 0x000280E7, SWAPS = 20 };
+    unsigned events = 0, missed = 0;
+    uint32_t target = 0;
+    for (unsigned n = 0; n < SWAPS + 10; n++) {
+        in = (struct sonde_rvfi_probe_inputs){.aresetn = true,
+                                              .trace_ready = true,
+                                              .rvfi_valid = n < SWAPS,
+                                              .rvfi_insn = JALR_RA_T0,
+                                              .rvfi_pc_rdata = 8 * (uint64_t)n,
+                                              .rvfi_pc_wdata = 8 * ((uint64_t)n + 1)};
+        tb_wait(1);
+        missed += out.line[SONDE_RVFI_MISSED_EVENTS];
+        if (!out.source.trace_valid)
+            continue;
+        bool second = events++ % 2;
+        CHECK_EQ(out.source.trace_id, second ? CALL : RETURN);
+        CHECK(second ? out.source.trace_payload[0] == target
+                     : out.source.trace_payload[0] > target);
+        target = out.source.trace_payload[0];
+    }
+    CHECK(missed > 0);
+    CHECK_EQ(events, 2 * (SWAPS - missed));
 }
 
 // Cores report reserved encodings too, and model and RTL must agree on those.

@@ -13,11 +13,30 @@ static uint32_t some_counters(void) {
     return tb_chance(1, 4) ? counters : random_scale(counters);
 }
 
+static enum sonde_format some_format(void) {
+    if (!tb_params()->no_format_1 && tb_chance(1, 3)) {
+        return SONDE_FORMAT_1;
+    }
+    bool uncompressed = tb_params()->trace_compress && tb_chance(1, 4);
+    return uncompressed ? SONDE_FORMAT_2_UNCOMPRESSED : SONDE_FORMAT_BEST;
+}
+
+static const char *episode_format(void) {
+    const struct sonde_region *region = &episode.sonde.region;
+    bool compressed = region->compressed && tb_params()->trace_sources != 0;
+    return region->format == 1 ? "format_1" : compressed ? "compressed" : "format_2";
+}
+
+// Nonsense may send Sonde anywhere in its window, so software must own all of a fixed one.
+static uint64_t window_bytes(void) {
+    return tb_params()->fixed_window_pages != 0 ? UINT64_C(1) << tb_address_bits() : REGION_BYTES;
+}
+
 static void lay_out(void) {
     const struct sonde_model_params *p = tb_params();
     episode.fifos = p->counters != 0 ? p->injection_fifos : 0;
     episode.layout = (struct sonde_layout){
-        .bytes = REGION_BYTES, .entropy = (uint32_t)tb_random(), .areas = episode.area};
+        .bytes = window_bytes(), .entropy = (uint32_t)tb_random(), .areas = episode.area};
     struct sonde_layout *layout = &episode.layout;
     if (p->counters != 0) {
         layout->fifo_slots = 1U << tb_below(8);
@@ -36,8 +55,8 @@ static void lay_out(void) {
         layout->trace_blocks = random_scale(12) + layout->recorder;
         layout->trace_first_block = tb_below(layout->trace_blocks);
     }
-    if (tb_option("FORMAT") == NULL && !p->no_format_1) {
-        tb_choose_format(tb_chance(1, 3) ? SONDE_FORMAT_1 : SONDE_FORMAT_BEST);
+    if (tb_option("FORMAT") == NULL) {
+        tb_choose_format(some_format());
     }
     tb_open(&episode.sonde, layout);
     witness_begin();
@@ -174,9 +193,11 @@ static void run(uint64_t cycles) {
         bool stall_due = ending == ORDERLY && i >= ENDINGS && end - tb_now() > LONG_STALL &&
                          3 * stalled < tb_now();
         uint64_t longest = cycles / 4 < 16000 ? cycles / 4 + 1 : 16000;
+        uint64_t begin = tb_now();
         run_episode(ending, tb_between(longest / 8 + 1, longest), stall_due ? LONG_STALL : 0);
         stalled += stall_due ? LONG_STALL : 0;
         TB_COVER("random.episode.%s", names[ending]);
+        *tb_bin("random.cycles.%s", episode_format()) += tb_now() - begin;
     }
 }
 
@@ -186,4 +207,35 @@ TB_SCENARIO(random, .verilator = TB_NAMED) {
 
 TB_SCENARIO(random_short, .verilator = TB_CORNERS, .icarus = TB_NAMED) {
     run(tb_scaled(50000));
+}
+
+static bool has_fixed_window(const struct sonde_model_params *params) {
+    return params->fixed_window_pages != 0;
+}
+
+static void count_last_page_reads(void *count, const struct tb_pins *pins) {
+    uint64_t page = pins->out->m_axi_araddr / 4096 - tb_params()->fixed_window_first;
+    *(unsigned *)count += pins->in->aresetn && pins->out->m_axi_arvalid &&
+                          page == tb_params()->fixed_window_pages - 1;
+}
+
+// A FIFO base below the window wraps round to there.
+TB_SCENARIO(nonsense_may_reach_the_end_of_a_fixed_window, .verilator = TB_EVERY,
+            .needs = TB_COUNTERS, .applies = has_fixed_window) {
+    static unsigned reads;
+    tb_observe(count_last_page_reads, &reads);
+    surroundings_begin();
+    for (unsigned episodes = 0; reads == 0; episodes++) {
+        CHECK_MSG(episodes < 500, "no FIFO has reached the window's last page");
+        run_episode(NONSENSE, 4000, 0);
+    }
+}
+
+TB_SCENARIO(address_that_is_spoilt_again_stays_outside_the_window, .verilator = TB_EVERY,
+            .applies = has_fixed_window) {
+    lay_out();
+    for (unsigned i = 0; i < 10000; i++) {
+        uint64_t address = address_outside(address_outside(episode.layout.address));
+        CHECK((address - tb_lowest_address()) >> tb_address_bits() != 0);
+    }
 }
