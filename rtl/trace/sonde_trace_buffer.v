@@ -21,6 +21,7 @@ module sonde_trace_buffer #(
     input wire age_tick,  // four come in each TRACE_AGE
     output reg used,  // it is open or closed
     output reg open,
+    output wire stays_open,  // it is, and will be in the next cycle
     output reg [CATEGORY_BITS-1:0] category,
     output reg [WORD_BITS-1:0] level,  // words in use plus RESERVE, wrapping when full
     output reg [WORD_BITS-1:0] events,  // how many it holds
@@ -41,6 +42,8 @@ module sonde_trace_buffer #(
   wire [WORD_BITS-1:0] level_d;
   wire no_reserve_left;
   assign {no_reserve_left, level_d} = {1'b0, level} + {{WORD_BITS - 3{1'b0}}, added_words};
+
+  assign stays_open = open && !close && !(add_event && no_reserve_left);
 
   // The count stops there, so the bits that are set in AGED_TICKS suffice.
   assign aged = (ticks_q & AGED_TICKS) == AGED_TICKS;
@@ -64,7 +67,7 @@ module sonde_trace_buffer #(
     end
 
     used <= opens || used && !unloaded;
-    open <= opens || open && !close && !(add_event && no_reserve_left);
+    open <= opens || stays_open;
     if (rst) {used, open} <= 0;
   end
 

@@ -199,31 +199,14 @@ module sonde_trace_order #(
 
   // ---- The stages
 
-  localparam [15:0] SEVERAL_OF_FOUR = 16'hFEE8;  // all but 0, 1, 2, 4 and 8
-
-  // As `others != 0`, but in a tree of fours. This is on the way to the RAM's read enable.
-  function automatic has_several(input reg [TOKENS-1:0] tokens);
-    reg [TOKENS+2:0] padded;
-    reg [3:0] four;
-    reg found;
-    integer t;
-    begin
-      {padded, has_several, found} = {3'd0, tokens, 2'd0};
-      for (t = 0; t < TOKENS; t = t + 4) begin
-        four = padded[t+:4];
-        has_several = has_several || found && four != 0 || SEVERAL_OF_FOUR[four];
-        found = found || four != 0;
-      end
-    end
-  endfunction
-
   reg [TOKENS-1:0] unpicked_q, picked_q;
   reg after_gap_q;  // a slot has given way, perhaps with a change of epoch
 
   wire [TOKENS-1:0] pick;
   wire [HEAD_BITS-1:0] head;
   wire [TOKENS-1:0] others = unpicked_q & ~pick;
-  wire takes_entry = next_ready && !has_several(unpicked_q);
+  wire picks_last = (unpicked_q & unpicked_q - 1'b1) == 0;  // as `others == 0`, but sooner
+  wire takes_entry = next_ready && picks_last;
   wire replays_entry = backlog && entry_slot_q[DIVERTED];
   wire [TOKENS-1:0] extra_epoch = {{TRACE_SOURCES{1'b0}}, replays_entry && after_gap_q, 1'b0};
   wire stages_empty = unpicked_q == 0 && picked_q == 0 && !next_event && !next_mark && !next_epoch;

@@ -69,13 +69,13 @@ module sonde_trace_packer #(
 
   wire [CATEGORY_BITS-1:0] category_of[0:BUFFERS-1];
   wire [WORD_BITS-1:0] level_of[0:BUFFERS-1], events_of[0:BUFFERS-1];
-  wire [BUFFERS-1:0] used, open, needs_time, aged, candidate;
+  wire [BUFFERS-1:0] used, open, stays_open, needs_time, aged, candidate;
   wire [2:0] reason;
   wire close, pass_report;
 
   // ---- The waiting token
 
-  reg [BUFFERS-1:0] match_q;  // the buffers of the event's category; zero without an event
+  reg [BUFFERS-1:0] target_q;  // one-hot: the event's open buffer, if it has one
   reg [TRACE_SOURCES-1:0] source_q;
   reg [CATEGORY_BITS-1:0] category_q;
   reg [LENGTH_BITS-1:0] length_q;
@@ -90,8 +90,7 @@ module sonde_trace_packer #(
   wire [3:0] next_length = {{4 - LENGTH_BITS{1'b0}}, next_head[LENGTH_BITS-1:0]};
   wire [BUFFERS-1:0] next_match, next_spare;
 
-  wire [BUFFERS-1:0] target = match_q & open;
-  wire has_buffer = target != 0;
+  wire has_buffer = target_q != 0;
   wire needs_buffer = event_q && !has_buffer;
   wire event_may_act = place_ready && !close;  // a closing goes first
   wire places = event_may_act && has_buffer;
@@ -99,12 +98,13 @@ module sonde_trace_packer #(
   wire mark_passes = place_ready && pass_report;
   // An event that has a new buffer must fill it. It has been read, and does not need its slot.
   wire forgets = gave_way && waiting_q && !places && !assigns && !assigned_q;
+  wire [BUFFERS-1:0] kept_target = target_q & {BUFFERS{!gave_way || assigned_q}};
   wire [BUFFERS-1:0] other_free = ~used & ~spare_q;
 
   assign next_ready = !waiting_q || places;
   assign epoch_passes = place_ready && epoch_q;
   assign coming_event = has_buffer && !close;
-  assign coming_timed = |(target & needs_time);
+  assign coming_timed = |(target_q & needs_time);
   assign coming_length = length_q;
   assign time_read = place_ready && event_q && !assigned_q;
   assign payload_read = time_read ? source_q : {TRACE_SOURCES{1'b0}};
@@ -127,16 +127,15 @@ module sonde_trace_packer #(
     end
     if (mark_passes || epoch_passes) {mark_q, epoch_q, waiting_q} <= 0;
 
-    // A waiting event also matches the spare buffer, which counts once that is open.
-    match_q <= next_ready ? next_match : match_q | (event_q ? spare_q : {BUFFERS{1'b0}});
-    if (forgets) {event_q, epoch_q, waiting_q, match_q} <= 0;
+    target_q <= (next_ready ? next_match : kept_target) & stays_open | spare_q & {BUFFERS{assigns}};
+    if (forgets) {event_q, epoch_q, waiting_q} <= 0;
     if (assigns || !any_spare_q) {any_spare_q, spare_q} <= {other_free != 0, next_spare};
     assigned_q <= assigns || assigned_q && !event_may_act;
     payload_popped <= places ? source_q : {TRACE_SOURCES{1'b0}};
 
     if (rst) begin
       {event_q, mark_q, epoch_q, waiting_q} <= 0;
-      {match_q, spare_q, any_spare_q, assigned_q, payload_popped} <= 0;
+      {target_q, spare_q, any_spare_q, assigned_q, payload_popped} <= 0;
     end
   end
 
@@ -165,7 +164,7 @@ module sonde_trace_packer #(
       .COUNT(BUFFERS),
       .WIDTH(WORD_BITS)
   ) u_level (
-      .select(target),
+      .select(target_q),
       .elements(levels),
       .element(target_level)
   );
@@ -174,7 +173,7 @@ module sonde_trace_packer #(
       .COUNT(BUFFERS),
       .BITS($clog2(BUFFERS))
   ) u_buffer_index (
-      .one_hot(close ? candidate : target),
+      .one_hot(close ? candidate : target_q),
       .index(buffer)
   );
 
@@ -213,7 +212,7 @@ module sonde_trace_packer #(
           .is_spare(spare_q[b]),
           .assign_spare(assigns),
           .new_category(category_q),
-          .add_event(event_may_act && target[b]),
+          .add_event(event_may_act && target_q[b]),
           .event_words(event_words_q),
           .timed_words(timed_words_q),
           .close(place_ready && close && candidate[b]),
@@ -222,6 +221,7 @@ module sonde_trace_packer #(
           .age_tick(age_tick),
           .used(used[b]),
           .open(open[b]),
+          .stays_open(stays_open[b]),
           .category(category_of[b]),
           .level(level_of[b]),
           .events(events_of[b]),
@@ -263,7 +263,7 @@ module sonde_trace_packer #(
 
   always @* begin
     one_token_waits : assert ({1'b0, event_q} + mark_q + epoch_q == waiting_q);
-    only_an_event_matches : assert (event_q || match_q == 0);
+    only_an_event_has_a_buffer : assert ((event_q || target_q == 0) && (target_q & ~open) == 0);
     event_knows_its_words :
     assert (!event_q || event_words_q == length_q + EVENT_HEADER_WORDS &&
             timed_words_q == length_q + TIMED_HEADER_WORDS);

@@ -47,7 +47,6 @@ module sonde_trace_pool #(
   localparam integer ROW_BITS = $clog2(POOL_WORDS / LANES);
   localparam integer ADDR_BITS = $clog2(POOL_WORDS);
   localparam integer LAST_LANE = LANES - 1;
-  localparam [LANES-1:0] ALL_LANES = {LANES{1'b1}};
   localparam integer PAYLOAD_WIDTH = 32 * TRACE_PAYLOAD_WORDS;
   localparam integer EPOCH_LSB = SONDE_ENTRY_TIME_WIDTH;
   // With several lanes, choosing the source and choosing each lane's word take a cycle each.
@@ -161,7 +160,7 @@ module sonde_trace_pool #(
 
       // How many of the event's words come before its first in this lane, and where that one goes.
       wire [WORD_BITS-1:0] distance = (l[WORD_BITS-1:0] - first_lane) & LAST_LANE[WORD_BITS-1:0];
-      wire in_next_row = (ALL_LANES << l << 1 & 1 << first_lane) != 0;
+      wire in_next_row = l[WORD_BITS-1:0] < first_lane;
       wire [ROW_BITS:0] event_row = {
         {ROW_BITS + 1 + LANE_BITS - WORD_BITS - $clog2(TRACE_BUFFERS) {1'b0}},
         place_buffer,

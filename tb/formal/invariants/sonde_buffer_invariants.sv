@@ -25,7 +25,7 @@ module sonde_buffer_invariants #(
   (* peek = "u_trace.u_packer.g_buffer[].*" *) wire [BUFFERS*WORD_BITS-1:0] words;
   (* peek = "u_trace.u_packer.g_buffer[].*" *) wire [BUFFERS-1:0] has_reserve;
   (* peek = "u_trace.u_packer.*" *)
-  wire [BUFFERS-1:0] used, open, needs_time, match_q, candidate;
+  wire [BUFFERS-1:0] used, open, needs_time, target_q, candidate;
   (* peek = "u_trace.u_packer.*" *) wire [CHANNEL_BITS:0] category_q;
   (* peek = "u_trace.u_packer.*" *) wire event_q, assigned_q, close, pass_report;
   (* peek = "u_trace.*" *) wire [BUFFER_BITS-1:0] place_buffer;
@@ -81,14 +81,14 @@ module sonde_buffer_invariants #(
     wire [WORD_BITS-1:0] own_words = words[b*WORD_BITS+:WORD_BITS];
     wire [CHANNEL_BITS:0] own = category[b*(CHANNEL_BITS+1)+:CHANNEL_BITS+1];
     wire [BUFFERS-1:0] same;
-    wire just_assigned = open[b] && own_words == 1 && needs_time[b] && assigned_q && match_q[b] &&
+    wire just_assigned = open[b] && own_words == 1 && needs_time[b] && assigned_q && target_q[b] &&
         !(close && candidate[b]);
 
     for (genvar other = 0; other < BUFFERS; other++) begin : g_other
       assign same[other] = category[other*(CHANNEL_BITS+1)+:CHANNEL_BITS+1] == own;
     end
     assign matched[b] = !open[b] ||
-        (same & open) == 1 << b && match_q[b] == (event_q && own == category_q);
+        (same & open) == 1 << b && target_q[b] == (event_q && own == category_q);
     assign has_words[b] = !used[b] ||
         !own[CHANNEL_BITS] && (own_words >= 4 || just_assigned) && (!open[b] || has_reserve[b]);
   end

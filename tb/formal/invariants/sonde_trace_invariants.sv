@@ -32,7 +32,7 @@ module sonde_trace_invariants #(
 
   localparam integer TOTAL_WORDS = 8 * SOURCES, TOTAL_BITS = $clog2(TOTAL_WORDS);
 
-  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, target, needs_time;
+  (* peek = "u_trace.u_packer.*" *) wire [BUFFERS-1:0] used, target_q, needs_time;
   (* peek = "u_trace.u_packer.*" *) wire [BUFFER_BITS-1:0] buffer;
   (* peek = "u_trace.u_packer.*" *) wire [WORD_BITS-1:0] target_words;
   (* peek = "u_trace.u_packer.*" *) wire [7:0] id_q;
@@ -73,7 +73,7 @@ module sonde_trace_invariants #(
         dye_pooled <= 1'b0;
       if (places && id_q[7]) begin
         {placed_q, dye_pooled, buffer_q} <= {2'b11, buffer};
-        word_q <= target_words + {|(target & needs_time), 1'b0};
+        word_q <= target_words + {|(target_q & needs_time), 1'b0};
       end
     end
 

@@ -51,6 +51,27 @@ TB_SCENARIO(time_carries_into_every_bit, FAR(TB_COUNTERS | TB_TRACE)) {
     }
 }
 
+// With a 32-bit bus, the two words of the time are not queued in one cycle.
+TB_SCENARIO(record_has_one_time_while_that_carries_across_bit_32, FAR(TB_COUNTERS)) {
+    // The time skips by multiples of 4, so the period takes the records through the last four
+    // cycles.
+    enum { PERIOD = 501, TRIALS = 4 };
+    static struct lab_record record;
+    lab_begin();
+    lab_hurry();
+    struct sonde_area ring = lab_ring(lab.scratch, 1, 1);
+    CHECK_OK(sonde_sample_start(&lab.fifo[0],
+                                &(struct sonde_sampling){.area = &ring, .period = PERIOD}));
+    for (uint64_t trial = 0, wanted = 0; trial <= TRIALS; trial++) {
+        TB_AWAIT(sonde_sample_read(&lab.fifo[0], &record.head, record.value, 1) == SONDE_OK,
+                 2 * (uint64_t)PERIOD);
+        CHECK(trial == 0 || record.head.time == wanted);
+        wanted = ((trial + 1) << 32) - 4 + (record.head.time + PERIOD) % 4;
+        tb_skip(SONDE_COUNT_TIME, wanted - (record.head.time + PERIOD));
+        tb_wait(1);
+    }
+}
+
 // The ring has one block. Returns the block number and the count of events in its sync record.
 static void read_sync(uint32_t *block, uint64_t *events) {
     const uint32_t *word = tb_memory_at(rig.region.trace_address, RIG_SYNC);
@@ -95,6 +116,26 @@ TB_SCENARIO(block_number_head_and_events_carry_into_every_bit, FAR(TB_TRACE)) {
         rig_command(RIG_ABORT);
         CHECK_OK(sonde_trace_wait(&rig));
     }
+}
+
+// The number shares its upper bits with the head, which memory's answers hold back.
+TB_SCENARIO(block_number_is_right_while_earlier_blocks_await_their_answers, FAR(TB_TRACE)) {
+    enum { BLOCKS = 4, FIRST = 0x5FF - 1 };
+    rig_open(BLOCKS, RIG_STREAM);
+    *tb_memory_profile() = tb_memory_fixed(100);
+    tb_skip(SONDE_COUNT_BLOCK, FIRST);
+    tb_skip(SONDE_COUNT_HEAD, FIRST * RIG_BLOCK);
+    tb_write(SONDE_TRACE_TAIL, FIRST);
+    rig_command(RIG_START);
+    rig_saturate(1);
+    TB_AWAIT(rig_head() == (FIRST + BLOCKS) * RIG_BLOCK, RIG_PATIENCE);
+    tb_drive_traffic(NULL);
+    for (uint32_t b = 0; b < BLOCKS; b++) {
+        const uint32_t *sync = tb_memory_at(rig.region.trace_address + b * RIG_BLOCK, RIG_SYNC);
+        CHECK_EQ(sync[0], FIRST + b);
+    }
+    rig_command(RIG_ABORT);
+    CHECK_OK(sonde_trace_wait(&rig));
 }
 
 TB_SCENARIO(head_is_read_whole_while_it_carries_across_bit_32, FAR(TB_TRACE)) {

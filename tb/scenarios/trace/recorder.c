@@ -135,11 +135,22 @@ static uint64_t cycles_until_stop(uint32_t bytes, uint32_t cycles) {
 }
 
 RECORDER_SCENARIO(recorder_stops_so_many_cycles_after_its_trigger, .verilator = TB_EVERY) {
-    static const uint32_t limits[] = {0, 1, 2, 7, 15, 16, 17, 255, 256, 1365};
+    static const uint32_t limits[] = {0,   1,   2,   7,   15,   16,   17,  255,
+                                      256, 511, 512, 513, 1365, 2048, 4097};
     for (unsigned i = 0; i < sizeof limits / sizeof *limits; i++) {
         CHECK_RANGE(cycles_until_stop(i % 2 ? SONDE_NO_LIMIT : 1 << 20, limits[i]), limits[i],
                     limits[i] + LATE + 1);
     }
+}
+
+// The sweep keeps a limit's upper bits, as two half words.
+RECORDER_SCENARIO(cycle_limit_borrows_across_bit_16, .verilator = TB_SMALL | TB_DEFAULT) {
+    enum { LIMIT = 0x10123 };
+    arm(RIG_RECORDER, SONDE_BY_INPUT, SONDE_NO_LIMIT, LIMIT);
+    uint64_t fired = fire(SONDE_BY_INPUT).first;
+    tb_wait(LIMIT - 100);
+    CHECK_EQ(rig_phase(), SONDE_PHASE_TRIGGERED);
+    CHECK_RANGE(await_stop()->report.time - fired, LIMIT, LIMIT + LATE + 2 * rig_sweep_cycles());
 }
 
 // Saturated sources are all ready at once only when they are off.
@@ -150,7 +161,7 @@ static void note_beats_while_on(void *beats, const struct tb_pins *pins) {
 }
 
 RECORDER_SCENARIO(recorder_stops_so_many_bytes_after_its_trigger, .verilator = TB_NAMED) {
-    static const uint32_t limits[] = {0, 16, 256, 1008, 4096, 10912};
+    static const uint32_t limits[] = {0, 16, 256, 1008, 4096, 10912, 0x10120};
     uint64_t beat = tb_params()->axi_data_width / 8;
     static uint64_t beats_at_stop;
     tb_observe(note_beats_while_on, &beats_at_stop);
