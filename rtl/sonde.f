@@ -16,6 +16,7 @@ common/sonde_fifo.v
 common/sonde_lowest.v
 common/sonde_ram.v
 common/sonde_select.v
+common/sonde_select_four.v
 common/sonde_timebase.v
 common/sonde_timer.v
 counters/sonde_counter_bank.v

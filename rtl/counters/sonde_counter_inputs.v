@@ -35,7 +35,7 @@ module sonde_counter_inputs #(
     inverts = mode == SONDE_COUNTER_MODE_LOW || mode == SONDE_COUNTER_MODE_FALL;
   endfunction
 
-  reg new_by_one_q, new_inverts_q, new_after_active_q, new_after_idle_q;
+  reg new_off_q, new_by_one_q, new_inverts_q, new_after_active_q, new_after_idle_q;
 
   wire counts_levels = new_mode == SONDE_COUNTER_MODE_SUM || new_mode == SONDE_COUNTER_MODE_HIGH ||
       new_mode == SONDE_COUNTER_MODE_LOW;
@@ -44,20 +44,28 @@ module sonde_counter_inputs #(
   wire sense_changes = inverts(new_mode) != inverts(last_mode);
 
   always @(posedge clk) begin
+    new_off_q <= new_mode == SONDE_COUNTER_MODE_OFF;
     new_by_one_q <= new_mode != SONDE_COUNTER_MODE_SUM;
     new_inverts_q <= inverts(new_mode);
     new_after_active_q <= counts_levels || counts_edges && sense_changes;
     new_after_idle_q <= counts_levels || counts_edges && !sense_changes;
   end
 
+  // A counter is where its row meets its column, which leaves one LUT for each.
+  localparam integer COLUMN_BITS = $clog2(COUNTERS) / 2;
+  localparam integer COLUMNS = 1 << COLUMN_BITS, ROWS = COUNTERS / COLUMNS;
+
+  wire [ROWS-1:0] row = {{ROWS - 1{1'b0}}, configure} << index[$clog2(COUNTERS)-1:COLUMN_BITS];
+  wire [COLUMNS-1:0] column = {{COLUMNS - 1{1'b0}}, 1'b1} << index[COLUMN_BITS-1:0];
+
   genvar c;
   generate
     for (c = 0; c < COUNTERS; c = c + 1) begin : g_counter
       reg [INC_WIDTH-1:0] increment_q;
-      reg by_one_q, inverts_q, after_active_q, after_idle_q, adds_q;
+      reg off_q, by_one_q, inverts_q, after_active_q, after_idle_q, adds_q;
 
       wire [INC_WIDTH-1:0] value;
-      wire configured = configure && index == c;
+      wire configured = row[c/COLUMNS] && column[c%COLUMNS];
 
       sonde_counter_line #(
           .LINES(EVENTS_PER_COUNTER),
@@ -72,9 +80,8 @@ module sonde_counter_inputs #(
           .value(value)
       );
 
-      // A plain counter is only on or off. That goes into `active`, so that all share one `adds_q`.
       wire high = value != 0;
-      wire active = PLAIN ? high && after_idle_q : high != inverts_q;
+      wire active = high != (inverts_q && !PLAIN);
       wire was_active = increment_q != 0;
       wire allowed = PLAIN || was_active && after_active_q || !was_active && after_idle_q;
 
@@ -86,12 +93,14 @@ module sonde_counter_inputs #(
         increment_q <= 0;
         increment_q[0] <= active;
         if (INC_WIDTH > 1 && !by_one_q) increment_q <= value;
+        // A plain counter is only on or off, so all share one `adds_q`.
+        if (PLAIN && off_q) increment_q <= 0;
 
         if (configured) begin
-          {by_one_q, inverts_q} <= {new_by_one_q, new_inverts_q};
+          {off_q, by_one_q, inverts_q} <= {new_off_q, new_by_one_q, new_inverts_q};
           {after_active_q, after_idle_q} <= {new_after_active_q, new_after_idle_q};
         end
-        if (rst) {by_one_q, inverts_q, after_active_q, after_idle_q} <= 4'b1000;
+        if (rst) {off_q, by_one_q, inverts_q, after_active_q, after_idle_q} <= 5'b11000;
       end
     end
   endgenerate

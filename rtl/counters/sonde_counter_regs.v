@@ -155,10 +155,13 @@ module sonde_counter_regs #(
   // ---- Accesses through the sweep. Each answers from the stage that holds its data.
 
   reg read_threshold2_q, read_value3_q, read_flags4_q, other_done4_q;
+  reg read_upper_q;  // with the first two: the upper half of their word
 
   wire loads = reg_write && is_value_q && !PLAIN;
   wire clears = reg_write && is_clear_q && reg_wdata[SONDE_COUNTER_CLEAR_CLEAR_LSB];
   wire [2:1] has_read_half = reg_write ? 2'd0 : upper ? high_word[2:1] : low_word[2:1];
+  wire read_threshold1 = accessed[1] && has_read_half[1] && is_threshold_q;
+  wire read_value2 = accessed[2] && has_read_half[2] && is_value_q;
   wire last_word3 = accessed[3] && high_word[3];
   wire sweep_done = read_threshold2_q || read_value3_q || read_flags4_q || other_done4_q;
   wire [63:0] reg_value = {reg_wdata, staged_q};
@@ -168,8 +171,8 @@ module sonde_counter_regs #(
 
   always @(posedge clk) begin
     access <= start_q && needs_sweep || access && !last_word3;
-    read_threshold2_q <= accessed[1] && has_read_half[1] && is_threshold_q;
-    read_value3_q <= accessed[2] && has_read_half[2] && is_value_q;
+    {read_threshold2_q, read_value3_q} <= {read_threshold1, read_value2};
+    read_upper_q <= WORD_WIDTH == 64 && upper && (read_threshold1 || read_value2);
     {reg_loaded, reg_cleared} <= {accessed[1] && loads, accessed[1] && clears};
     {reg_load3, reg_clear3} <= {reg_loaded, reg_cleared};
     reg_threshold3 <= accessed[2] && is_threshold_q && reg_write;
@@ -177,34 +180,48 @@ module sonde_counter_regs #(
     read_flags4_q <= last_word3 && is_flags_q && !reg_write;
     other_done4_q <= last_word3 && (reg_write || is_clear_q);
     if (rst) begin
-      {access, read_threshold2_q, read_value3_q, read_flags4_q, other_done4_q} <= 0;
+      {access, read_threshold2_q, read_value3_q, read_upper_q, read_flags4_q, other_done4_q} <= 0;
       {reg_loaded, reg_cleared, reg_load3, reg_clear3, reg_threshold3, reg_flags4} <= 0;
     end
   end
 
   // ---- The answer
 
+  wire [31:0] read_half;  // zero unless it is read
+
+  sonde_select_four #(
+      .WIDTH(32)
+  ) u_half (
+      .lower_pair(read_threshold2_q),
+      .upper_pair(read_value3_q),
+      .odd(read_upper_q),
+      .elements({sum3[BIT_32+:32], sum3[31:0], threshold2[BIT_32+:32], threshold2[31:0]}),
+      .element(read_half)
+  );
+
+  reg [31:0] fields;  // of the other registers
+  always @* begin
+    fields = 0;
+    (* parallel_case *)
+    case (1'b1)
+      start_q && is_control_q: fields[SONDE_COUNTER_CONTROL_RUN_LSB] = run;
+      start_q && is_alert_q: begin
+        fields[SONDE_COUNTER_ALERT_PENDING_LSB] = alert;
+        fields[SONDE_COUNTER_ALERT_INDEX_LSB+:INDEX_BITS] = alert_index;
+      end
+      config_done: begin
+        fields[SONDE_COUNTER_CONFIG_LINE_LSB+:LINE_BITS] = old_line;
+        fields[SONDE_COUNTER_CONFIG_MODE_LSB+:SONDE_COUNTER_CONFIG_MODE_WIDTH] = old_mode;
+      end
+      read_flags4_q: fields = flags_register4;
+      default: ;
+    endcase
+  end
+
   always @(posedge clk) begin
     reg_done <= start_q && answers_at_once || config_done || sweep_done;
     reg_error <= start_q && answers_at_once && !known;
-
-    reg_rdata <= 0;
-    (* parallel_case *)
-    case (1'b1)
-      start_q && is_control_q: reg_rdata[SONDE_COUNTER_CONTROL_RUN_LSB] <= run;
-      start_q && is_alert_q: begin
-        reg_rdata[SONDE_COUNTER_ALERT_PENDING_LSB] <= alert;
-        reg_rdata[SONDE_COUNTER_ALERT_INDEX_LSB+:INDEX_BITS] <= alert_index;
-      end
-      config_done: begin
-        reg_rdata[SONDE_COUNTER_CONFIG_LINE_LSB+:LINE_BITS] <= old_line;
-        reg_rdata[SONDE_COUNTER_CONFIG_MODE_LSB+:SONDE_COUNTER_CONFIG_MODE_WIDTH] <= old_mode;
-      end
-      read_threshold2_q: reg_rdata <= upper ? threshold2[BIT_32+:32] : threshold2[31:0];
-      read_value3_q: reg_rdata <= upper ? sum3[BIT_32+:32] : sum3[31:0];
-      read_flags4_q: reg_rdata <= flags_register4;
-      default: ;
-    endcase
+    reg_rdata <= read_half | fields;
     if (rst) {reg_done, reg_error, reg_rdata} <= 0;
   end
 

@@ -136,7 +136,7 @@ module sonde_trace_order #(
   wire mark_unsent = mark_unsent_q || mark;  // it waits for the end of a diversion
   wire sends_epoch = epoch_unsent && (any_queued || pushes_diverted);
   wire sends_mark = mark_unsent && !was_diverting;
-  wire [BITS-1:0] write_d = write_q + {{BITS - 1{1'b0}}, any_queued || sends_mark};
+  wire [BITS-1:0] write_d = any_queued || sends_mark ? write_q + 1'b1 : write_q;
   wire [BITS:0] fetch_slot = slot(replaying, read_q, read_slot);
   wire [BITS:0] tokens_slot = slot(was_diverting, write_q, push_slot);
   wire [BITS:0] time_slot = slot(diverting, write_d, write_slot);

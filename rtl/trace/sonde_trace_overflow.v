@@ -50,7 +50,7 @@ module sonde_trace_overflow #(
   wire in_use = diverting || was_diverting || push_slot != read_slot || in_stages;
 
   assign pushes = any_diverted && !was_full_q;
-  assign write_slot = push_slot + {{OVERFLOW_BITS - 1{1'b0}}, pushes};
+  assign write_slot = pushes ? push_slot + 1'b1 : push_slot;
   assign replaying = before_end_q && read_slot != replay_end_q;
 
   always @(posedge clk) begin
