@@ -108,20 +108,25 @@ module sonde_prove_reports (
       .*
   );
 
-  // ---- The drops, counted plainly, and what the report says of them
+  // ---- The drops, and what the report says of them. They are counted in two parts, which are added
+  // when a mark may come, since a solver cannot follow 64 bits through a sweep's many increments.
 
-  reg [63:0] drops_q, marked_drops_q;
-  reg [1:0] told_q;
+  reg [63:0] older_q, marked_drops_q;
+  reg [5:0] newer_q;
+  reg [1:0] told_q, was_due_q;
   reg writes_q;
 
+  wire [63:0] drops = older_q + newer_q;
   wire [1:0] tells = {report_addr == TOTAL_ADDR + 1, report_addr == TOTAL_ADDR} & {2{writes_q}};
 
   always @(posedge clk) begin
-    drops_q <= drops_q + fates[FATE];
+    was_due_q <= {was_due_q[0], report_due};
+    if (was_due_q[1]) older_q <= drops;
+    newer_q <= (was_due_q[1] ? 0 : newer_q) + fates[FATE];
     writes_q <= report_claim;
     told_q <= told_q | tells;
-    if (mark) {marked_drops_q, told_q} <= {drops_q, 2'b00};
-    if (rst) {drops_q, writes_q} <= 0;
+    if (mark) {marked_drops_q, told_q} <= {drops, 2'b00};
+    if (rst) {older_q, newer_q, was_due_q, writes_q} <= 0;
   end
 
   always @*
@@ -143,17 +148,17 @@ module sonde_prove_reports (
 
   (* peek = "u_sweep.u_words.memory[]" *) wire [64*16-1:0] halves;
   (* peek = "u_sweep.u_tally.g_total[].count_q" *) wire [4*6-1:0] gains;
-  (* peek = "u_sweep.*" *) wire clear_waits_q;
+  (* peek = "u_sweep.*" *) wire clear_waits_q, resetting_q;
   (* peek = "u_report.*" *) wire [3:0] pending_q;
   (* peek = "u_report.*" *) wire busy_q, timed_q;
 
-  wire [63:0] stored = halves[32*TOTAL+:64];
+  wire [63:0] stored = resetting_q ? 0 : halves[32*TOTAL+:64];
   wire [5:0] gain = gains[6*FATE+:6];
 
   always @*
     if (!rst) begin
       ram_and_tally_have_the_drops :
-      assert (!report_due || stored + gain == drops_q && gain <= SWEEP_CYCLES);
+      assert (!report_due || stored == older_q && gain == newer_q && gain <= SWEEP_CYCLES);
       nothing_is_cleared : assert (!clear_waits_q);
       report_is_busy_until_done : assert (busy_q == (timed_q || mark || marked_q));
       request_is_pending : assert (timed_q || mark || asked_q == (pending_q != 0));
