@@ -22,12 +22,21 @@ void latency_count_lines(void);
 void latency_start(const struct sonde_latency_settings *chosen);
 // Any bins, range and hang limit.
 struct sonde_latency_settings latency_random_settings(bool reads, bool writes);
+// For rounds from 0, starts the monitor with settings to suit ever longer latencies, up to beyond
+// 2^16, and returns one.
+uint32_t latency_start_long(unsigned round, bool reads, bool writes);
+unsigned latency_long_rounds(void);
 // Checks every line's sum, and LONGEST, against the account. Returns the sum of the untimed line.
 uint64_t latency_stop_and_compare(void);
+
+// Writes CONTROL unchanged, after which the open transactions are no longer watched.
+void latency_write_control(void);
 
 // An address that is often at an end of the range.
 uint64_t latency_choose_address(void);
 void latency_account(const struct timed_transaction *transaction);
+// No line counts in the next few cycles.
+void latency_check_silence(void);
 // Fails unless the traffic so far has hung, missed the range, and filled several bins.
 void latency_check_variety(void);
 

@@ -5,7 +5,6 @@
 FORMAL_DATA := write_data 'induction 2 3' 'bmc3 -g -F 40' sonde_bus_seal
 FORMAL_RECORDS := records 'induction 2 4' 'bmc3 -g -F 70' sonde_ram
 FORMAL_SNAPSHOTS := snapshots 'induction 28 8' 'bmc3 -g -F 80'
-FORMAL_TIMER := timer 'induction 1 1' 'bmc3 -F 20'
 FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 400 -W 16 -R 1 -S 0 -B 8'
 
 FORMAL_control_port := control_port 'scorr; pdr' 'bmc3 -F 20'
@@ -19,7 +18,8 @@ FORMAL_wide_checksums := $(FORMAL_checksums) WIDTH=64
 FORMAL_changes := changes 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_records := $(FORMAL_RECORDS)
 FORMAL_wide_records := $(FORMAL_RECORDS) AXI_DATA_WIDTH=128
-FORMAL_doorbell := doorbell 'induction 2 9' 'bmc3 -g -F 90' sonde_ram sonde_timer sonde_countdown sonde_dma_changes
+FORMAL_doorbell := doorbell 'induction 2 9' 'bmc3 -g -F 90' \
+  sonde_ram sonde_timer sonde_countdown sonde_dma_changes
 FORMAL_sweeping := sweeping 'scleanup; scorr; pdr' 'bmc3 -g -F 40'
 FORMAL_answers := answers 'scleanup; scorr; pdr' 'bmc3 -g -F 40'
 FORMAL_queued_answers := $(FORMAL_answers) AXI_MAX_OUTSTANDING=2 SPLIT_RECORDS=1
@@ -29,8 +29,8 @@ FORMAL_overflow := overflow 'induction 1 4' 'sim3 -F 240 -W 4 -R 1 -S 0 -B 8'
 FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_ring := ring 'scorr; pdr -t' 'bmc3 -F 40'
 FORMAL_moving_ring := $(FORMAL_ring) PROGRESS=1
-FORMAL_timer := $(FORMAL_TIMER)
-FORMAL_wide_timer := $(FORMAL_TIMER) WIDTH=34 LAST=0
+FORMAL_timer := timer 'induction 1 1' 'bmc3 -F 20'
+FORMAL_limit := limit 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
 FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)
@@ -61,9 +61,11 @@ FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 
 ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
   pipelined_master pc_sampler latency_page
-QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer wide_timer \
-  sweeping answers unloading timebase epochs entries wide_entries parsing wide_parsing storing $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) doorbell queued_answers reports moving_ring overflow whole_times counted_times coding joining wide_storing trace_crossing line_crossing top \
+QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer limit \
+  sweeping answers unloading timebase epochs entries wide_entries parsing wide_parsing storing \
+  $(ADAPTER_PROOFS)
+ALL_PROOFS := $(QUICK_PROOFS) doorbell queued_answers reports moving_ring overflow whole_times \
+  counted_times coding joining wide_storing trace_crossing line_crossing top \
   wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
 
