@@ -64,7 +64,7 @@ module sonde_doorbell_invariants #(
   wire has_job = engine != IDLE;
   wire before_the_bank = engine == SNAP || loading || engine == DRAIN && snap_load;
   wire before_the_beats = engine == SWEEP || engine == (snap_load ? DRAIN : SNAP);
-  wire [1:0] sampled = sampled_q | (offered ? samples : 0);
+  wire [1:0] sampled = offered ? sampled_q | samples : 0;
 
   always @* begin
     fetch_has_its_packet :
@@ -73,10 +73,13 @@ module sonde_doorbell_invariants #(
         packet_fifo
     ) && preferred_fifo[1] == packet_fifo[0]));
     engine_has_its_packet :
-    assert (running == (has_job && !job_sample && !job_starts ? job_fifo : 0) && (!has_job || $onehot(job_fifo)));
+    assert (running == (has_job && !job_sample && !job_starts ? job_fifo : 0) &&
+            (!has_job || $onehot(
+        job_fifo
+    )));
     fetch_holds_the_fields_until_they_are_read :
-    assert (begun_q == (!job_sample && !job_starts && (engine == SNAP && !snap_load || accepted_q != 0)) &&
-            (!begun_q || fetch == READY));
+    assert (begun_q == (!job_sample && !job_starts && (engine == SNAP && !snap_load || accepted_q !=
+                                                       0)) && (!begun_q || fetch == READY));
     load_is_a_packet :
     assert ((snap_load || !loading && engine != APPLY) &&
             !(has_job && job_sample && (snap_load || engine == DRAIN)));
@@ -91,9 +94,10 @@ module sonde_doorbell_invariants #(
     words_are_counted : assert (words_left == 0 || word_valid && !snap_waits && words_left < 2 * 4);
     first_word_is_still_to_come : assert (!(snap_waits && word_valid));
     record_is_queued_or_coming :
-    assert (engine == EMIT ? queued + of_rest == write_more + 1 && $onehot0({word_valid, ending_q}) :
-            ending_q == 0 && (engine == SWEEP ? queued + of_head == 4 :
-                              engine != SNAP || snap_load || queued == 0));
+    assert (engine == EMIT ? queued + of_rest == write_more + 1 && $onehot0(
+        {word_valid, ending_q}
+    ) : ending_q == 0 &&
+        (engine == SWEEP ? queued + of_head == 4 : engine != SNAP || snap_load || queued == 0));
     load_reads_no_more_than_it_needs :
     assert (engine != RECEIVE ||
             beats_due_q <= write_more + 1 && (!m_axi_arvalid || m_axi_arlen <= write_more));

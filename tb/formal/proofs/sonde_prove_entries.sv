@@ -49,6 +49,7 @@ module sonde_prove_entries #(
       .TRACE_BUFFERS(2),
       .LENGTH_BITS(1),
       .WORD_BITS(4),
+      .AXI_DATA_WIDTH(32 * LANES),
       .LANES(LANES),
       .POOL_WORDS(POOL_WORDS)
   ) u_pool (
@@ -56,7 +57,7 @@ module sonde_prove_entries #(
       .report_addr({2'b10, any_report_addr}),
       .report_word(reporting ? any_report_word : 32'd0),
       .pool_read(1'b0),
-      .pool_row(ROW_BITS'(0)),
+      .pool_addr(ROW_BITS'(0)),
       .pool_data(),
       .*
   );

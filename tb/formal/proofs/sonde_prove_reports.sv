@@ -9,6 +9,8 @@ module sonde_prove_reports (
     input wire [3:0] requests,
     input wire [3:0] trigger_causes,
     input wire [31:0] reg_wdata,
+    input wire [1:0] borrow,
+    input wire triggered,
     input wire reads_total,
     input wire accesses_setting,
     input wire answers
@@ -48,8 +50,8 @@ module sonde_prove_reports (
       .comparisons_due(),
       .clearing(),
       .is_answer(),
-      .is_post_bytes(),
-      .is_post_cycles(),
+      .borrow_taken(),
+      .is_limit(),
       .is_begun(),
       .is_free(),
       .is_index(),
@@ -60,7 +62,8 @@ module sonde_prove_reports (
   sonde_trace_report #(
       .POOL_WORDS(64),
       .REPORT_ADDR(REPORT_ADDR),
-      .FINAL_ADDR(REPORT_ADDR + 16)
+      .FINAL_ADDR(REPORT_ADDR + 16),
+      .SWEEP_CYCLES(SWEEP_CYCLES)
   ) u_report (
       .clear(1'b0),
       .request_flush(requests[0]),

@@ -30,7 +30,8 @@ module sonde_snapshot_rules #(
   assign snapping = snap_waits || announced_q;
   assign dma_legal = !snapping ||
       !snap_valid && holds_still && snap_count != 0 && snap_count <= COUNTERS;
-  assign bank_legal = !(word_next && accepted_q != 0) && word_valid == announced_q && (snap_waits || word_next == (words_left != 0));
+  assign bank_legal = !(word_next && accepted_q != 0) && word_valid == announced_q &&
+      (snap_waits || word_next == (words_left != 0));
 
   always @(posedge clk) begin
     snap_waits <= snap_valid && snap_ready || snap_waits && !word_next;
