@@ -39,7 +39,7 @@ module sonde_overflow_invariants (
   (* peek = "u_queues.u_order.*" *) wire mark_unsent_q, was_diverting;
   (* peek = "u_packer.*" *) wire [7:0] id_q;
   (* peek = "u_packer.*" *) wire [SOURCES-1:0] source_q;
-  (* peek = "u_packer.*" *) wire [1:0] target, candidate;
+  (* peek = "u_packer.*" *) wire [1:0] target_q, candidate;
   (* peek = "u_packer.used" *) wire [1:0] used_buffers;
   (* peek = "u_packer.*" *) wire event_q, mark_q, assigned_q, close;
 
@@ -136,7 +136,7 @@ module sonde_overflow_invariants (
     assert ($onehot(next_source) >= next_event && $onehot(source_q) >= event_q);
     open_buffer_is_used : assert ((open & ~used_buffers) == 0);
     assigned_event_has_its_buffer :
-    assert (!assigned_q || (target & ~(close ? candidate : 2'b00)) != 0);
+    assert (!assigned_q || (target_q & ~(close ? candidate : 2'b00)) != 0);
     rams_never_fill : assert (stored <= MOST_STORED && used <= MOST_USED && entries_right);
     waiting_mark_is_not_diverted : assert (!(mark_q && waiting_slot_q[BITS]));
     mark_is_in_one_place : assert (marks == marked_q);
