@@ -22,7 +22,7 @@ FORMAL_doorbell := doorbell 'induction 2 9' 'bmc3 -g -F 90' \
   sonde_ram sonde_timer sonde_countdown sonde_dma_changes
 FORMAL_sweeping := sweeping 'scleanup; scorr; pdr' 'bmc3 -g -F 40'
 FORMAL_answers := answers 'scleanup; scorr; pdr' 'bmc3 -g -F 40'
-FORMAL_queued_answers := $(FORMAL_answers) AXI_MAX_OUTSTANDING=2 SPLIT_RECORDS=1
+FORMAL_split_answers := $(FORMAL_answers) SPLIT_RECORDS=1
 FORMAL_reports := reports 'induction 1 52' 'sim3 -F 200 -W 1 -R 1 -S 0'
 FORMAL_unloading := unloading 'scleanup; scorr; pdr -t -nc' 'bmc3 -g -F 30'
 FORMAL_overflow := overflow 'induction 1 4' 'sim3 -F 240 -W 4 -R 1 -S 0 -B 8'
@@ -62,9 +62,9 @@ FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
   pipelined_master pc_sampler latency_page
 QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer limit \
-  sweeping answers unloading timebase epochs entries wide_entries parsing wide_parsing storing \
-  $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) doorbell queued_answers reports moving_ring overflow whole_times \
+  sweeping answers split_answers unloading timebase epochs entries wide_entries \
+  parsing wide_parsing storing $(ADAPTER_PROOFS)
+ALL_PROOFS := $(QUICK_PROOFS) doorbell reports moving_ring overflow whole_times \
   counted_times coding joining wide_storing trace_crossing line_crossing top \
   wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)

@@ -195,7 +195,7 @@ module sonde_prove_doorbell (
     if (!rst) begin
       assume (!m_axi_rvalid || beats_due_q != 0 && m_axi_rlast == (beats_due_q == 1));
       assume (bank_legal);
-      // The search is led to short packets, on a quick bus.
+      // The search is led to a quick bus, and to the FIFOs' first registers.
       if (guided) assume (m_axi_arready && m_axi_rvalid == (beats_due_q != 0) && takes_beat);
 
       packet_is_in_one_place : assert (&counted);
