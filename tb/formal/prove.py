@@ -6,8 +6,8 @@ ENGINE may be "induction FROM DEPTH". It proves the assertions together with the
 are claimed from cycle FROM on: that all hold in the first DEPTH cycles from there, and that they
 hold in any cycle that follows DEPTH such cycles.
 
-ENGINE may also be "lemmas; SCRIPT". The script then proves each cycle's assertions from all those of
-the cycles before, so that a few invariants can help PDR where it is weak.
+ENGINE may also be "lemmas; SCRIPT". The script then proves each cycle's assertions from all those
+of the cycles before, so that a few invariants can help PDR where it is weak.
 
 A harness may have an input `guided`, to steer the search. It is high there, and free in the proof.
 """
