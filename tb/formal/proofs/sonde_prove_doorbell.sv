@@ -123,12 +123,15 @@ module sonde_prove_doorbell (
   reg [FIFOS-1:0] overtaken_q, sampled_q;  // by the other FIFO while rung; ahead of the held packet
   reg [4:0] moved_q;  // beats of this job
   reg snapped_q, in_record_q;
+  reg begun_q;  // the fetch still holds the fields of a packet that runs
 
   // A record's tag names its FIFO, and says whether it is a sampler's.
   function automatic [FIFOS-1:0] packet_of(input reg [4:0] tag);
     packet_of = FIFOS'(!tag[1]) << tag[2];
   endfunction
 
+  wire begins = job_starts && !job_sample;
+  wire offered = packet_valid && !begun_q && !begins;
   wire [FIFOS-1:0] rung, counted;
   wire [FIFOS-1:0] fetches = fetch_valid && fetch_ready ? packet_fifo : 0;
   wire [FIFOS-1:0] samples = job_starts && job_sample ? job_fifo : 0;
@@ -150,18 +153,19 @@ module sonde_prove_doorbell (
   reg [FIFOS-1:0] rung_1_q, rung_2_q, in_line_q;
 
   always @(posedge clk) begin
-    held_q <= packet_taken ? 0 : held_q | fetches;
-    running_q <= packet_taken ? held_q : sends ? 0 : running;
+    held_q <= begins ? 0 : held_q | fetches;
+    begun_q <= (begins || begun_q) && !packet_taken;
+    running_q <= begins ? held_q : sends ? 0 : running;
     answered_q <= answers ? older : 0;
     {rung_2_q, rung_1_q} <= {rung_1_q & rung, rung};
     in_line_q <= rung & ~fetches & (in_line_q | (fetch_valid ? 0 : rung_2_q));
     overtaken_q <= rung & ~fetches & (overtaken_q | in_line_q & overtakes);
-    sampled_q <= packet_valid && !packet_taken ? sampled_q | samples : 0;
+    sampled_q <= offered ? sampled_q | samples : 0;
     moved_q <= job_starts ? 0 : moved_q + moves;
     snapped_q <= snaps || snapped_q && !job_starts;
     if (rst) {held_q, running_q, answered_q, rung_1_q, rung_2_q, in_line_q} <= 0;
     if (write_valid && write_ready) in_record_q <= !sends;
-    if (rst) {overtaken_q, sampled_q, moved_q, snapped_q, in_record_q} <= 0;
+    if (rst) {overtaken_q, sampled_q, moved_q, begun_q, snapped_q, in_record_q} <= 0;
   end
 
   wire reading = m_axi_arvalid || beats_due_q != 0;
@@ -191,14 +195,15 @@ module sonde_prove_doorbell (
     if (!rst) begin
       assume (!m_axi_rvalid || beats_due_q != 0 && m_axi_rlast == (beats_due_q == 1));
       assume (bank_legal);
-      // The search is led to short packets, on a quick bus.
+      // The search is led to a quick bus, and to the FIFOs' first registers.
       if (guided) assume (m_axi_arready && m_axi_rvalid == (beats_due_q != 0) && takes_beat);
 
       packet_is_in_one_place : assert (&counted);
-      only_a_held_packet_is_offered : assert (!packet_valid || $onehot(held_q));
+      only_a_held_packet_is_offered : assert (!(offered || begins) || $onehot(held_q));
       answered_packet_completes : assert ((answered_q & ~complete) == 0);
       record_is_of_the_running_packet : assert (!write_valid || packet_of(write_tag) == running);
-      nothing_overtakes_a_running_packet : assert (samples == 0 && !packet_taken || running == 0);
+      nothing_overtakes_a_running_packet : assert (!job_starts || running == 0);
+      fetch_is_freed_by_its_job : assert (!begun_q || running != 0);
       fetch_goes_on : assert (!fetch_rests);
       engine_goes_on : assert (!engine_rests);
       fetch_waits_only_for_a_load :
