@@ -17,13 +17,14 @@ static const char *check_file(struct program *program) {
         return strerror(errno);
     if (!S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode) ? strerror(EISDIR) : "an ELF must be a plain file";
+    errno = 0;
     program->elf = elf_begin(program->fd, ELF_C_READ, NULL);
     char magic[SELFMAG];
     if (pread(program->fd, magic, SELFMAG, 0) != SELFMAG || memcmp(magic, ELFMAG, SELFMAG) != 0)
         return "not an ELF file: give the program as the linker wrote it, not a .bin or .hex";
     GElf_Ehdr header;
     if (!program->elf || !gelf_getehdr(program->elf, &header))
-        return "the ELF's header is damaged";
+        return errno == ENOMEM ? strerror(ENOMEM) : "the ELF's header is damaged";
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
         return "not a linked program, so its functions have no addresses";
     uint64_t table_bytes = (uint64_t)header.e_shnum * header.e_shentsize;
@@ -50,9 +51,7 @@ static bool open_program(struct program *program, const char *path,
     ssize_t id_bytes = dwelf_elf_gnu_build_id(program->elf, &id);
     program->shown.build_id = id;
     program->shown.build_id_bytes = id_bytes > 0 ? (size_t)id_bytes : 0;
-    program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
-    sondelib_find_units(program);
-    return true;
+    return sondelib_find_units(program) || sondelib_fail(error, "%s: %s", path, strerror(ENOMEM));
 }
 
 static bool add_file(struct sonde_firmware *firmware, const struct sonde_firmware_file *file,
@@ -96,6 +95,8 @@ void sonde_firmware_close(struct sonde_firmware *firmware) {
         for (size_t k = 0; k < program->functions.count; k++)
             free((void *)program->functions.items[k].shown.name);
         free(program->functions.items);
+        free(program->starts);
+        free(program->units.items);
         free(program->objects.items);
         free(program->constants.items);
         free((void *)program->shown.path);

@@ -26,13 +26,12 @@ enum { ORIGIN_BYTES = 200 };
 
 static void origin_of(const struct function *function, enum origin origin, char to[ORIGIN_BYTES]) {
     const char *path = function->program->shown.path, *slash = strrchr(path, '/'), *text = NULL;
-    Dwarf_Die unit = function->unit;
     if (origin == ORIGIN_PROGRAM)
         text = slash ? slash + 1 : path;
     else if (origin == ORIGIN_SOURCE)
         text = function->source;
-    else if (origin == ORIGIN_SOURCE_PATH && function->has_unit)
-        text = dwarf_diename(&unit);
+    else if (origin == ORIGIN_SOURCE_PATH && function->unit)
+        text = dwarf_diename(&unit_of(function)->entry);
     if (origin == ORIGIN_ADDRESS)
         snprintf(to, ORIGIN_BYTES, "0x%" PRIx64, function->full_address);
     else if (origin == ORIGIN_INDEX)

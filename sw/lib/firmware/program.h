@@ -10,6 +10,12 @@
 
 struct program;
 
+// A compilation unit of the DWARF.
+struct unit {
+    Dwarf_Die entry;
+    bool is_indexed; // its functions know their own entries
+};
+
 struct function {
     struct sonde_firmware_function shown;
     const struct program *program;
@@ -19,8 +25,8 @@ struct function {
     uint32_t section_left;        // bytes from its address to the end of its section
     unsigned rank;                // among the symbols of one address, the highest names it
     int source_at;                // where the source's name begins in its own, or 0
-    bool has_unit;
-    Dwarf_Die unit;
+    uint32_t unit;                // its index plus 1, or 0
+    Dwarf_Die entry;              // all zero until its unit is indexed, or if that has none
     uint64_t full_address;
 };
 
@@ -44,6 +50,8 @@ struct program {
     bool wide;    // `long` and pointers have 64 bits
     // By address. The low 32 bits tell them apart.
     VECTOR(struct function) functions;
+    uint32_t *starts; // their addresses alone, which a search finds in the processor's cache
+    VECTOR(struct unit) units;
     VECTOR(struct object) objects; // by address
     struct constants formats;      // .sonde_log
     VECTOR(struct constants) constants;
@@ -59,7 +67,13 @@ struct sonde_firmware {
     } use[SONDE_FIRMWARE_MAX_FILES];
     struct function **functions; // by index
     size_t function_count;
+    bool lacked_memory; // for a source line
 };
+
+// NULL if the DWARF does not cover it.
+static inline struct unit *unit_of(const struct function *function) {
+    return function->unit ? &function->program->units.items[function->unit - 1] : NULL;
+}
 
 // The `index`th program of a core, or NULL.
 const struct program *sondelib_program(const struct sonde_firmware *firmware, int core,
@@ -85,8 +99,8 @@ enum sonde_firmware_fit sondelib_format(const struct program *program, const cha
                                         const uint32_t *words, size_t count,
                                         char text[SONDE_FIRMWARE_MAX_TEXT]);
 
-// lines.c
-void sondelib_find_units(struct program *program);
+// lines.c. False when memory runs out.
+bool sondelib_find_units(struct program *program);
 
 // printable.c. Spells control characters and bytes that are no UTF-8 as in C.
 void sondelib_printable(char to[SONDE_FIRMWARE_MAX_TEXT], const char *text, size_t bytes);

@@ -16,7 +16,10 @@ bool sondelib_find_constants(struct program *program) {
         const char *name = elf_strptr(program->elf, names, header.sh_name);
         bool formats = name && strcmp(name, ".sonde_log") == 0;
         bool constant = (header.sh_flags & (SHF_ALLOC | SHF_WRITE)) == SHF_ALLOC;
+        errno = 0;
         Elf_Data *data = formats || constant ? elf_rawdata(section, NULL) : NULL;
+        if (!data && errno == ENOMEM)
+            return false;
         if (!data || !data->d_buf)
             continue;
         struct constants found = {header.sh_addr, data->d_buf, data->d_size};

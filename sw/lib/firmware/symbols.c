@@ -61,9 +61,14 @@ static bool add_object(struct program *program, const GElf_Sym *symbol, const ch
            !(section.sh_flags & SHF_WRITE) || VECTOR_APPEND(program->objects, object);
 }
 
+// libelf has no public code for a lack of memory.
+static const char *why_unreadable(void) {
+    return errno == ENOMEM ? strerror(ENOMEM) : "the ELF's symbol table is damaged";
+}
+
 // NULL, or the problem.
 static const char *collect(struct program *program) {
-    static const char damaged[] = "the ELF's symbol table is damaged";
+    errno = 0;
     Elf_Scn *table = NULL;
     GElf_Shdr header;
     do
@@ -73,13 +78,13 @@ static const char *collect(struct program *program) {
         return "the ELF is stripped: give the file from before `strip`, linked without -s";
     Elf_Data *data = elf_getdata(table, NULL);
     if (!data)
-        return damaged;
+        return why_unreadable();
     const char *source = NULL;
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(program->elf, header.sh_link, symbol.st_name);
         if (!name)
-            return damaged;
+            return why_unreadable();
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
             source = *name ? name : NULL;
         if (!add_function(program, &symbol, name, source) || !add_object(program, &symbol, name))
@@ -132,6 +137,14 @@ static bool arrange(struct program *program, struct sonde_decode_error *error) {
     return true;
 }
 
+static bool list_starts(struct program *program, struct sonde_decode_error *error) {
+    if (!(program->starts = calloc(program->functions.count, sizeof *program->starts)))
+        return sondelib_fail(error, "%s: %s", program->shown.path, strerror(ENOMEM));
+    for (size_t i = 0; i < program->functions.count; i++)
+        program->starts[i] = program->functions.items[i].shown.address;
+    return true;
+}
+
 static int by_address(const void *left, const void *right) {
     const struct object *a = left, *b = right;
     return (a->address > b->address) - (a->address < b->address);
@@ -166,19 +179,15 @@ bool sondelib_read_symbols(struct program *program, struct sonde_decode_error *e
     if (program->objects.count)
         qsort(program->objects.items, program->objects.count, sizeof(struct object), by_address);
     return problem ? sondelib_fail(error, "%s: %s", program->shown.path, problem)
-                   : arrange(program, error);
+                   : arrange(program, error) && list_starts(program, error);
 }
 
+// Without a branch on the comparison, which cannot be predicted. A program has a function.
 size_t sondelib_functions_below(const struct program *program, uint64_t address) {
-    size_t low = 0, high = program->functions.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (program->functions.items[middle].shown.address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t low = 0;
+    for (size_t left = program->functions.count; left > 1; left -= left / 2)
+        low += program->starts[low + left / 2] < address ? left / 2 : 0;
+    return low + (program->starts[low] < address);
 }
 
 const struct function *sondelib_function_at(const struct program *program, uint32_t address) {

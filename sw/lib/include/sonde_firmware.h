@@ -76,6 +76,13 @@ size_t sonde_firmware_places(const struct sonde_firmware *firmware, unsigned cor
 void sonde_firmware_function_place(const struct sonde_firmware *firmware, size_t index,
                                    struct sonde_firmware_place *place);
 
+// Only the file and line of the address itself, which is quicker.
+void sonde_firmware_line(const struct sonde_firmware *firmware, unsigned core, uint32_t address,
+                         struct sonde_firmware_place *place);
+
+// Whether any of these three has given a line as unknown because memory ran out.
+bool sonde_firmware_lacked_memory(const struct sonde_firmware *firmware);
+
 // The name of the variable that begins at an address. False if there is none.
 bool sonde_firmware_object(const struct sonde_firmware *firmware, int core, uint32_t address,
                            char name[SONDE_FIRMWARE_MAX_TEXT]);

@@ -110,11 +110,14 @@ enum { FUNCTIONS = 6, ITEM_BYTES = 4, CORES = 2, SOURCES = 2 };
 static const struct sonde_firmware *small_program(void) {
     static struct sonde_firmware firmware;
     static struct function functions[FUNCTIONS], *by_index[FUNCTIONS];
+    static uint32_t starts[FUNCTIONS];
     static const char *const names[FUNCTIONS] = {"a", "b", "c", "d", "e", "f"};
     for (uint32_t i = 0; i < FUNCTIONS; i++) {
         functions[i].shown = (struct sonde_firmware_function){names[i], 4 * i, 4, i};
         by_index[i] = &functions[i];
+        starts[i] = functions[i].shown.address;
     }
+    firmware.program->starts = starts;
     firmware.program->functions.items = functions;
     firmware.program->functions.count = firmware.function_count = FUNCTIONS;
     firmware.functions = by_index;

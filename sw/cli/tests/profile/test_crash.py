@@ -10,6 +10,7 @@ from support import (
     INTERRUPT,
     TRAP,
     TRAP_RETURN,
+    Program,
     Trace,
     equal,
     functions,
@@ -102,6 +103,18 @@ def test_the_last_calls_outlast_a_busy_handler():
         t.call(time, "vector", "isr")
         t.back(time + 5, "isr", "vector")
     equal(calls_of(t.sonde("crash", "--last", "3")), [("870", "g"), ("880", "g"), ("890", "g")])
+
+
+def test_a_function_that_the_linker_inlined_has_a_line_of_its_own():
+    sources = {
+        "inner.c": "int peek(volatile int *at) {\n    return *at;\n}\n",
+        "outer.c": "int peek(volatile int *);\n"
+        "__attribute__((used)) int outer(int *at) {\n    return peek(at) + 1;\n}\n",
+    }
+    t = Trace(Program(sources, "-flto"))
+    t.event(10, TRAP, "outer", 0x0007A503)
+    text = t.sonde("crash")
+    assert "peek (inlined) at inner.c:2" in text and "outer at outer.c:3" in text, text
 
 
 run_tests(globals())
