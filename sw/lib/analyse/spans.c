@@ -9,8 +9,9 @@
 #include <string.h>
 
 enum {
-    UNNUMBERED = 64,   // after the numbers of a class of spans
-    SPARE_LANES = 4096 // empty lanes are kept for their next span, up to this many
+    UNNUMBERED = 64,    // after the numbers of a class of spans
+    SPARE_LANES = 4096, // empty lanes are kept for their next span, up to this many
+    CHAIN_BITS = 14
 };
 
 struct open_span {
@@ -26,6 +27,7 @@ struct lane {
     uint64_t key; // first, for compare_keys
     struct sonde_span_lane name;
     unsigned core;
+    struct lane *next; // in its chain
     VECTOR(struct open_span) open;
     uint16_t open_of_number[UNNUMBERED + 1];
 };
@@ -50,6 +52,10 @@ struct sonde_spans {
     VECTOR(struct lane *) lanes;
     size_t sweep_at;
     struct lane *latest;
+    // All lanes of one core and task are in one chain, oldest first.
+    struct chain {
+        struct lane *first, *last;
+    } chain[1 << CHAIN_BITS];
 
     struct running_task task[CORES];
     // The first times after the gaps so far.
@@ -108,12 +114,26 @@ static int compare_keys(const void *left, const void *right) {
     return compare64(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
+// `task` is 0 for the lanes that have none.
+static struct chain *chain_of(struct sonde_spans *spans, unsigned core, uint32_t task) {
+    return &spans->chain[((uint64_t)core << 32 | task) * 0x9E3779B97F4A7C15U >> (64 - CHAIN_BITS)];
+}
+
+static void add_to_chain(struct sonde_spans *spans, struct lane *lane) {
+    struct chain *chain = chain_of(spans, lane->core, lane->name.task);
+    *(chain->last ? &chain->last->next : &chain->first) = lane;
+    chain->last = lane;
+    lane->next = NULL;
+}
+
 static void free_lanes(struct sonde_spans *spans, bool all) {
     size_t kept = 0;
+    memset(spans->chain, 0, sizeof spans->chain);
     for (size_t i = 0; i < spans->lanes.count; i++) {
         struct lane *lane = spans->lanes.items[i];
         if (lane->open.count && !all) {
             spans->lanes.items[kept++] = lane;
+            add_to_chain(spans, lane);
             continue;
         }
         tdelete(lane, &spans->tree, compare_keys);
@@ -143,6 +163,7 @@ static struct lane *new_lane(struct sonde_spans *spans, struct lane model) {
         return NULL;
     }
     *lane = model;
+    add_to_chain(spans, lane);
     return tsearch(lane, &spans->tree, compare_keys) ? lane : NULL;
 }
 
@@ -279,33 +300,29 @@ static void end_span(struct sonde_spans *spans, struct lane *lane,
 // ---------------------------------------------------------------- tasks and gaps
 
 // No end can find the spans of a task that has ended, or of one that was never known.
+static void abandon_task(struct sonde_spans *spans, unsigned core, bool known, uint32_t task,
+                         uint64_t time) {
+    for (struct lane *lane = chain_of(spans, core, task)->first; lane; lane = lane->next)
+        if (lane->core == core && !lane->name.interrupts && lane->name.has_task == known &&
+            lane->name.task == task)
+            abandon_lane(spans, lane, time);
+}
+
 static void switch_task(struct sonde_spans *spans, const struct sonde_decode_event *e) {
     unsigned core = sonde_names_core(spans->names, e->source, e->channel);
     struct running_task old = spans->task[core];
     spans->task[core] = task_switched_to(e);
-    for (size_t i = 0; (!old.known || old.ending) && i < spans->lanes.count; i++) {
-        struct lane *lane = spans->lanes.items[i];
-        if (lane->core == core && !lane->name.interrupts && lane->name.has_task == old.known &&
-            (!old.known || lane->name.task == old.word))
-            abandon_lane(spans, lane, e->time);
-    }
+    if (!old.known || old.ending)
+        abandon_task(spans, core, old.known, old.known ? old.word : 0, e->time);
 }
 
 static void end_task(struct sonde_spans *spans, const struct sonde_decode_event *e) {
-    struct running_task *running =
-        &spans->task[sonde_names_core(spans->names, e->source, e->channel)];
-    if (!e->words)
-        return;
-    if (running->known && running->word == e->payload[0]) {
+    unsigned core = sonde_names_core(spans->names, e->source, e->channel);
+    struct running_task *running = &spans->task[core];
+    if (e->words && running->known && running->word == e->payload[0])
         running->ending = true;
-        return;
-    }
-    for (size_t i = 0; i < spans->lanes.count; i++) {
-        struct lane *lane = spans->lanes.items[i];
-        if (&spans->task[lane->core] == running && lane->name.has_task &&
-            lane->name.task == e->payload[0])
-            abandon_lane(spans, lane, e->time);
-    }
+    else if (e->words)
+        abandon_task(spans, core, true, e->payload[0], e->time);
 }
 
 static void raise_to(uint64_t *time, uint64_t at_least) {
