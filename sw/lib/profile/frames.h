@@ -9,6 +9,7 @@ struct stack {
     struct sonde_stack shown;
     size_t capacity;
     size_t handlers; // frames of interrupts and exceptions
+    bool is_listed;  // among those of its track that may have frames
 };
 
 // One change of a stack.

@@ -14,8 +14,9 @@ struct track {
     unsigned source, core, category;
     struct stack *running;
     VECTOR(struct stack *) stacks;
-    struct map stack_of_task; // its index, plus 1
-    bool timed;               // `since` holds the end of the time that has been spent
+    struct map stack_of_task;      // its index, plus 1
+    VECTOR(struct stack *) listed; // those that have run since all were last forgotten
+    bool timed;                    // `since` holds the end of the time that has been spent
     uint64_t since;
     bool lost;                      // events are missing since the latest
     struct sonde_decode_event held; // see add_call; it has no words while there is none
@@ -67,6 +68,7 @@ void sonde_stacks_close(struct sonde_stacks *stacks) {
             free(track->stacks.items[k]);
         }
         free(track->stacks.items);
+        free(track->listed.items);
         free(track->stack_of_task.slot);
         free(track);
     }
@@ -106,6 +108,15 @@ static struct stack *stack_of(struct sonde_stacks *s, struct track *track,
     return sondelib_map_put(&track->stack_of_task, key, track->stacks.count) ? stack : NULL;
 }
 
+static bool run_on(struct track *track, struct stack *stack) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+    if (!stack || (!stack->is_listed && !VECTOR_APPEND(track->listed, stack)))
+        return false;
+    stack->is_listed = true;
+    track->running = stack;
+    return true;
+}
+
 static struct track *new_track(struct sonde_stacks *s, const struct sonde_decode_event *event,
                                unsigned core) {
     struct track *track = calloc(1, sizeof *track);
@@ -117,8 +128,9 @@ static struct track *new_track(struct sonde_stacks *s, const struct sonde_decode
     track->source = event->source;
     track->core = core;
     s->summary.gaps += whole_from(&s->watch, event) != 0;
-    track->running = stack_of(s, track, s->core[core].task);
-    return track->running ? s->core[core].track[event->source] = track : NULL;
+    if (!run_on(track, stack_of(s, track, s->core[core].task)))
+        return NULL;
+    return s->core[core].track[event->source] = track;
 }
 
 static inline bool spend(struct sonde_stacks *s, struct track *track, uint64_t time, bool certain) {
@@ -131,14 +143,22 @@ static inline bool spend(struct sonde_stacks *s, struct track *track, uint64_t t
                              certain && !track->lost && track->running->shown.depth);
 }
 
-// While events were missing, any task may have run.
-static bool forget(struct sonde_stacks *s, struct track *track, uint64_t time) {
-    for (size_t i = 0; i < track->stacks.count; i++) {
-        struct move move = move_of(s, track->stacks.items[i], time);
-        if (!sondelib_frames_pop_to(&move, 0))
+static int by_index(const void *left, const void *right) {
+    const struct stack *const *a = left, *const *b = right;
+    return compare64((*a)->shown.index, (*b)->shown.index);
+}
+
+// While events were missing, any task may have run. The running stack keeps `kept` frames.
+static bool forget(struct sonde_stacks *s, struct track *track, uint64_t time, size_t kept) {
+    qsort(track->listed.items, track->listed.count, sizeof(struct stack *), by_index);
+    for (size_t i = 0; i < track->listed.count; i++) {
+        struct move move = move_of(s, track->listed.items[i], time);
+        move.stack->is_listed = false;
+        if (!sondelib_frames_pop_to(&move, move.stack == track->running ? kept : 0))
             return false;
     }
-    return true;
+    track->listed.count = 0;
+    return run_on(track, track->running);
 }
 
 // ---------------------------------------------------------------- calls
@@ -207,7 +227,7 @@ static bool add_call(struct sonde_stacks *s, struct track *track,
     if (event->id == SONDE_NAMES_CALLS_MISSED) {
         s->summary.gaps++;
         track->lost = true;
-        return forget(s, track, event->time);
+        return forget(s, track, event->time, 0);
     }
     if (event->id > SONDE_NAMES_TRAP_RETURN || !event->words)
         return true;
@@ -227,9 +247,8 @@ static bool switch_track(struct sonde_stacks *s, struct track *track, struct son
     if (!release(s, track) || !spend(s, track, time, true))
         return false;
     struct stack *old = track->running, *next = stack_of(s, track, task);
-    if (!next)
+    if (!run_on(track, next))
         return false;
-    track->running = next;
     struct move enter = move_of(s, next, time), leave = move_of(s, old, time);
     if (next == old)
         return true;
@@ -291,13 +310,7 @@ static bool break_track(struct sonde_stacks *s, struct track *track, const struc
     struct sonde_stack_task unknown = {0};
     if (!calls && !switch_track(s, track, unknown, true, gap->first))
         return false;
-    size_t kept = calls ? 0 : track->running->shown.depth;
-    for (size_t i = 0; i < track->stacks.count; i++) {
-        struct move move = move_of(s, track->stacks.items[i], gap->first);
-        if (!sondelib_frames_pop_to(&move, move.stack == track->running ? kept : 0))
-            return false;
-    }
-    return true;
+    return forget(s, track, gap->first, calls ? 0 : track->running->shown.depth);
 }
 
 static bool add_gap(struct sonde_stacks *s, const struct sonde_gap *gap) {
@@ -343,7 +356,7 @@ bool sonde_stacks_add(struct sonde_stacks *stacks, const struct sonde_feed_item 
 bool sonde_stacks_unwind(struct sonde_stacks *stacks, uint64_t time) {
     for (size_t i = 0; i < stacks->tracks.count; i++)
         if (!release(stacks, stacks->tracks.items[i]) ||
-            !forget(stacks, stacks->tracks.items[i], time))
+            !forget(stacks, stacks->tracks.items[i], time, 0))
             return false;
     return true;
 }
