@@ -5,6 +5,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "cli.h"
 #include "link.h"
+#include "sonde_format.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -21,7 +22,6 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 4096 };
 // On this link, the upper word of a register's address is the number of its part.
 enum { PARTS = 1 + SONDE_TARGET_MAX_SAMPLERS + SONDE_TARGET_MAX_MONITORS, PART_SHIFT = 32 };
 
@@ -141,7 +141,8 @@ static bool open_parts(struct link *link, struct sonde_target *target) {
             open_file(link, part, file->d_name);
     if (files)
         closedir(files);
-    if (uio->registers[0].bytes < SONDE_TARGET_REGISTER_BYTES || uio->region.bytes < BLOCK_BYTES)
+    if (uio->registers[0].bytes < SONDE_TARGET_REGISTER_BYTES ||
+        uio->region.bytes < SONDE_BLOCK_BYTES)
         link_fail(link,
                   "\"%s\" is not Sonde's device: it needs maps named \"control\", of 128 KiB, and "
                   "\"region\"",
@@ -154,7 +155,7 @@ static bool choose_region(struct link *link, struct sonde_target *target) {
     const struct part *map = &((struct uio *)link->state)->region;
     if (!target->region.given) {
         target->region = target->region_on_link = given(map->address);
-        target->region_bytes = given(map->bytes / BLOCK_BYTES * BLOCK_BYTES);
+        target->region_bytes = given(map->bytes / SONDE_BLOCK_BYTES * SONDE_BLOCK_BYTES);
     }
     uint64_t offset = target->region_on_link.value - map->address;
     if (offset > map->bytes || target->region_bytes.value > map->bytes - offset)

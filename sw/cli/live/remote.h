@@ -7,8 +7,9 @@
 
 #include "session.h"
 #include "sonde.h"
+#include "sonde_format.h"
 
-enum { BLOCK_BYTES = 4096 };
+enum { BLOCK_BYTES = SONDE_BLOCK_BYTES };
 
 // Words that the host has stored. Sonde never writes those, so they need not be read back.
 struct stored {
