@@ -70,7 +70,9 @@ test_reads_stored_captures_of_format_2() {
         from_first_cycle <out | cmp - "$tests/format2/events.csv"
         sonde counters --csv "$capture" | cut -d, -f1-16 | cmp - "$tests/format2/counters.csv"
         sonde info "$capture" | grep -x '  build id  *0123456789abcdef'
+        sonde info "$capture" | grep -x '  TRACE_COMPRESS=1  *NO_FORMAT_1=0  *NO_RECORDER=0'
     done
+    [[ $(sonde info "$tests/format1/dump.bin") != *TRACE_COMPRESS* ]]
     (($(info_row data "$tests/format2/compressed.bin") < $(info_row data "$tests/format2/dump.bin")))
 }
 

@@ -1,6 +1,8 @@
 // `sonde info`
 #include "analysis.h"
 #include "output.h"
+#include "sonde_format.h"
+#include "sonde_regs.h"
 #include "wording.h"
 
 #include <inttypes.h>
@@ -73,6 +75,20 @@ static void print_configuration(struct output *out, const struct sonde_capture_p
     }
 }
 
+// Format 1 does not hold FEATURES. A build of major version 1 lacks nothing, whatever that says.
+static void print_features(struct output *out, const struct sonde_capture_header *h) {
+    if (!(h->features & SONDE_FEATURES_FORMAT_2_MASK))
+        return;
+    uint32_t absent = h->hardware_version >> SONDE_VERSION_MAJOR_LSB == 1 ? 0 : ~h->features;
+    put_format(out, "  TRACE_COMPRESS=%-9d  NO_FORMAT_1=%-12d  NO_RECORDER=%d\n",
+               !!(h->features & SONDE_FEATURES_COMPRESS_MASK),
+               !!(absent & SONDE_FEATURES_FORMAT_1_MASK),
+               !!(absent & SONDE_FEATURES_RECORDER_MASK));
+    put_format(out, "  PLAIN_COUNTERS=%-9d  FIXED_WINDOW_PAGES%s\n",
+               !!(absent & SONDE_FEATURES_ALL_MODES_MASK),
+               absent & SONDE_FEATURES_SET_WINDOW_MASK ? ">0" : "=0");
+}
+
 static void print_triggers(struct output *out, const struct sonde_losses_found *found) {
     if (found->all_triggers.value > found->triggers)
         row(out, "earlier triggers", grouped(found->all_triggers.value - found->triggers));
@@ -92,7 +108,7 @@ static void print_packets(struct output *out, const struct job *job) {
     const struct sonde_capture_summary *s = job->summary;
     put_text(out, "\nTrace\n");
     row(out, "ring",
-        label("%s bytes, %s", grouped(4096 * (uint64_t)h->ring_blocks).text,
+        label("%s bytes, %s", grouped(SONDE_BLOCK_BYTES * (uint64_t)h->ring_blocks).text,
               h->recorder ? "flight recorder" : "stream"));
     if (h->format_version >= 2)
         row(out, "compression", label("%s", h->compressed ? "on" : "off"));
@@ -164,6 +180,7 @@ void run_info(const struct job *job) {
     struct output *out = output_stdout();
     print_capture(out, job);
     print_configuration(out, &job->header->parameters);
+    print_features(out, job->header);
     if (job->header->ring_blocks || job->summary->stream_bytes) {
         print_packets(out, job);
         print_events(out, job);

@@ -313,4 +313,16 @@ def test_faulty_targets_and_options_are_refused_before_any_access():
     equal(server.accesses, [])
 
 
+def test_info_shows_each_feature_of_the_hardware_that_made_a_capture():
+    plain = {"TRACE_COMPRESS", "NO_FORMAT_1", "NO_RECORDER", "PLAIN_COUNTERS", "FIXED_WINDOW_PAGES"}
+    builds = [[f"{name}=1"] for name in plain - {"FIXED_WINDOW_PAGES"}]
+    for params in [[], *builds, ["FIXED_WINDOW_PAGES=1024", "FIXED_WINDOW_FIRST=262144"]]:
+        board = Board(*params)
+        board.ask("firmware", 2)
+        Path("capture.bin").write_bytes(board.sent() + board.sent("finish"))
+        shown = dict(re.findall(r"\b([A-Z][A-Z_1]+)([=>]\d+)", sonde("info", "capture.bin")))
+        changed = {name + shown[name] for name in plain if shown[name] != "=0"}
+        equal(changed, {param.replace("=1024", ">0") for param in params[:1]})
+
+
 run_tests(globals())
