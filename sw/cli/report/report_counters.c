@@ -1,5 +1,6 @@
 // The report's plots of ratios and counters.
 #include "analysis.h"
+#include "histograms.h"
 #include "sections.h"
 #include "wording.h"
 
@@ -96,18 +97,25 @@ static void plot_counters(const struct counter_plots *plots,
     const struct page *page = plots->page;
     unsigned zeros = 0;
     enum sonde_trust zeros_trust = SONDE_EXACT;
-    section_begin(page, "Counters", "counts per cycle; hatched where they are not exact");
+    bool any = false;
     for (unsigned c = 0; c < COUNTERS; c++) {
+        if (total[c].trust == SONDE_UNKNOWN || is_histogram_counter(page->job, total, c))
+            continue;
+        if (!any)
+            section_begin(page, "Counters", "counts per cycle; hatched where they are not exact");
+        any = true;
         if (total[c].count) {
             draw(page, &plots->plot[c], name_of(page->job, SONDE_NAMES_COUNTER, c).text,
                  label(total[c].trust == SONDE_EXACT ? "%s in all" : "at least %s (partial)",
                        grouped(total[c].count).text),
                  "counter", 36);
-        } else if (total[c].trust != SONDE_UNKNOWN) {
+        } else {
             zeros++;
             zeros_trust = sonde_trust_least(zeros_trust, total[c].trust);
         }
     }
+    if (!any)
+        return;
     plot_axis(page->out, &page->axis);
     if (zeros)
         put_format(page->out, "<p>Counters that stayed at zero%s, and are not shown: %u.</p>\n",

@@ -1,5 +1,6 @@
 // The report's table of each task's share of the counters.
 #include "analysis.h"
+#include "histograms.h"
 #include "sections.h"
 #include "wording.h"
 
@@ -26,7 +27,9 @@ static void put_table(const struct page *page, const struct sonde_shares *shares
              "<table><tr><th>core<th>task<th class=\"n\">slices<th class=\"n\">time in cycles");
     for (unsigned k = 0; k < columns; k++) {
         put_text(out, "<th class=\"n\">");
-        put_html(out, name_of(page->job, SONDE_NAMES_COUNTER, column[k]).text);
+        put_html(out,
+                 bin_label(page->job, column[k], name_of(page->job, SONDE_NAMES_COUNTER, column[k]))
+                     .text);
     }
     const struct sonde_share *share;
     for (size_t i = 0; i < MAX_TASKS && (share = sonde_shares_get(shares, i)); i++) {

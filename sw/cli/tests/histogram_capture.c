@@ -1,13 +1,13 @@
 // Usage: histogram_capture CAPTURE NAME CONTROL LONGEST FAST SLOW UNTIMED HANGS
 // Writes the capture of a latency monitor with two bins, which watches 0x1000 to 0x1fff and takes
-// 500 cycles for a hang: its note, and one record of its four counters.
+// 500 cycles for a hang: its note, and its four counters before and after the turn of task 7.
 #include "writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORDS = 11, LONGEST_NAME = 64 };
+enum { WORDS = 11, LONGEST_NAME = 64, TASK_SWITCH = 0x10, TASK_COPY = 0xFF00 };
 
 int main(int argc, char **argv) {
     static struct writer w = {
@@ -30,9 +30,19 @@ int main(int argc, char **argv) {
     int name_bytes = snprintf(name, LONGEST_NAME + 1, "%s", argv[2]);
     writer_note(&w, SONDE_CAPTURE_NOTE_ADAPTER, 0, note,
                 sizeof(uint32_t) * WORDS + (size_t)name_bytes);
-    w.time = 1000000;
-    writer_record(&w,
-                  &(struct sonde_decode_record){.time = w.time, .count = 4, .values = number + 2});
+    const uint64_t zeros[WRITER_COUNTERS] = {0};
+    for (uint16_t turn = 0; turn < 2; turn++) {
+        writer_event(&w, &(struct sonde_decode_event){.time = 1 + 1000000 * (uint64_t)turn,
+                                                      .id = TASK_SWITCH,
+                                                      .words = 1,
+                                                      .payload = {7U + turn}});
+        writer_record(&w, &(struct sonde_decode_record){.time = ++w.time,
+                                                        .tag = TASK_COPY,
+                                                        .sequence = turn,
+                                                        .order = turn,
+                                                        .count = WRITER_COUNTERS,
+                                                        .values = turn ? number + 2 : zeros});
+    }
     writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
     writer_dump(&w, &image, 0, 0);
     FILE *file = fopen(argv[1], "wb");

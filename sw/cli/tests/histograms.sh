@@ -54,6 +54,19 @@ test_histogram_that_contradicts_its_maximum_is_unknown_and_leaves_its_counters()
     grep -q 'bus: reads of 0x1000 to 0x1fff; unknown' text
     grep -qx '0,bus,p50,,,,unknown' csv
     grep -q '950  *counter 0' counters.txt
+    grep -qF 'counter 0' report.html
+}
+
+test_histogram_bins_are_no_unnamed_counters_in_the_report_or_in_shares() {
+    "$histogram_capture" c bus $running 0 950 50 3 2
+    printf '%s\n' kind,number,name,definition class,0,program,tasks counter,1,slow >names.csv
+    sonde report --names names.csv -o report.html c
+    sonde counters --tasks --names names.csv c >text
+    [[ $(cat report.html text | grep -c 'counter [0-3]' || true) == 0 ]]
+    grep -qF '>bus: 0 to 15 cycles<th class="n">slow<th class="n">bus: untimed<' report.html
+    grep -q '<b[^>]*>slow</b>' report.html
+    has_line '950 bus: 0 to 15 cycles'
+    has_line '2 bus: hangs'
 }
 
 test_histogram_name_stays_text() {

@@ -22,13 +22,18 @@ bool next_histogram(const struct job *job, const struct sonde_counts *counts, si
     return next_of_totals(job, sonde_counts_totals(counts), place, histogram);
 }
 
+static bool find_owner(const struct job *job, const struct sonde_counts_total *totals,
+                       unsigned counter, struct sonde_histogram *h) {
+    for (size_t place = 0; next_of_totals(job, totals, &place, h);)
+        if (counter - h->first_counter < h->counters && h->transactions.trust != SONDE_UNKNOWN)
+            return !sonde_names_get(job->names, SONDE_NAMES_COUNTER, counter);
+    return false;
+}
+
 bool is_histogram_counter(const struct job *job, const struct sonde_counts_total *totals,
                           unsigned counter) {
     struct sonde_histogram h;
-    for (size_t place = 0; next_of_totals(job, totals, &place, &h);)
-        if (counter - h.first_counter < h.counters && h.transactions.trust != SONDE_UNKNOWN)
-            return !sonde_names_get(job->names, SONDE_NAMES_COUNTER, counter);
-    return false;
+    return find_owner(job, totals, counter, &h);
 }
 
 // ---- Wording
@@ -36,6 +41,23 @@ bool is_histogram_counter(const struct job *job, const struct sonde_counts_total
 struct label histogram_name(const struct sonde_histogram *histogram) {
     return *histogram->name ? label("%s", histogram->name)
                             : label("latency at counter %u", histogram->first_counter);
+}
+
+struct label bin_label(const struct job *job, unsigned counter, struct label otherwise) {
+    // With these, only a counter that was set to something else makes a histogram unknown.
+    static struct sonde_counts_total zeros[SONDE_CAPTURE_MAX_COUNTERS];
+    for (unsigned c = 0; c < SONDE_CAPTURE_MAX_COUNTERS && zeros[c].trust != SONDE_EXACT; c++)
+        zeros[c].trust = SONDE_EXACT;
+    struct sonde_histogram h;
+    if (!find_owner(job, zeros, counter, &h))
+        return otherwise;
+    unsigned b = counter - h.first_counter;
+    return label("%s: %s", histogram_name(&h).text,
+                 b + 1 == h.counters   ? "hangs"
+                 : b + 2 == h.counters ? "untimed"
+                 : b >= h.bins
+                     ? "unused bin"
+                     : label("%s cycles", latency_label(h.bin[b].least, h.bin[b].most).text).text);
 }
 
 struct label histogram_subject(const struct sonde_histogram *histogram) {

@@ -11,6 +11,8 @@ bool next_histogram(const struct job *job, const struct sonde_counts *counts, si
 // An unnamed counter that its histogram shows better.
 bool is_histogram_counter(const struct job *job, const struct sonde_counts_total *totals,
                           unsigned counter);
+// For an unnamed counter of a monitor, such as "bus: 12 to 15 cycles"; for any other, `otherwise`.
+struct label bin_label(const struct job *job, unsigned counter, struct label otherwise);
 void put_histograms(const struct job *job, struct output *out, const struct sonde_counts *counts);
 
 struct label histogram_name(const struct sonde_histogram *histogram);

@@ -1,6 +1,6 @@
 // `sonde counters --tasks`
 #include "analysis.h"
-#include "output.h"
+#include "histograms.h"
 #include "wording.h"
 
 #include <inttypes.h>
@@ -58,7 +58,9 @@ static void put_text_entry(struct output *out, const struct job *job, const stru
     if (entry->ratio ||
         counter_is_in_use(job, entry->counter, entry->share->count[entry->counter].value))
         put_format(out, "%20s      %s%s\n", value.text,
-                   entry->ratio ? entry->ratio->name : counter_label(job, entry->counter).text,
+                   entry->ratio
+                       ? entry->ratio->name
+                       : bin_label(job, entry->counter, counter_label(job, entry->counter)).text,
                    partial_mark(entry->trust));
 }
 
