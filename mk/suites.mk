@@ -23,7 +23,7 @@ TEST_SUITES += driver
 TEST_SUITES += library
 
 # The command: sw/cli
-TEST_SUITES += command views captures files profile profile-truth histograms live
+TEST_SUITES += command views captures files profile profile-truth histograms live limits
 
 # The driver, the model and the command together, against the truth: tb/truth
 TEST_SUITES += truth

@@ -40,6 +40,7 @@ enum option_id {
     OPTION_TASK,
     OPTION_FOLDED,
     OPTION_PPROF,
+    OPTION_MAX_STACKS,
     OPTION_LAST,
     OPTION_OLD_ELF,
     OPTION_NEW_ELF,

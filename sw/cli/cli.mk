@@ -39,7 +39,10 @@ $(SONDE): $(CLI_OBJECTS) $(BUILD)/lib/libsonde.a
 
 # ---------------------------------------------------------------- tests and measurements
 
-$(BUILD)/cli/scripted_capture: sw/cli/tests/scripted_capture.c $(wildcard sw/lib/tests/writer*.c) \
+$(BUILD)/cli/scripted_capture: sw/cli/tests/scripted_capture.c
+$(BUILD)/cli/histogram_capture: sw/cli/tests/histogram_capture.c
+$(BUILD)/cli/long_capture: sw/cli/tests/scale/long_capture.c
+$(patsubst %,$(BUILD)/cli/%_capture,scripted histogram long): $(wildcard sw/lib/tests/writer*.c) \
     $(wildcard sw/lib/tests/*.h sw/lib/include/*.h)
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) -Isw/lib/include -iquote sw/lib/tests $(filter %.c,$^) $(SONDE_LDFLAGS) -o $@

@@ -1,6 +1,7 @@
 // The `sonde` command.
 #include "open.h"
 #include "options.h"
+#include "output.h"
 
 #define FIRMWARE (TAKES(ELF) | TAKES(IGNORE_BUILD_ID))
 #define NAMING (TAKES(NAMES) | FIRMWARE)
@@ -12,8 +13,8 @@
      TAKES(DROP))
 #define PROFILES                                                                                   \
     (TAKES(BY) | TAKES(LINES) | TAKES(CORES) | TAKES(CORE) | TAKES(TASKS) | TAKES(TASK) |          \
-     TAKES(FOLDED) | TAKES(PPROF) | TAKES(FORCE) | TAKES(FROM) | TAKES(TO))
-#define DIFFS (TAKES(BY) | TAKES(OLD_ELF) | TAKES(NEW_ELF) | TAKES(LIMIT))
+     TAKES(FOLDED) | TAKES(PPROF) | TAKES(FORCE) | TAKES(FROM) | TAKES(TO) | TAKES(MAX_STACKS))
+#define DIFFS (TAKES(BY) | TAKES(OLD_ELF) | TAKES(NEW_ELF) | TAKES(LIMIT) | TAKES(MAX_STACKS))
 #define LINKS                                                                                      \
     (TAKES(TARGET) | TAKES(REGION) | TAKES(OPENOCD) | TAKES(LITEX) | TAKES(UIO) | TAKES(SERIAL) |  \
      TAKES(BAUD) | TAKES(TIMEOUT))
@@ -43,7 +44,8 @@ static const struct command commands[] = {
      NULL, NULL},
     {"export", run_export, NAMING | FILTERS | TAKES(CTF) | TAKES(PERFETTO) | TAKES(FORCE),
      NOTE_EVENTS | NOTE_SAMPLES, NULL, NULL},
-    {"report", run_report, NAMING | TAKES(OUTPUT) | TAKES(FORCE), 0, NULL, NULL},
+    {"report", run_report, NAMING | TAKES(OUTPUT) | TAKES(FORCE) | TAKES(MAX_STACKS), 0, NULL,
+     NULL},
     {"profile", run_profile, NAMING | TABLES | PROFILES, NOTE_EVENTS, NULL, NULL},
     {"crash", run_crash, NAMING | TAKES(LAST) | TAKES(TO), NOTE_EVENTS, NULL, NULL},
     {"diff", NULL, NAMING | TABLES | DIFFS, 0, NULL, NULL},
@@ -61,6 +63,7 @@ static void open_side(struct job *job) {
 static enum exit_code read_capture(struct job *job, const struct command *command) {
     open_capture(job, command->notes);
     command->run(job);
+    need_memory(!sonde_firmware_lacked_memory(job->firmware));
     enum exit_code code = job->summary->damaged ? EXIT_DAMAGED : EXIT_OK;
     close_inputs(job);
     return code;
@@ -68,6 +71,7 @@ static enum exit_code read_capture(struct job *job, const struct command *comman
 
 int main(int argc, char **argv) {
     static struct job job;
+    catch_exhaustion();
     const struct command *command = parse_command_line(argc, argv, commands, &job);
     enum exit_code code = EXIT_OK;
     if (command->run_live)

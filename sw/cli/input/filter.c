@@ -1,4 +1,5 @@
 #include "filter.h"
+#include "options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +13,25 @@ const char *scan_number(const char *text, uint64_t *number) {
     errno = 0;
     *number = strtoull(text, &end, text[0] == '0' && tolower(text[1]) == 'x' ? 16 : 10);
     return errno ? NULL : end;
+}
+
+uint64_t option_within(enum option_id id, uint64_t value, uint64_t least, uint64_t most,
+                       const char *unit) {
+    if (value < least || value > most)
+        fail(EXIT_USAGE, "--%s: %s%s is not within %s to %s", option_name(id), grouped(value).text,
+             unit, grouped(least).text, grouped(most).text);
+    return value;
+}
+
+uint64_t number_option(const struct job *job, enum option_id id, uint64_t least, uint64_t most,
+                       uint64_t otherwise) {
+    if (!job->option[id])
+        return otherwise;
+    uint64_t number;
+    const char *end = scan_number(job->option[id], &number);
+    if (!end || *end)
+        fail(EXIT_USAGE, "--%s: \"%s\" is no whole number", option_name(id), job->option[id]);
+    return option_within(id, number, least, most, "");
 }
 
 bool next_item(const char **list, struct label *item) {

@@ -40,6 +40,12 @@ static inline const struct sonde_decode_event *selection_next(struct selection *
 
 // Reads decimal digits, or hexadecimal ones after 0x. Returns what follows them, or NULL.
 const char *scan_number(const char *text, uint64_t *number);
+// Returns the value, or ends the command if that is out of range.
+uint64_t option_within(enum option_id id, uint64_t value, uint64_t least, uint64_t most,
+                       const char *unit);
+// Gives `otherwise` if the option is absent.
+uint64_t number_option(const struct job *job, enum option_id id, uint64_t least, uint64_t most,
+                       uint64_t otherwise);
 // Marks a number or a range such as 2-5. False if the item is neither.
 bool mark_numbers(const char *option, const char *item, bool *set, unsigned count);
 // Cycles, or a time such as 1.5ms.

@@ -66,6 +66,9 @@ static const struct {
     {" profile diff record top ",
      "profile, diff, record, top:\n"
      "  --by EVENT           the samples of this event, such as cycles\n"},
+    {" profile report diff ",
+     "profile, report, diff:\n"
+     "  --max-stacks N       refuse a capture with more distinct stacks (8000000)\n"},
     {" profile ", "profile:\n"
                   "  --lines              by source line\n"
                   "  --cores, --tasks     each apart; --core N and --task NAME keep only one\n"

@@ -23,8 +23,11 @@ void take_own_names(struct job *job) {
     const struct sonde_capture_note *note =
         sonde_capture_note(job->capture, SONDE_CAPTURE_NOTE_NAMES, 0);
     struct sonde_decode_error error;
-    if (note && !(job->names = sonde_names_parse("names", note->data, note->bytes, &error)))
-        warn("%s: note: its own names are left out; give --names. %s", job->input, error.message);
+    errno = 0;
+    if (!note || (job->names = sonde_names_parse("names", note->data, note->bytes, &error)))
+        return;
+    need_memory(errno != ENOMEM);
+    warn("%s: note: its own names are left out; give --names. %s", job->input, error.message);
 }
 
 static void open_inputs(struct job *job) {

@@ -45,6 +45,7 @@ static const struct {
     [OPTION_TASK] = {"task", VALUE},
     [OPTION_FOLDED] = {"folded", FLAG},
     [OPTION_PPROF] = {"pprof", VALUE},
+    [OPTION_MAX_STACKS] = {"max-stacks", VALUE},
     [OPTION_LAST] = {"last", VALUE},
     [OPTION_OLD_ELF] = {"old-elf", REPEATED},
     [OPTION_NEW_ELF] = {"new-elf", REPEATED},

@@ -1,6 +1,7 @@
 // Gets the bytes of each interval's capture, from a run of the host or from firmware's drain.
 #define _GNU_SOURCE // memmem
 #include "frames.h"
+#include "filter.h"
 #include "sonde_regs.h"
 
 #include <string.h>

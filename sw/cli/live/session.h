@@ -47,8 +47,6 @@ void doze(double seconds);
 
 // values.c. Each reads an option, and gives `otherwise` if that is absent.
 double seconds_option(const struct job *job, enum option_id id, double otherwise);
-uint64_t number_option(const struct job *job, enum option_id id, uint64_t least, uint64_t most,
-                       uint64_t otherwise);
 // Cycles, or a time by the target's clock.
 uint64_t cycles_option(const struct job *job, enum option_id id, uint64_t least, uint64_t most,
                        uint64_t otherwise);

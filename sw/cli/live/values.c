@@ -26,29 +26,10 @@ double seconds_option(const struct job *job, enum option_id id, double otherwise
          text);
 }
 
-static uint64_t within(enum option_id id, uint64_t value, uint64_t least, uint64_t most,
-                       const char *unit) {
-    if (value < least || value > most)
-        fail(EXIT_USAGE, "--%s: %s%s is not within %s to %s", option_name(id), grouped(value).text,
-             unit, grouped(least).text, grouped(most).text);
-    return value;
-}
-
-uint64_t number_option(const struct job *job, enum option_id id, uint64_t least, uint64_t most,
-                       uint64_t otherwise) {
-    if (!job->option[id])
-        return otherwise;
-    uint64_t number;
-    const char *end = scan_number(job->option[id], &number);
-    if (!end || *end)
-        fail(EXIT_USAGE, "--%s: \"%s\" is no whole number", option_name(id), job->option[id]);
-    return within(id, number, least, most, "");
-}
-
 uint64_t cycles_option(const struct job *job, enum option_id id, uint64_t least, uint64_t most,
                        uint64_t otherwise) {
     const char *text = job->option[id];
-    return text ? within(id, parse_time(job, option_name(id), text), least, most, " cycles")
+    return text ? option_within(id, parse_time(job, option_name(id), text), least, most, " cycles")
                 : otherwise;
 }
 

@@ -43,5 +43,10 @@ struct output *result_file(const struct job *job, const char *path);
 void result_folder(const struct job *job, const char *path, const char *const *members);
 struct output *result_member(const char *name);
 void result_commit(void);
+// A signal handler may call it.
+void result_discard(void);
+
+// exhaustion.c. From here on, a crash for lack of memory is an error like any other.
+void catch_exhaustion(void);
 
 #endif

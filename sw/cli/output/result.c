@@ -39,7 +39,7 @@ static void remove_folder(const char *path) {
     rmdir(path);
 }
 
-static void discard(void) {
+void result_discard(void) {
     if (result.pending && result.members)
         remove_folder(result.temporary);
     else if (result.pending)
@@ -48,7 +48,7 @@ static void discard(void) {
 }
 
 static void discard_and_die(int number) {
-    discard();
+    result_discard();
     raise(number);
 }
 
@@ -80,7 +80,7 @@ static void prepare(const struct job *job, const char *path) {
         if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(signals[i], &action, NULL);
     signal(SIGXFSZ, SIG_IGN);
-    atexit(discard);
+    atexit(result_discard);
 }
 
 static bool same_file(const char *path, const struct stat *other) {

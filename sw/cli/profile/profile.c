@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DEFAULT_STACKS = 8000000, MOST_STACKS = 500000000 };
+
 struct view {
     const struct job *job;
     struct sonde_profile_query query;
@@ -14,8 +16,15 @@ struct view {
 
 struct sonde_profile *read_profile(const struct job *job, const struct sonde_period *window) {
     struct sonde_profile *profile = checked(sonde_profile_open(job->names, job->firmware, window));
+    uint64_t most = number_option(job, OPTION_MAX_STACKS, 1, MOST_STACKS, DEFAULT_STACKS);
+    sonde_profile_limit_stacks(profile, (size_t)most);
     bool read = sonde_profile_read(profile, job->capture, losses_of(job));
     check_reading(job);
+    if (sonde_profile_has_too_many_stacks(profile))
+        fail(EXIT_ERROR,
+             "%s: more than %s distinct stacks; --max-stacks N allows more, at about 200 bytes "
+             "each, and sonde profile --from and --to take a part",
+             job->input, grouped(most).text);
     need_memory(read);
     check_calls(job, sonde_profile_calls(profile));
     return profile;

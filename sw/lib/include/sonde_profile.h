@@ -21,6 +21,13 @@ struct sonde_profile *sonde_profile_open(const struct sonde_names *names,
                                          const struct sonde_period *window);
 void sonde_profile_close(struct sonde_profile *profile);
 
+// Bounds the memory, which nothing else does. Each address that was sampled in a stack counts as a
+// further stack, and each task as this many.
+#define SONDE_PROFILE_STACKS_A_TASK 16
+void sonde_profile_limit_stacks(struct sonde_profile *profile, size_t most);
+// Whether that is why something could not be added.
+bool sonde_profile_has_too_many_stacks(const struct sonde_profile *profile);
+
 // Adds a whole capture. False on a failure; see sonde_capture_failure.
 bool sonde_profile_read(struct sonde_profile *profile, struct sonde_capture *capture,
                         const struct sonde_losses_found *losses);

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+// Stacks get their nodes from this many cycles before the window, since a sample within it may
+// belong to the stack before the latest event.
+enum { LEAD_CYCLES = 65536 };
+
 uint32_t sondelib_profile_thread(struct sonde_profile *p, unsigned core,
                                  struct sonde_stack_task task) {
     uint64_t key = (uint64_t)core << 33 | (uint64_t)task.known << 32 | task.word;
@@ -10,6 +14,8 @@ uint32_t sondelib_profile_thread(struct sonde_profile *p, unsigned core,
     if (node)
         return node;
     struct thread thread = {core, task};
+    if (!budget_take(&p->budget, SONDE_PROFILE_STACKS_A_TASK))
+        return ROOT;
     node = tree_child(&p->settled, ROOT, item_of(ITEM_THREAD, p->threads.count));
     return node && VECTOR_APPEND(p->threads, thread) &&
                    sondelib_map_put(&p->thread_index, key, node)
@@ -18,7 +24,7 @@ uint32_t sondelib_profile_thread(struct sonde_profile *p, unsigned core,
 }
 
 static struct open_tree *new_open_tree(struct sonde_profile *p, const struct sonde_stack *stack) {
-    struct open_tree empty = {0};
+    struct open_tree empty = {.tree.budget = &p->budget};
     while (p->open.count <= stack->index)
         if (!VECTOR_APPEND(p->open, empty))
             return NULL;
@@ -34,6 +40,7 @@ static inline struct open_tree *open_tree_of(struct sonde_profile *p,
 }
 
 static bool settle(struct sonde_profile *p, struct open_tree *open) {
+    p->budget.used -= excess(open->tree.nodes.count, 1);
     bool merged = sondelib_tree_merge(&p->settled, open->thread, &open->tree);
     sondelib_tree_clear(&open->tree);
     open->foot = open->previous = ROOT;
@@ -50,6 +57,20 @@ static uint32_t handler_node(struct tree *tree, const struct sonde_frame *frame,
     return tree_child(tree, handlers, function_item(frame->function));
 }
 
+static bool needs_nodes(const struct sonde_profile *p, uint64_t from, uint64_t to) {
+    return in_window(p, from, to + LEAD_CYCLES);
+}
+
+bool sondelib_profile_mark(struct open_tree *open, const struct sonde_stack *stack) {
+    size_t depth = stack->depth;
+    while (!stack->frame[depth - 1].mark)
+        depth--;
+    for (struct sonde_frame *f = stack->frame + depth; f < stack->frame + stack->depth; f++)
+        if (!(f->mark = tree_child(&open->tree, f[-1].mark, function_item(f->function))))
+            return false;
+    return true;
+}
+
 static bool entered(void *context, struct sonde_stack *stack, uint64_t time,
                     const struct sonde_decode_event *event) {
     struct sonde_profile *p = context;
@@ -61,8 +82,12 @@ static bool entered(void *context, struct sonde_stack *stack, uint64_t time,
     bool counted = event && frame->kind < SONDE_FRAME_FOUND && in_window(p, time, time);
     if (frame->kind == SONDE_FRAME_INTERRUPT || frame->kind == SONDE_FRAME_EXCEPTION)
         frame->mark = handler_node(&open->tree, frame, counted);
-    else if (stack->depth > 1)
+    else if (stack->depth > 1 && !needs_nodes(p, time, time))
+        return true;
+    else if (stack->depth > 1 && frame[-1].mark)
         frame->mark = tree_child(&open->tree, frame[-1].mark, item);
+    else if (stack->depth > 1)
+        sondelib_profile_mark(open, stack);
     else if (frame->kind == SONDE_FRAME_CALLER)
         frame->mark = open->foot = sondelib_tree_caller(&open->tree, open->foot, item);
     else if (settle(p, open))
@@ -80,6 +105,11 @@ static bool spent(void *context, struct sonde_stack *stack, uint64_t from, uint6
     if (!open)
         return false;
     uint32_t node = stack->depth ? stack->frame[stack->depth - 1].mark : ROOT;
+    if (!node && stack->depth && needs_nodes(p, from, to)) {
+        if (!sondelib_profile_mark(open, stack))
+            return false;
+        node = stack->frame[stack->depth - 1].mark;
+    }
     open->previous = node;
     if (!in_window(p, from, to - 1))
         return true;
@@ -98,6 +128,8 @@ struct sonde_profile *sonde_profile_open(const struct sonde_names *names,
         return NULL;
     p->names = names;
     p->firmware = firmware;
+    p->budget.most = SIZE_MAX;
+    p->settled.budget = &p->budget;
     p->window = window ? *window : (struct sonde_period){0, UINT64_MAX};
     struct sonde_stacks_observer observer = {.context = p, .entered = entered, .spent = spent};
     if (!(p->stacks = sonde_stacks_open(names, firmware, &observer))) {
@@ -121,6 +153,14 @@ void sonde_profile_close(struct sonde_profile *profile) {
     free(profile->places.items);
     free(profile->place_index.slot);
     free(profile);
+}
+
+void sonde_profile_limit_stacks(struct sonde_profile *profile, size_t most) {
+    profile->budget.most = most;
+}
+
+bool sonde_profile_has_too_many_stacks(const struct sonde_profile *profile) {
+    return profile->budget.exceeded;
 }
 
 uint64_t sonde_profile_calls_end(const struct sonde_profile *profile) {

@@ -53,7 +53,8 @@ struct sonde_profile {
     const struct sonde_stacks_summary *calls; // theirs
     bool calls_missing, stacks_broken;
 
-    struct tree settled; // the root's children are threads
+    struct budget budget; // of all trees
+    struct tree settled;  // the root's children are threads
     VECTOR(struct thread) threads;
     struct map thread_index;
     VECTOR(struct open_tree) open; // by the index of the stack
@@ -81,6 +82,10 @@ static inline bool in_window(const struct sonde_profile *profile, uint64_t first
 // profile.c. The thread's node in the settled tree, or ROOT when memory runs out.
 uint32_t sondelib_profile_thread(struct sonde_profile *profile, unsigned core,
                                  struct sonde_stack_task task);
+
+// A frame that was entered outside the window has no node yet, unless it is the lowest or a
+// handler's. This gives the top frame one, and is false when memory runs out.
+bool sondelib_profile_mark(struct open_tree *open, const struct sonde_stack *stack);
 
 // samples.c. False when memory runs out.
 bool sondelib_profile_sample(struct sonde_profile *profile, const struct sonde_decode_event *event);

@@ -206,7 +206,9 @@ static int by_cost(const void *left, const void *right) {
 
 static bool build(struct view *view) {
     struct builder b = {.view = view};
-    bool built = list_entries(&b) && visit(&b, b.entries.items, 0, (struct group){0});
+    bool built = list_entries(&b);
+    sondelib_tree_clear(&view->tree);
+    built = built && visit(&b, b.entries.items, 0, (struct group){0});
     free(b.entries.items);
     free(b.first_child);
     free(b.row_index.slot);
@@ -224,11 +226,11 @@ struct sonde_profile_result *sonde_profile_result(const struct sonde_profile *pr
     struct sonde_profile_result *result = &view->result;
     view->profile = profile;
     view->query = query;
-    if (!sondelib_view_select(view) || !build(view)) {
+    if (!sondelib_view_select(view) || !build(view) ||
+        sonde_firmware_lacked_memory(profile->firmware)) {
         sonde_profile_free(result);
         return NULL;
     }
-    sondelib_tree_clear(&view->tree);
     if (view->rows.count)
         qsort(view->rows.items, view->rows.count, sizeof *view->rows.items, by_cost);
     result->row = view->rows.items;

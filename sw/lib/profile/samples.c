@@ -72,6 +72,8 @@ static bool charge_in_stack(struct sonde_profile *p, const struct sample *sample
     const struct sonde_stack *stack = sonde_stacks_running(p->stacks, sample->place.core);
     if (stack && stack->depth) {
         struct open_tree *open = &p->open.items[stack->index];
+        if (!sondelib_profile_mark(open, stack))
+            return false;
         uint32_t item = item_at(p, sample->place), top = stack->frame[stack->depth - 1].mark;
         uint32_t node = open->tree.nodes.items[top].item == item ? top : open->previous;
         if (open->tree.nodes.items[node].item == item)

@@ -5,6 +5,8 @@
 
 static uint32_t append(struct tree *tree, uint32_t parent, uint32_t item) {
     struct node root = {.item = item_of(ITEM_SPECIAL, ALL)};
+    if (tree->budget && !budget_take(tree->budget, 1))
+        return ROOT;
     if (!tree->nodes.count && !VECTOR_APPEND(tree->nodes, root))
         return ROOT;
     struct node node = {parent, item, 0, 0, tree->nodes.items[parent].depth + 1};
@@ -68,8 +70,13 @@ bool sondelib_tree_merge(struct tree *to, uint32_t beneath, const struct tree *f
     return merged;
 }
 
+void sondelib_tree_seal(struct tree *tree) {
+    free(tree->children.slot);
+    tree->children = (struct map){0};
+}
+
 void sondelib_tree_clear(struct tree *tree) {
     free(tree->nodes.items);
     free(tree->children.slot);
-    *tree = (struct tree){0};
+    *tree = (struct tree){.budget = tree->budget};
 }

@@ -35,11 +35,24 @@ struct node {
     uint32_t depth; // wrong in a tree that has grown at its foot
 };
 
+// The nodes that several trees may have between them.
+struct budget {
+    size_t used, most;
+    bool exceeded;
+};
+
+static inline bool budget_take(struct budget *budget, size_t nodes) {
+    budget->used += nodes;
+    budget->exceeded |= budget->used > budget->most;
+    return !budget->exceeded;
+}
+
 // All zero is empty. The root is made with the first other node.
 struct tree {
     VECTOR(struct node) nodes;
     struct map children;
-    bool clipped; // a merge left out a function that a very deep stack held
+    bool clipped;          // a merge left out a function that a very deep stack held
+    struct budget *budget; // or NULL
 };
 
 enum { ROOT = 0 };
@@ -48,7 +61,7 @@ static inline uint64_t child_key(uint32_t parent, uint32_t item) {
     return (uint64_t)parent << 32 | item;
 }
 
-// Those that return a node return ROOT when memory runs out.
+// Those that return a node return ROOT when memory or the budget runs out.
 
 // A child of the root that is never found again by its item, so it can be given a caller.
 uint32_t sondelib_tree_foot(struct tree *tree, uint32_t item);
@@ -63,6 +76,9 @@ static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t i
 
 // Adds all of `from` beneath a node of `to`, in which parents always come before their children.
 bool sondelib_tree_merge(struct tree *to, uint32_t beneath, const struct tree *from);
+// Frees what only a growing tree needs.
+void sondelib_tree_seal(struct tree *tree);
+// It keeps its budget, and gives nothing back to it.
 void sondelib_tree_clear(struct tree *tree);
 
 #endif

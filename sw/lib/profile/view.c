@@ -47,7 +47,7 @@ static bool place_thread(struct view *view, const struct thread *thread, uint32_
 static uint32_t find_line(struct view *view, const struct sample_place *sample,
                           const struct sonde_firmware_function *function) {
     struct sonde_firmware_place place;
-    sonde_firmware_places(view->profile->firmware, sample->core, sample->address, &place, 1);
+    sonde_firmware_line(view->profile->firmware, sample->core, sample->address, &place);
     uint32_t file = sondelib_view_text(view, place.file);
     if (!file)
         return 0;
@@ -152,6 +152,7 @@ bool sondelib_view_select(struct view *view) {
     struct tree whole = {0};
     struct node root = {.item = item_of(ITEM_SPECIAL, ALL)};
     bool gathered = VECTOR_APPEND(view->tree.nodes, root) && gather(view->profile, &whole);
+    sondelib_tree_seal(&whole);
     uint32_t *place = calloc(whole.nodes.count + 1, sizeof *place);
     uint32_t *lines = calloc(view->profile->places.count + 1, sizeof *lines);
     bool selected = gathered && place && lines && project(view, &whole, place, lines);
@@ -159,5 +160,6 @@ bool sondelib_view_select(struct view *view) {
     free(place);
     free(lines);
     sondelib_tree_clear(&whole);
+    sondelib_tree_seal(&view->tree);
     return selected;
 }
