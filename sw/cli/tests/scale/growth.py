@@ -19,12 +19,14 @@ from inputs import long_capture, program_of_many_units, program_of_one_unit
 from support import BUILD, equal, table
 
 CAPTURE_BYTES, TIMES = 100 * MB, 10
-FUNCTIONS_IN_10_MB = {program_of_many_units: 8700, program_of_one_unit: 13500}
+# Of the smaller program, which has 10 MB. One unit has 1 MB, since GCC needs over 5 GB for 100 MB.
+FUNCTIONS = {program_of_many_units: 8700, program_of_one_unit: 1350}
 # Linear time gives 10, and quadratic time 100. The rest is for sorting, and for tables that outgrow
 # the processor's caches.
 MOST_TIME_GROWTH = 25
 MOST_MEMORY_GROWTH = 12  # where the number of functions or tasks grows too
-MOST_MEGABYTES_MORE = 10  # where it does not
+MOST_MEGABYTES_MORE = 10  # where it does not: the index of the capture
+MOST_GROWTH_BY_SAMPLES = 1.5  # and a longer run samples more of the same program's addresses
 CAPS = {"megabytes": 4000, "seconds": 600}
 
 
@@ -35,12 +37,19 @@ class Shape:
     program: object = program_of_many_units
     program_grows: bool = False
     tasks_grow: bool = False
+    capture_bytes: int = CAPTURE_BYTES
 
 
 SHAPES = {
     "program": Shape("program", (*Shape.commands, "record"), program_grows=True),
     "compressed": Shape("program-compressed", (*Shape.commands, "record")),
-    "one-unit": Shape("program", ("profile", "report"), program_of_one_unit, program_grows=True),
+    "one-unit": Shape(
+        "program",
+        ("profile", "report"),
+        program_of_one_unit,
+        program_grows=True,
+        capture_bytes=10 * MB,
+    ),
     "samples": Shape("samples", ("lines",), program_grows=True),
     "recursion": Shape("recursion"),
     "tasks": Shape("tasks", tasks_grow=True),
@@ -49,7 +58,7 @@ SHAPES = {
 
 @functools.cache
 def elf(build, times):
-    return build(f"{build.__name__}_{times}.elf", times * FUNCTIONS_IN_10_MB[build])
+    return build(f"{build.__name__}_{times}.elf", times * FUNCTIONS[build])
 
 
 def measure(*arguments):
@@ -100,16 +109,17 @@ def run_command(command, program, truth):
 
 def run_size(shape, times):
     program = elf(shape.program, times if shape.program_grows else 1)
-    truth = long_capture("capture", shape.capture, times * CAPTURE_BYTES, program)
+    truth = long_capture("capture", shape.capture, times * shape.capture_bytes, program)
     return {command: run_command(command, program, truth) for command in shape.commands}
 
 
 def grows_as_it_may(shape, command, small, large):
-    follows_program = shape.program_grows and command not in ("spans", "record")
-    if follows_program or shape.tasks_grow:
+    profiles = command not in ("spans", "record")
+    if shape.tasks_grow or (profiles and shape.program_grows):
         most = MOST_MEMORY_GROWTH * small["megabytes"]
     else:
-        most = small["megabytes"] + MOST_MEGABYTES_MORE
+        factor = MOST_GROWTH_BY_SAMPLES if profiles and shape.capture.startswith("program") else 1
+        most = factor * small["megabytes"] + MOST_MEGABYTES_MORE
     return large["seconds"] <= MOST_TIME_GROWTH * small["seconds"] and large["megabytes"] <= most
 
 

@@ -148,6 +148,18 @@ def test_many_tasks_take_no_longer_than_a_few():
         takes_about_as_long(*([*command, "--names", "names.csv", c] for c in ("30000", "4")))
 
 
+def test_a_capture_may_lie_beyond_4_gib_of_its_file():
+    long_capture("c", "program", MB // 10, small_program())
+    try:
+        with Path("far").open("wb") as far:
+            far.seek(2**32 - MB // 20)
+            far.write(Path("c").read_bytes())
+        for command in (["profile", "--csv", *ELF], ["spans", "--csv"], ["counters", "--csv"]):
+            equal(succeeds(*command, "far").out, succeeds(*command, "c").out)
+    finally:
+        Path("far").unlink()
+
+
 def test_memory_does_not_follow_the_length_of_a_capture():
     """Each is longer than the memory that the command may have."""
     program, caps = small_program(), {"megabytes": 20}
