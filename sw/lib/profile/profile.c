@@ -61,7 +61,8 @@ static bool needs_nodes(const struct sonde_profile *p, uint64_t from, uint64_t t
     return in_window(p, from, to + LEAD_CYCLES);
 }
 
-bool sondelib_profile_mark(struct open_tree *open, const struct sonde_stack *stack) {
+__attribute__((noinline)) bool sondelib_profile_mark(struct open_tree *open,
+                                                     const struct sonde_stack *stack) {
     size_t depth = stack->depth;
     while (!stack->frame[depth - 1].mark)
         depth--;
@@ -82,10 +83,10 @@ static bool entered(void *context, struct sonde_stack *stack, uint64_t time,
     bool counted = event && frame->kind < SONDE_FRAME_FOUND && in_window(p, time, time);
     if (frame->kind == SONDE_FRAME_INTERRUPT || frame->kind == SONDE_FRAME_EXCEPTION)
         frame->mark = handler_node(&open->tree, frame, counted);
+    else if (stack->depth > 1 && counted && frame[-1].mark)
+        frame->mark = tree_child(&open->tree, frame[-1].mark, item);
     else if (stack->depth > 1 && !needs_nodes(p, time, time))
         return true;
-    else if (stack->depth > 1 && frame[-1].mark)
-        frame->mark = tree_child(&open->tree, frame[-1].mark, item);
     else if (stack->depth > 1)
         sondelib_profile_mark(open, stack);
     else if (frame->kind == SONDE_FRAME_CALLER)
@@ -152,6 +153,7 @@ void sonde_profile_close(struct sonde_profile *profile) {
     free(profile->thread_index.slot);
     free(profile->places.items);
     free(profile->place_index.slot);
+    free(profile->lone_samples.slot);
     free(profile);
 }
 

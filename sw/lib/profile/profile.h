@@ -64,6 +64,7 @@ struct sonde_profile {
     struct sampler sampler[SONDE_CAPTURE_MAX_SOURCES];
     VECTOR(struct sample_place) places;
     struct map place_index;
+    struct map lone_samples; // the settled node of a sample without a stack, by thread and place
     struct measure {
         char name[SONDE_NAMES_MAX_LENGTH + 1]; // "" until it has been seen
         bool missing, without_stack;

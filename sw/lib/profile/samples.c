@@ -37,16 +37,21 @@ const char *sonde_profile_event(const struct sonde_profile *profile, size_t inde
     return NULL;
 }
 
-static bool charge(struct sonde_profile *p, struct tree *tree, uint32_t node,
-                   struct sample_place place, uint64_t cost, uint64_t samples) {
+// The child of `parent` for a place, or ROOT when memory runs out.
+static uint32_t place_node(struct sonde_profile *p, struct tree *tree, uint32_t parent,
+                           struct sample_place place) {
     uint64_t key = (uint64_t)place.measure << 40 | (uint64_t)place.core << 32 | place.address;
     size_t number = map_get(&p->place_index, key);
     if (!number) {
         number = p->places.count + 1;
         if (!VECTOR_APPEND(p->places, place) || !sondelib_map_put(&p->place_index, key, number))
-            return false;
+            return ROOT;
     }
-    if (!node || !(node = tree_child(tree, node, item_of(ITEM_SAMPLE, number - 1))))
+    return parent ? tree_child(tree, parent, item_of(ITEM_SAMPLE, number - 1)) : ROOT;
+}
+
+static bool charge(struct tree *tree, uint32_t node, uint64_t cost, uint64_t samples) {
+    if (!node)
         return false;
     tree->nodes.items[node].self += cost;
     tree->nodes.items[node].count += samples;
@@ -59,12 +64,23 @@ static uint32_t item_at(const struct sonde_profile *p, struct sample_place place
     return function_item(sonde_firmware_function_at(p->firmware, place.core, place.address));
 }
 
+// In a large program each look-up misses the processor's cache, so one stands in for four.
+static uint32_t lone_node(struct sonde_profile *p, uint32_t thread, struct sample_place place) {
+    enum { THREAD_BITS = 24 };
+    bool fits = !(thread >> THREAD_BITS);
+    uint64_t key = (uint64_t)thread << 40 | (uint64_t)place.measure << 32 | place.address;
+    uint32_t node = fits ? map_get(&p->lone_samples, key) : ROOT;
+    if (node)
+        return node;
+    node = place_node(p, &p->settled, tree_child(&p->settled, thread, item_at(p, place)), place);
+    return node && (!fits || sondelib_map_put(&p->lone_samples, key, node)) ? node : ROOT;
+}
+
 // A period of 0 is unknown.
 static bool charge_alone(struct sonde_profile *p, const struct sample *sample, uint32_t period) {
     p->measure[sample->place.measure].without_stack = true;
     p->measure[sample->place.measure].unweighed += !period;
-    uint32_t node = tree_child(&p->settled, sample->thread, item_at(p, sample->place));
-    return charge(p, &p->settled, node, sample->place, period, 1);
+    return charge(&p->settled, lone_node(p, sample->thread, sample->place), period, 1);
 }
 
 // The sample of a call or a return may come just after that instruction's own event.
@@ -77,7 +93,7 @@ static bool charge_in_stack(struct sonde_profile *p, const struct sample *sample
         uint32_t item = item_at(p, sample->place), top = stack->frame[stack->depth - 1].mark;
         uint32_t node = open->tree.nodes.items[top].item == item ? top : open->previous;
         if (open->tree.nodes.items[node].item == item)
-            return charge(p, &open->tree, node, sample->place, period, 1);
+            return charge(&open->tree, place_node(p, &open->tree, node, sample->place), period, 1);
     }
     return charge_alone(p, sample, period);
 }
@@ -122,8 +138,8 @@ static bool add_missing(struct sonde_profile *p, const struct sampler *sampler, 
                                    SONDE_STACKS_NO_ADDRESS};
     uint32_t thread = sondelib_profile_thread(p, sampler->core, (struct sonde_stack_task){0});
     p->measure[sampler->measure].missing = true;
-    return thread && charge(p, &p->settled, tree_child(&p->settled, thread, item_at(p, nowhere)),
-                            nowhere, samples * (sampler->settings & PERIOD_MASK), 0);
+    return thread && charge(&p->settled, lone_node(p, thread, nowhere),
+                            samples * (sampler->settings & PERIOD_MASK), 0);
 }
 
 bool sondelib_profile_sample(struct sonde_profile *p, const struct sonde_decode_event *event) {
