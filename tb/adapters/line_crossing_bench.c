@@ -21,6 +21,7 @@ static struct { uint8_t lines[MAX_LINES], overflows; } out;
 
 static enum traffic traffic;
 static unsigned per_mille;
+static uint64_t quiet_lines;         // a bit for each
 static uint8_t lone_bits[MAX_LINES]; // for one edge
 static uint64_t sent[MAX_LINES], received[MAX_LINES], overflows;
 static uint32_t sent_by_tick[HISTORY][MAX_LINES];
@@ -81,6 +82,7 @@ static void drive(void) {
             amount = allowance(l);
         }
         in.source_lines[l] = traffic != QUIET && tb_chance(per_mille, 1000) ? (uint8_t)amount : 0;
+        in.source_lines[l] = quiet_lines >> l & 1 ? 0 : in.source_lines[l];
     }
     if (traffic == LONE_BITS) {
         memcpy(in.source_lines, lone_bits, sizeof lone_bits);
@@ -155,6 +157,7 @@ TB_SCENARIO(counts_are_lost_exactly_when_an_overflow_is_counted, EVERYWHERE) {
     two_clocks_power_up(&clocks);
     for (uint64_t end = tb_scaled(200000); tb_now() < end || lossy_runs == 0;) {
         two_clocks_choose(&clocks);
+        quiet_lines = tb_chance(1, 2) ? 0 : ~(UINT64_C(1) << tb_below(model.lines));
         run(UNLIMITED, tb_between(1, 3000));
         drain();
         bool lost = false;

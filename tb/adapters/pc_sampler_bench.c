@@ -182,7 +182,7 @@ static unsigned bus_read(uint32_t offset, uint32_t *data) {
         in->s_axil_araddr = (uint8_t)tb_random();
         in->s_axil_rready = tb_chance(1, 2);
         tb_wait(1);
-        CHECK(out.s_axil_rvalid);
+        CHECK(out.s_axil_rvalid && !out.s_axil_arready);
     } while (!in->s_axil_rready);
     *data = out.s_axil_rdata;
     return out.s_axil_rresp;

@@ -70,6 +70,7 @@ static const struct {
     {0x8302, 0, 2, IS_JUMP},                         // c.jr t1
     {0x8802, 0x0780, 2, IS_JUMP},                    // c.jr through a register with bit 4
     {0x8402, 0x0B80, 2, IS_JUMP},                    // with bit 3
+    {0x8102, 0x0E80, 2, IS_JUMP},                    // with bit 1
     {0x8086, 0x1078, 2, 0},                          // c.mv ra, c.add ra
     {0x9002, 0, 2, 0},                               // c.ebreak
     {0x0082, 0x107C, 2, 0},                          // c.slli ra
