@@ -76,11 +76,14 @@ try() {
     all_passed=
 }
 
-# Usage: living SEED
-# In an order that the seed decides.
+# Usage: living SEED GROUP
+# Group 0 or 1 of the living, as the seed decides. Those of one line of the RTL alternate.
 living() {
-    awk -v seed="$1" 'BEGIN { srand(seed) } FILENAME == ARGV[1] { dead[$1]; next }
-        { order = rand() } !($1 in dead) { print order, $1 }' "$folder"/{killed,mutants}.txt |
+    awk -v seed="$1" -v wanted="$2" 'BEGIN { srand(seed) } FILENAME == ARGV[1] { dead[$1]; next }
+        $1 in dead { next }
+        !($3 in group) { group[$3] = rand() < 0.5 }
+        { group[$3] = 1 - group[$3]; order = rand() }
+        group[$3] == wanted { print order, $1 }' "$folder"/{killed,mutants}.txt |
         sort | cut -d ' ' -f 2
 }
 
@@ -117,10 +120,10 @@ for row in "${rows[@]}"; do
     seconds_limit=$((10 + cycle_limit / 5000))
     turn=$((turn + 1))
     grep -qx "$model $scenario" "$folder/finished.txt" && continue
-    mapfile -t mutants < <(living "$turn")
-    progress "MODEL=$model: ${#mutants[@]} mutants live before scenario $turn of ${#scenarios[@]}"
-    half=$((${#mutants[@]} / 2))
-    try "$scenario" "${mutants[@]:0:half}"
-    try "$scenario" "${mutants[@]:half}"
+    mapfile -t first < <(living "$turn" 0)
+    mapfile -t second < <(living "$turn" 1)
+    progress "MODEL=$model: $((${#first[@]} + ${#second[@]})) mutants live before scenario $turn of ${#scenarios[@]}"
+    try "$scenario" "${first[@]}"
+    try "$scenario" "${second[@]}"
     echo "$model $scenario" >> "$folder/finished.txt"
 done

@@ -2,11 +2,14 @@
 # The rules of the mutation scripts, with a stand-in for the simulation and on a small design.
 source mk/check.sh
 
-# Mutant 3 fails `short`, 5 fails `long`, 6 runs on, 7 and 8 fail only together, and only the model
-# notices 9. Scenario `short` fails by itself in the mode that BROKEN_MODEL names.
+# Mutants 1 and 2 are on one line, and hide each other. 3 fails `short`, 5 fails `long`, 6 runs on, 7
+# and 8 fail only together, and only the model notices 9.
+# Scenario `short` fails by itself in the mode that BROKEN_MODEL names.
 stand_in() {
     mkdir "$1"
-    seq 10 > "$1/mutants.txt"
+    for n in {1..10}; do
+        echo "$n top file:$((n == 2 ? 1 : n))"
+    done > "$1/mutants.txt"
     cat > "$1/run" << 'END'
 #!/usr/bin/env bash
 [[ $1 == --list ]] && exec printf '%s\n' long short
@@ -15,6 +18,8 @@ echo "$*" >> "${0%/*}/log"
 [[ $SCENARIO == short ]] && cycles=100 || cycles=1000
 case "$SCENARIO $MODEL $*" in
 "short ${BROKEN_MODEL-none} "* | short*_3_* | long*_5_* | *_7_*_8_* | *_8_*_7_* | "long 1 "*_9_*) exit 1 ;;
+short*_1_*_2_* | short*_2_*_1_*) ;;
+short*_[12]_*) exit 1 ;;
 long*_6_*) ((MAX_CYCLES <= 5000)) && echo 'the watchdog ended a scenario' && exit 1 ;;
 esac
 echo "$SCENARIO passed after $cycles cycles"
@@ -27,7 +32,7 @@ mutant_is_killed_only_if_it_fails_alone() {
     tb/mutate/kill.sh "$scratch/kills" 0
     tb/mutate/kill.sh "$scratch/kills" 1
     sort "$scratch/kills/killed.txt" |
-        diff - <(printf '%s\n' '3 0 short failed' '5 0 long failed' '6 0 long hung' '9 1 long failed')
+        diff - <(printf '%s\n' {1,2,3}' 0 short failed' '5 0 long failed' '6 0 long hung' '9 1 long failed')
     if grep 'MODEL=1.*_[356]_' "$scratch/kills/log"; then
         fail 'a dead mutant ran with the model'
     fi
