@@ -1,6 +1,7 @@
 # `make synth`. $(SYNTH)/FAMILY/DESIGN.cells is the area of one of these designs:
 #
 #   CONFIG, CONFIG-VARIANT   `sonde`; costs.mk has the variants
+#   small-stock              `small` without the options that synth.sh gives it
 #   bank-N, lean-N           the counter bank alone with N counters, and with PLAIN_COUNTERS
 #   plain-N                  the baseline of N flip-flop counters
 #   compressor               that block as `small` would have it

@@ -9,14 +9,15 @@ PLAIN_SIZES := 16 64 256
 # No larger bank fits the HX8K, so those are measured for area alone.
 PNR_ROUTED := $(addprefix ice40/,tiny hx8k small compressor picorv32 plain-16) \
   ecp5/default ecp5/picorv32 $(addprefix ice40/bank-,16 32 64 128)
-PNR_AREAS := $(SWEEP_SIZES:%=ice40/bank-%) $(PLAIN_SIZES:%=ice40/plain-%) ice40/lean-256
+PNR_AREAS := $(SWEEP_SIZES:%=ice40/bank-%) $(PLAIN_SIZES:%=ice40/plain-%) ice40/lean-256 \
+  ice40/small-stock
 
 .PHONY: pnr pnr-one
 pnr: $(BUILD)/reports/pnr.json $(BUILD)/reports/counters.svg ## Measure area and clock rate on iCE40 and ECP5 (slow)
 	@python3 constraints/pnr_report.py show $<
 
 $(BUILD)/reports/pnr.json: $(PNR_ROUTED:%=$(PNR)/%.mhz) $(PNR_AREAS:%=$(SYNTH)/%.cells) \
-    $(patsubst %,$(SYNTH)/%.fit,$(filter ice40/%,$(PNR_ROUTED))) constraints/pnr_report.py
+    $(patsubst %,$(SYNTH)/%.fit,$(filter ice40/%,$(PNR_ROUTED)) ice40/small-stock) constraints/pnr_report.py
 	@mkdir -p $(@D)
 	@python3 constraints/pnr_report.py gather $(SYNTH) $(PNR) $(@D) '$(SWEEP_SIZES)' '$(PLAIN_SIZES)'
 

@@ -89,6 +89,8 @@ class Results:
             "hx8k_clock_ratio": round(self.mhz("ice40/hx8k") / self.mhz(core), 3),
             "lean_bank_cells_per_counter": self.cells_per_counter("lean", 256),
             **self.whole("ice40/compressor"),
+            "small_ice40_stock_luts": self.synthesized(f"{small}-stock").luts,
+            "small_ice40_stock_logic_cells": self.logic_cells(f"{small}-stock"),
         }
 
 

@@ -10,10 +10,11 @@ mkdir -p "${stem%/*}"
 echo "synth $design"
 
 # ABC lets every path grow as slow as the slowest. With its own guess at a wire's delay, it takes that
-# for a carry chain, and strings out paths of LUTs that then fail in the routing.
+# for a carry chain, and strings out paths of LUTs that then fail in the routing. So does `&mfs`,
+# with which its usual script ends.
 map_with_wire_delay() {
     synth+=' -abc9'
-    options="scratchpad -set abc9.script +&scorr;&sweep;&st;&syn2;&synch2;&if,-W,$1;&mfs"
+    options="scratchpad -set abc9.script +&scorr;&sweep;&st;&syn2;&synch2;&if,-W,$1"
 }
 
 synth=synth_$family flatten='flatten;' options='' place_rams='' share_controls=''
