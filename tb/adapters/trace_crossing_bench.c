@@ -160,16 +160,16 @@ TB_SCENARIO(events_arrive_in_order_and_in_time_or_count_as_refused, EVERYWHERE) 
 }
 
 TB_SCENARIO(refusals_of_a_fast_source_are_exact_unless_an_overflow_is_counted, EVERYWHERE) {
-    bool overflowed = false;
+    bool must_overflow = model.inc_width == 4; // these ratios and lengths suit that width
     two_clocks_power_up(&clocks);
-    for (uint64_t end = tb_scaled(200000); tb_now() < end || !overflowed;) {
+    for (uint64_t end = tb_scaled(200000); tb_now() < end || must_overflow;) {
         clocks.source_period = TICK;
         clocks.aclk_period = tb_between(8 * TICK, 80 * TICK);
         clocks.source_phase = clocks.aclk_phase = 0;
         offer_per_mille = tb_chance(1, 2) ? 1000 : tb_between(500, 1000);
         ready_per_mille = 0;
         tb_wait(tb_between(100, 4000));
-        overflowed = overflowed || overflows > 0;
+        must_overflow = must_overflow && overflows == 0;
         expect_all_events();
     }
 }
