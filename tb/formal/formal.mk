@@ -30,7 +30,8 @@ FORMAL_buffers := buffers 'scorr; pdr' 'bmc3 -F 40'
 FORMAL_ring := ring 'scorr; pdr -t' 'bmc3 -F 40'
 FORMAL_moving_ring := $(FORMAL_ring) PROGRESS=1
 FORMAL_timer := timer 'induction 1 1' 'bmc3 -F 20'
-FORMAL_limit := limit 'scorr; pdr' 'bmc3 -F 40'
+# PDR takes minutes to learn this count, whose states are few enough to list.
+FORMAL_limit := limit reach 'bmc3 -F 40'
 FORMAL_snapshots := $(FORMAL_SNAPSHOTS)
 FORMAL_wide_snapshots := $(FORMAL_SNAPSHOTS) COUNTERS=8 WORD_WIDTH=64
 FORMAL_events := $(FORMAL_EVENTS)

@@ -29,6 +29,7 @@ SEARCHING = "delete -port w:guided; setundef -undriven -one"
 COVERING = f"{SEARCHING}; delete t:$assert; techmap -map {HERE}/cover_as_assert.v"
 TO_GATES = "techmap; aigmap"
 LEMMAS = "lemmas; "
+PROVED = "^Property proved|^The miter is proved unreachable"
 
 
 def bounded(frames: int) -> str:
@@ -136,7 +137,7 @@ class Check:
         """`whole` gives the waves, if the circuit was derived from it."""
         whole = whole or circuit
         frames = re.search(r"bmc.*-F (\d+)", script)
-        verdict = f"^No output asserted in {frames[1]} frames" if frames else "^Property proved"
+        verdict = f"^No output asserted in {frames[1]} frames" if frames else PROVED
         if broken := circuit.solve(script):
             broken = whole.write_waves() or broken
             self.report(test, f"{', '.join(broken)} is broken; see {whole.stem}.vcd")
