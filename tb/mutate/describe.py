@@ -73,8 +73,10 @@ def description(command: str, netlist: Netlist) -> str:
     option = dict(re.findall(r" -(\w+) (\S+)", command))
     name = option["cell"].removeprefix("\\")
     cell = netlist.cells[name]
-    # As in $flatten\g_trace.u_trace.\u_regs.$and$rtl/trace/sonde_trace_regs.v:83$1045
-    instance = name.removeprefix("$flatten").replace("\\", "").split("$")[0]
+    # As in $flatten\g_trace.u_trace.\u_regs.$and$rtl/trace/sonde_trace_regs.v:83$1045, or for a RAM
+    # g_trace.u_trace.u_sweep.u_words
+    path = name.removeprefix("$flatten").replace("\\", "").split("$")[0]
+    instance = path[: path.rfind(".") + 1]
     mode = option["mode"] + (f"({option['ctrlbit']})" if "ctrlbit" in option else "")
     kind = (
         cell["type"][1:] if cell["type"].startswith("$") and "sonde" not in cell["type"] else "cell"
