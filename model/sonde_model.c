@@ -343,6 +343,7 @@ void sonde_model_skip(struct sonde_model *model, enum sonde_count count, uint64_
             (model->timebase.time_out + amount) & sonde_mask(SONDE_TIME_BITS);
     }
     if (model->dma != NULL) {
+        sonde_model_bank_skip(model->bank, count, amount);
         sonde_model_dma_skip(model->dma, count, amount);
     }
     if (model->trace != NULL) {

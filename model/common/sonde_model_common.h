@@ -107,6 +107,11 @@ static inline void sonde_model_timer_step(struct sonde_model_timer *timer, bool 
     timer->tick = !restart && timer->left == 0;
 }
 
+// For sonde_skip.h. A timer that is held at its start stays there.
+static inline void sonde_model_timer_skip(struct sonde_model_timer *timer, uint64_t fours) {
+    timer->left += timer->left != 0 ? 4 * (uint32_t)fours : 0;
+}
+
 // ---- sonde_arbiter
 
 struct sonde_model_arbiter {

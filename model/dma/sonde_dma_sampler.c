@@ -38,8 +38,12 @@ static uint8_t run(struct sonde_dma_sampler *sampler, const struct sonde_dma_cyc
     sampler->number += in_job && now->number_read;
     if (taken) {
         sampler->missed = 0;
-        sampler->slot = (sampler->slot + 1) % packet->slots;
         sampler->left--;
+        sampler->slot++;
+        if (--sampler->slots_left == 0) {
+            sampler->slot = 0;
+            sampler->slots_left = packet->slots;
+        }
     }
 
     if (answer->valid && answer->sample && answer->fifo == f) {
@@ -55,8 +59,11 @@ uint8_t sonde_dma_sampler_step(struct sonde_model_dma *dma, const struct sonde_d
     struct sonde_dma_sampler *sampler = &dma->sampler[f];
     const struct sonde_dma_packet *packet = &dma->fetch.packet;
     if (now->engine.arms && now->engine.owner.fifo == f) {
-        *sampler = (struct sonde_dma_sampler){
-            .packet = *packet, .left = packet->records, .sampling = true, .armed = true};
+        *sampler = (struct sonde_dma_sampler){.packet = *packet,
+                                              .left = packet->records,
+                                              .slots_left = packet->slots,
+                                              .sampling = true,
+                                              .armed = true};
         return 0;
     }
     return sampler->sampling ? run(sampler, now, f, stop) : 0;

@@ -22,6 +22,15 @@ void sonde_model_dma_skip(struct sonde_model_dma *dma, enum sonde_count count, u
         case SONDE_COUNT_MISSED:
             sampler->missed = (sampler->missed + amount) & SONDE_RECORD_TAIL_MISSED_COUNT_MASK;
             break;
+        case SONDE_COUNT_RECORDS_LEFT:
+            sampler->left += amount;
+            break;
+        case SONDE_COUNT_SLOTS_LEFT:
+            sampler->slots_left += amount;
+            break;
+        case SONDE_COUNT_PERIOD_LEFT:
+            sonde_model_timer_skip(&sampler->timer, amount);
+            break;
         default:
             break;
         }

@@ -39,7 +39,7 @@ struct sonde_dma_sampler {
     struct sonde_model_timer timer;
     uint32_t number, missed, slot, left; // of the next record, and records yet to begin
     uint32_t head;
-    uint16_t tail;
+    uint16_t tail, slots_left;
     bool sampling, armed, tick_waits;
     bool had_enough, has_room; // these follow their causes by a cycle
 };

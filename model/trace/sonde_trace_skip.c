@@ -23,6 +23,9 @@ void sonde_model_trace_skip(struct sonde_model_trace *trace, enum sonde_count co
             trace->swept[half / 4] += amount << 16 * (half % 4);
         }
         break;
+    case SONDE_COUNT_AGE_LEFT:
+        sonde_model_timer_skip(&d->control.age, amount);
+        break;
     default:
         break;
     }

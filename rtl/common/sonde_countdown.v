@@ -15,11 +15,10 @@ module sonde_countdown #(
 
   localparam integer HALF = WIDTH / 2;
 
-  reg [WIDTH-1:HALF] upper_q;
-  reg [HALF-1:0] lower_q;
+  reg [WIDTH-1:0] left_q;
 
-  wire [WIDTH:HALF] upper_less = {1'b0, upper_q} + {1'b0, {WIDTH - HALF{counting}}};
-  wire [HALF:0] lower_less = {1'b0, lower_q} + {1'b0, {HALF{counting}}};
+  wire [WIDTH:HALF] upper_less = {1'b0, left_q[WIDTH-1:HALF]} + {1'b0, {WIDTH - HALF{counting}}};
+  wire [HALF:0] lower_less = {1'b0, left_q[HALF-1:0]} + {1'b0, {HALF{counting}}};
 
   // Adding all ones carries out of any number but zero.
   wire upper_zero = !upper_less[WIDTH];
@@ -28,9 +27,9 @@ module sonde_countdown #(
   assign zero = upper_zero && lower_zero;
 
   always @(posedge clk) begin
-    if (enable) lower_q <= counting ? lower_less[HALF-1:0] : value[HALF-1:0];
+    if (enable) left_q[HALF-1:0] <= counting ? lower_less[HALF-1:0] : value[HALF-1:0];
     if (enable && (!counting || lower_zero))
-      upper_q <= counting ? upper_less[WIDTH-1:HALF] : value[WIDTH-1:HALF];
+      left_q[WIDTH-1:HALF] <= counting ? upper_less[WIDTH-1:HALF] : value[WIDTH-1:HALF];
   end
 
 endmodule

@@ -16,8 +16,7 @@ module sonde_prove_timer #(
   sonde_first_cycle u_reset (.*);
   sonde_timer #(.WIDTH(WIDTH)) u_timer (.*);
 
-  (* peek = "u_timer.u_upper.*" *) wire [WIDTH-2-(WIDTH-2)/2-1:0] upper_q;
-  (* peek = "u_timer.u_upper.lower_q" *) wire [(WIDTH-2)/2-1:0] middle;
+  (* peek = "u_timer.u_upper.*" *) wire [WIDTH-3:0] left_q;
   (* peek = "u_timer.*" *) wire [1:0] lower_q;
   (* peek = "u_timer.*" *) wire counting_q;
 
@@ -37,7 +36,7 @@ module sonde_prove_timer #(
     if (!rst) begin
       ticks_when_the_period_is_over : assert (tick == due_q);
       holds_what_is_left :
-      assert (counting_q != loading_q && (loading_q || {upper_q, middle, lower_q} == left));
+      assert (counting_q != loading_q && (loading_q || {left_q, lower_q} == left));
 
       tick_after_a_borrow : cover (tick && period_q > 8);
     end

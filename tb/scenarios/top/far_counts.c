@@ -174,6 +174,42 @@ TB_SCENARIO(totals_carry_into_every_bit, FAR(TB_TRACE)) {
     }
 }
 
+static bool has_plain_counters(const struct sonde_model_params *params) {
+    return params->plain_counters;
+}
+
+// Other counters can be loaded. The sweeps begin with the time, and keep step until a snapshot.
+TB_SCENARIO(plain_counters_carry_into_every_bit, .verilator = TB_EVERY,
+            .needs = TB_SKIPS | TB_COUNTERS, .applies = has_plain_counters) {
+    enum { EVENTS = 12, FIRST_IN_ADDER = 3, ROUNDS = 3 };
+    static uint64_t first[LAB_MAX_COUNTERS];
+    unsigned words = tb_params()->axi_data_width == 32 ? 2 : 1; // of a counter
+    for (unsigned trial = 0; trial < 64 * ROUNDS;) {
+        tb_reset(1);
+        lab_hurry();
+        lab_begin();
+        tb_wait(2 * lab.sweep - (lab_time() + lab.sweep - FIRST_IN_ADDER) % lab.sweep);
+        for (unsigned c = 0; c < lab.counters; c++) {
+            first[c] = ((tb_random() | 1) << trial++ % 64) - EVENTS / 2;
+            for (unsigned word = 0; word < words; word++) {
+                tb_skip(SONDE_COUNT_COUNTER_WORD,
+                        words == 1 ? first[c] : (uint32_t)(first[c] >> 32 * word));
+                tb_wait(1);
+            }
+        }
+        for (unsigned c = 0; c < lab.counters; c++) {
+            lab_sum(c);
+            lab_add(c, EVENTS);
+            CHECK_EQ(lab_value(c), first[c] + EVENTS);
+        }
+        const struct lab_record *record = lab_copy(0, 0, lab.counters, SONDE_WITH_CLEAR);
+        for (unsigned c = 0; c < lab.counters; c++) {
+            CHECK_EQ(record->value[c], first[c] + EVENTS);
+            CHECK_EQ(lab_value(c), 0);
+        }
+    }
+}
+
 // A FIFO fetches while its doorbell differs from its count, so the two must change on one edge.
 static void skip_with_doorbell(void *amount, struct sonde_inputs *in) {
     static unsigned cycles_since_write;

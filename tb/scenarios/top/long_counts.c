@@ -1,11 +1,11 @@
 // Counts that take long to reach their upper bits, in the build that simulates fastest.
 #include "lab.h"
 
-static bool is_tiny(const struct sonde_model_params *params) {
+static bool is_least(const struct sonde_model_params *params) {
     return params->counters == 4 && params->injection_fifos == 1;
 }
 
-#define ON_TINY ON_EVERY, .applies = is_tiny, .max_cycles = 5000000
+#define ON_LEAST ON_EVERY, .applies = is_least, .max_cycles = 5000000
 
 static struct lab_record record;
 
@@ -14,7 +14,7 @@ static enum sonde_error read_sample(void) {
 }
 
 // Malformed packets are the quickest to run.
-TB_SCENARIO(packet_numbers_wrap_after_16_bits, ON_TINY) {
+TB_SCENARIO(packet_numbers_wrap_after_16_bits, ON_LEAST) {
     lab_begin_with(128);
     *tb_memory_profile() = tb_memory_fixed(0);
     struct sonde_fifo *ring = &lab.fifo[0];
@@ -28,7 +28,7 @@ TB_SCENARIO(packet_numbers_wrap_after_16_bits, ON_TINY) {
     CHECK_EQ(tb_read(FIFO_REG(0, DONE)), 1);
 }
 
-TB_SCENARIO(sampler_passes_65536_records_with_a_slow_reader, ON_TINY) {
+TB_SCENARIO(sampler_passes_65536_records_with_a_slow_reader, ON_LEAST) {
     enum { SLOTS = 20001, RECORDS = 0x10010 };
     lab_begin();
     *tb_memory_profile() = tb_memory_fixed(0);
@@ -52,7 +52,7 @@ TB_SCENARIO(sampler_passes_65536_records_with_a_slow_reader, ON_TINY) {
     CHECK_EQ(tb_read(FIFO_REG(0, SAMPLE_HEAD)), RECORDS);
 }
 
-TB_SCENARIO(long_period_and_many_missed_ticks_are_exact, ON_TINY) {
+TB_SCENARIO(long_period_and_many_missed_ticks_are_exact, ON_LEAST) {
     enum { CYCLES = 0x25555 };
     lab_begin();
     *tb_memory_profile() = tb_memory_fixed(0);
@@ -74,7 +74,7 @@ TB_SCENARIO(long_period_and_many_missed_ticks_are_exact, ON_TINY) {
     }
 }
 
-TB_SCENARIO(generation_counts_through_all_its_bits, ON_TINY) {
+TB_SCENARIO(generation_counts_through_all_its_bits, ON_LEAST) {
     lab_begin();
     tb_control_max_delay(0);
     for (uint32_t loads = 1; loads <= 4096; loads++) {
