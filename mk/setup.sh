@@ -5,11 +5,14 @@ set -euo pipefail
 
 package_list=$1 requirements=$2 venv=$3
 mapfile -t packages < <(sed 's/#.*//' "$package_list" | xargs -n 1)
+installed="$package_list and $requirements"
 
 install_packages() {
     local missing=() as_root=() package
+    local install=(install --no-install-recommends)
     if ! command -v dpkg-query >/dev/null; then
         echo "setup: this system has no dpkg; install the equivalents of: ${packages[*]}" >&2
+        installed=$requirements
         return
     fi
     for package in "${packages[@]}"; do
@@ -18,31 +21,35 @@ install_packages() {
     done
     ((${#missing[@]} > 0)) || return 0
 
-    echo "setup: installing Debian packages: ${missing[*]}"
-    if ((EUID != 0)); then
+    if (($(id -u) != 0)); then
         if ! command -v sudo >/dev/null; then
-            echo "setup: sudo is missing; as root, run: apt-get install ${missing[*]}" >&2
+            echo 'setup: packages are missing, and so is sudo. Run this as root, then try again:' >&2
+            echo "  apt-get update; apt-get ${install[*]} ${missing[*]}" >&2
             exit 1
         fi
         as_root=(sudo)
     fi
+    echo "setup: installing Debian packages: ${missing[*]}"
     # One unreachable source should not stop an install that the others can serve.
     "${as_root[@]}" apt-get -qq update || echo 'setup: apt-get update failed; going on' >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq install --no-install-recommends "${missing[@]}"
+        apt-get -qq "${install[@]}" "${missing[@]}"
 }
 
 install_python_tools() {
-    # A virtual environment does not survive a move, so its place is part of the stamp.
-    local list=${requirements##*/} wanted
+    local list=${requirements##*/} place wanted
     local stamp=$venv/${list/requirements/installed}
-    wanted=$(realpath -m "$venv" && cat "$requirements")
+    place=$(realpath -m "$venv")
+    wanted=$(echo "$place" && cat "$requirements")
+    # A virtual environment survives neither a move, nor the removal or upgrade of its Python.
+    if [[ -f $stamp ]]; then
+        if [[ $(head -n 1 "$stamp") != "$place" ]] || ! "$venv/bin/python" -c 'import pip' 2>/dev/null; then
+            rm -rf "$venv"
+        fi
+    fi
     [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
 
     echo "setup: installing the Python tools of $requirements into $venv"
-    if [[ -f $stamp && $(head -n 1 "$stamp") != "$(realpath -m "$venv")" ]]; then
-        rm -rf "$venv"
-    fi
     [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$requirements"
     echo "$wanted" >"$stamp"
@@ -50,4 +57,6 @@ install_python_tools() {
 
 install_packages
 install_python_tools
-echo "setup: everything in $package_list and $requirements is installed"
+# With the checkout as a library, FuseSoC would also take the cores inside these Python packages.
+[[ -e $venv/FUSESOC_IGNORE ]] || touch "$venv/FUSESOC_IGNORE"
+echo "setup: everything in $installed is installed"

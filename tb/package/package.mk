@@ -1,6 +1,6 @@
 # Tests of Sonde as a user receives it.
 
-PACKAGE_SUITES := parameters leaks synthesis fusesoc ipxact install dist
+PACKAGE_SUITES := parameters leaks synthesis fusesoc ipxact setup install dist
 .PHONY: $(PACKAGE_SUITES:%=test-%)
 
 test-parameters:
@@ -22,11 +22,15 @@ test-fusesoc:
 test-ipxact: $(BUILD)/sonde.xml
 	@tb/package/ipxact.sh $<
 
+test-setup:
+	$(call need,fusesoc)
+	@tb/package/setup.sh
+
 # The script's own make then finds everything built.
 test-install: install-build
 	$(call need,pkg-config iverilog c++)
 	@tb/package/install.sh $(BUILD) $(VERSION)
 
-test-dist: dist
+test-dist: dist test-setup
 	$(call need,git verilator iverilog)
 	@tb/package/dist.sh $(BUILD)/$(DIST).tar.gz
