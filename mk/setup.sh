@@ -55,8 +55,16 @@ install_python_tools() {
     echo "$wanted" >"$stamp"
 }
 
+# With the checkout as a library, FuseSoC would also take the cores inside the Python packages. It
+# follows links, and the demos link straight to a processor's sources.
+hide_cores_from_fusesoc() {
+    local folder
+    for folder in "$venv" "$venv"/lib/*/site-packages/pythondata_cpu_*/*verilog; do
+        [[ ! -d $folder || -e $folder/FUSESOC_IGNORE ]] || touch "$folder/FUSESOC_IGNORE"
+    done
+}
+
 install_packages
 install_python_tools
-# With the checkout as a library, FuseSoC would also take the cores inside these Python packages.
-[[ -e $venv/FUSESOC_IGNORE ]] || touch "$venv/FUSESOC_IGNORE"
+hide_cores_from_fusesoc
 echo "setup: everything in $installed is installed"

@@ -78,10 +78,14 @@ setup_renews_python_tools_whose_python_is_gone() {
 }
 
 setup_hides_the_cores_of_python_packages_from_fusesoc() {
+    local sources=venv/lib/python3/site-packages/pythondata_cpu_ibex/system_verilog
     new_system
+    mkdir -p "checkout/$sources"
+    ln -s "$sources" checkout/package
     setup
     printf 'CAPI=2:\nname: ::ours:0\n' >checkout/ours.core
     printf 'CAPI=2:\nname: ::theirs:0\n' >checkout/venv/theirs.core
+    printf 'CAPI=2:\nname: ::linked:0\n' >checkout/package/linked.core
     : >fusesoc.conf
     XDG_CACHE_HOME=$PWD fusesoc --config fusesoc.conf --cores-root checkout core list >cores
     [[ $(grep -o '^::[a-z]*' cores) == ::ours ]] || fail "$(grep '^::' cores | xargs)"
