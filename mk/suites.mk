@@ -32,7 +32,7 @@ TEST_SUITES += command views captures files profile profile-truth histograms liv
 TEST_SUITES += truth
 
 # Generated files and the package: mk/registers.mk, tb/package
-TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install dist
+TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install setup dist
 
 # ---- `make test-systems`. Their tools are in mk/debian-packages-systems.txt and
 # mk/requirements-systems.txt, and their recipes begin with $(call need_for_systems,TOOL...).

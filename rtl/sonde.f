@@ -62,6 +62,7 @@ trace/sonde_trace_stamps.v
 trace/sonde_trace_sweep.v
 trace/sonde_trace_epoch.v
 trace/sonde_trace_delay.v
+trace/sonde_trace_trigger.v
 trace/sonde_trace_unloader.v
 sonde_check.v
 sonde.v

@@ -16,18 +16,18 @@ module sonde_counter_line #(
 
   localparam integer FOURS = (LINES + 3) / 4;
 
-  reg [3:0] line_q;
+  reg [LINE_BITS-1:0] line_q;
   reg lower_q;  // the inverse of bit 1. For wide lines, it saves more LUTs than it costs
 
-  wire [LINE_BITS+3:0] chosen = {4'd0, new_line};
-  wire unused_bits = |chosen;
+  wire [LINE_BITS+3:0] line = {4'd0, line_q}, chosen = {4'd0, new_line};
+  wire unused_bits = |{line, chosen};
   wire [FOURS*INC_WIDTH-1:0] picks;  // one of each four
 
-  assign value = picks[line_q[3:2]*INC_WIDTH+:INC_WIDTH];
+  assign value = picks[line[3:2]*INC_WIDTH+:INC_WIDTH];
 
   always @(posedge clk) begin
-    if (configure) {line_q, lower_q} <= {chosen[3:0], !chosen[1]};
-    if (rst) {line_q, lower_q} <= 5'd1;
+    if (configure) {line_q, lower_q} <= {new_line, !chosen[1]};
+    if (rst) {line_q, lower_q} <= 1;
   end
 
   genvar f, l;
@@ -43,9 +43,9 @@ module sonde_counter_line #(
       sonde_select_four #(
           .WIDTH(INC_WIDTH)
       ) u_pick (
-          .lower_pair(INC_WIDTH > 1 ? lower_q : !line_q[1]),
-          .upper_pair(line_q[1]),
-          .odd(line_q[0]),
+          .lower_pair(INC_WIDTH > 1 ? lower_q : !line[1]),
+          .upper_pair(line[1]),
+          .odd(line[0]),
           .elements(four),
           .element(picks[f*INC_WIDTH+:INC_WIDTH])
       );

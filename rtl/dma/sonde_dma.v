@@ -385,7 +385,7 @@ module sonde_dma #(
   wire [63:0] whole_packet_addr = WINDOW_BASE | {{64 - AXI_ADDR_WIDTH{1'b0}}, packet_addr, 4'd0};
   wire unused_addr_bits = |whole_packet_addr;
   wire [31:4] source;
-  wire [31:0] changed;
+  wire [(COUNTERS<32?COUNTERS : 32)-1:0] changed;
   wire [15:0] order;
   wire [4:0] era, group;
   wire all_groups, replaced, reconfigured, resumed, discarded;
@@ -428,7 +428,8 @@ module sonde_dma #(
       .COUNTERS(COUNTERS),
       .INJECTION_FIFOS(INJECTION_FIFOS),
       .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
-      .WORD_WIDTH(WORD_WIDTH)
+      .WORD_WIDTH(WORD_WIDTH),
+      .PLAIN_COUNTERS(PLAIN_COUNTERS)
   ) u_record (
       .clk(clk),
       .rst(rst),

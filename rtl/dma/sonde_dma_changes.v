@@ -32,7 +32,7 @@ module sonde_dma_changes #(
     // The fields, from the third cycle after `snap_taken` until the record is sent
     output reg [15:0] order,
     output reg [4:0] era,
-    output reg [31:0] changed,
+    output reg [(COUNTERS<32?COUNTERS : 32)-1:0] changed,
     output reg [4:0] group,
     output reg all_groups,
     output reg replaced,
@@ -43,6 +43,7 @@ module sonde_dma_changes #(
 );
 
   localparam integer INDEX_BITS = $clog2(COUNTERS);
+  localparam integer GROUP_SIZE = COUNTERS < 32 ? COUNTERS : 32;
 
   reg [2:1] taken_q;  // by cycles since `snap_taken`
 
@@ -56,19 +57,19 @@ module sonde_dma_changes #(
 
   // ---- The note. It is gathered in one set of registers while the record is sent from another.
 
-  reg [31:0] changed_q;
+  reg [GROUP_SIZE-1:0] changed_q;
   reg [4:0] group_q;
   reg any_q, all_groups_q, replaced_q, reconfigured_q;
   reg eventful_q;  // the record that is being sent ends an era
 
   wire [10:0] index = {{11 - INDEX_BITS{1'b0}}, change_index};
-  wire unused_index = index[10];
   wire note_goes_on = any_q && !record_edge;
 
   // A counter's bit is where its row meets its column, which leaves one LUT for each bit.
   (* keep *) wire [3:0] row;
   (* keep *) wire [7:0] column;
   wire [31:0] named = {{8{row[3]}}, {8{row[2]}}, {8{row[1]}}, {8{row[0]}}} & {4{column}};
+  wire unused_bits = index[10] || |named;
 
   assign row = {3'd0, change} << index[4:3];
   assign column = 8'd1 << index[2:0];
@@ -81,7 +82,7 @@ module sonde_dma_changes #(
     end
 
     any_q <= note_goes_on || change;
-    changed_q <= (record_edge ? 32'd0 : changed_q) | named;
+    changed_q <= (record_edge ? 0 : changed_q) | named[GROUP_SIZE-1:0];
     if (!note_goes_on) group_q <= change ? index[9:5] : 5'd0;
     all_groups_q <= note_goes_on && (all_groups_q || change && index[9:5] != group_q);
     replaced_q <= replaced_q && !record_edge || dma_loaded || reg_loaded;

@@ -35,7 +35,7 @@ module sonde_dma_engine #(
     // To sonde_counter_bank
     output wire snap_valid,
     input wire snap_ready,
-    output reg snap_load,
+    output wire snap_load,
     input wire word_next,
     input wire word_valid,
     // To sonde_dma_record and sonde_dma_values
@@ -86,7 +86,7 @@ module sonde_dma_engine #(
   reg [MORE_BITS-1:0] more_q;
   reg [FLIGHT_BITS-1:0] in_flight_q;  // records that memory has not answered
   reg [3:0] code_q;  // of a job without a record
-  reg irq_q;
+  reg irq_q, load_q;
 
   // ---- Choosing and running a job
 
@@ -108,6 +108,7 @@ module sonde_dma_engine #(
   assign packet_taken = fields_read && !job_sample || job_starts && state_q == DRAIN;
   assign job_runs = state_q != IDLE;
   assign snap_valid = state_q == SNAP;
+  assign snap_load = load_q && PLAIN_COUNTERS == 0;
   assign emitting = state_q == EMIT;
   assign discard = state_q == IDLE || state_q == DRAIN;
   assign load_valid = state_q == READ && PLAIN_COUNTERS == 0;
@@ -146,12 +147,12 @@ module sonde_dma_engine #(
     if (state_q == IDLE) begin
       job_fifo <= packet_granted ? packet_fifo : grant[INJECTION_FIFOS:1];
       job_sample <= !packet_granted;
-      snap_load <= good_packet && packet_operation == SONDE_OPERATION_LOAD[1:0];
+      load_q <= good_packet && packet_operation == SONDE_OPERATION_LOAD[1:0];
       code_q <= packet_code;
       irq_q <= packet_granted && packet_irq && packet_code != SONDE_COMPLETION_FETCH_ERROR;
     end
     if (read_fails) code_q <= SONDE_COMPLETION_READ_ERROR;
-    if (read_fails || last_word || PLAIN_COUNTERS != 0) snap_load <= 1'b0;
+    if (read_fails || last_word) load_q <= 1'b0;
     job_starts <= take;
     arm <= take && good_packet && packet_operation == SONDE_OPERATION_SAMPLE[1:0];
     record_sent <= record_ends;

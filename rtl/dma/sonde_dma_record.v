@@ -9,7 +9,8 @@ module sonde_dma_record #(
     parameter integer COUNTERS = 64,
     parameter integer INJECTION_FIFOS = 2,
     parameter integer AXI_DATA_WIDTH = 64,
-    parameter integer WORD_WIDTH = 64
+    parameter integer WORD_WIDTH = 64,
+    parameter integer PLAIN_COUNTERS = 0  // 1 removes loads
 ) (
     input wire clk,
     input wire rst,
@@ -43,7 +44,7 @@ module sonde_dma_record #(
     // The fields of format 2, from sonde_dma_changes
     input wire [15:0] order,
     input wire [4:0] era,
-    input wire [31:0] changed,
+    input wire [(COUNTERS<32?COUNTERS : 32)-1:0] changed,
     input wire [4:0] group,
     input wire all_groups,
     input wire replaced,
@@ -67,7 +68,10 @@ module sonde_dma_record #(
   localparam integer SERIES = 2 * INJECTION_FIFOS;
   localparam integer UNIT_WORDS = 8 * SONDE_UNIT_BYTES / WORD_WIDTH;
   localparam integer PAD_WORDS = UNIT_WORDS / 2;  // after an odd number of values
+  localparam integer GROUP_SIZE = COUNTERS < 32 ? COUNTERS : 32;
   localparam NARROW = WORD_WIDTH == 32;
+  // Without these, some fields stay zero. Synthesis cannot tell, and would keep their logic.
+  localparam HAS_LOADS = PLAIN_COUNTERS == 0, HAS_GROUPS = COUNTERS > GROUP_SIZE;
 
   // ---- Which word is queued
 
@@ -119,9 +123,9 @@ module sonde_dma_record #(
     if (rst) untold_load_q <= 0;
   end
 
-  reg [31:0] flags_word, range_word, time_word, sequence_word, missed_word;
+  reg [31:0] flags_word, range_word, time_word, sequence_word, missed_word, changed_word;
   always @* begin
-    {flags_word, range_word, time_word, sequence_word, missed_word} = 0;
+    {flags_word, range_word, time_word, sequence_word, missed_word, changed_word} = 0;
     flags_word[SONDE_RECORD_HEAD_FLAGS_MAGIC_LSB+:8] = SONDE_RECORD_HEAD_FLAGS_MAGIC;
     flags_word[SONDE_RECORD_HEAD_FLAGS_CLEARED_LSB] = snap_clear;
     flags_word[SONDE_RECORD_HEAD_FLAGS_SAMPLE_LSB] = job_sample;
@@ -133,13 +137,14 @@ module sonde_dma_record #(
     time_word[SONDE_RECORD_HEAD_TIME_HI_VALUE_LSB+:24] = NARROW ? held_q : now[55:32];
     time_word[SONDE_RECORD_HEAD_TIME_HI_ORDER_LO_LSB+:8] = order[7:0];
     missed_word[SONDE_RECORD_TAIL_MISSED_ORDER_HI_LSB+:8] = order[15:8];
+    changed_word[GROUP_SIZE-1:0] = changed;
 
     if (job_sample) begin
       sequence_word = sample_number;
       missed_word[SONDE_RECORD_TAIL_MISSED_COUNT_LSB+:24] = held_q;
     end else begin
       sequence_word[SONDE_COPY_TAIL_SEQUENCE_NUMBER_LSB+:16] = held_q[15:0];
-      if (resumed) begin
+      if (HAS_LOADS && resumed) begin
         sequence_word[SONDE_COPY_TAIL_SEQUENCE_SOURCE_HI_LSB+:16] = source[31:16];
         missed_word[SONDE_COPY_TAIL_LOAD_SOURCE_LO_LSB+:12] = source[15:4];
         missed_word[SONDE_COPY_TAIL_LOAD_RESUMED_LSB] = 1'b1;
@@ -149,9 +154,8 @@ module sonde_dma_record #(
   end
 
   wire [127:0] head = {time_word, now[31:0], range_word, flags_word};
-  wire [127:0] tail = {
-    32'd0, changed, missed_word, sequence_word
-  };  // sonde_bus_seal fills the zero
+  // sonde_bus_seal fills the zero.
+  wire [127:0] tail = {32'd0, changed_word, missed_word, sequence_word};
 
   sonde_select #(
       .COUNT(2 * UNIT_WORDS + 1),
@@ -171,9 +175,11 @@ module sonde_dma_record #(
     {flags_note, range_note} = 0;
     flags_note[SONDE_RECORD_HEAD_FLAGS_LOADED_LSB] = after_load_q;
     flags_note[SONDE_RECORD_HEAD_FLAGS_RECONFIGURED_LSB] = reconfigured;
-    flags_note[SONDE_RECORD_HEAD_FLAGS_REPLACED_LSB] = replaced;
-    range_note[SONDE_RECORD_HEAD_RANGE_GROUP_LSB+:5] = group;
-    range_note[SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_LSB] = all_groups;
+    flags_note[SONDE_RECORD_HEAD_FLAGS_REPLACED_LSB] = HAS_LOADS && replaced;
+    if (HAS_GROUPS) begin
+      range_note[SONDE_RECORD_HEAD_RANGE_GROUP_LSB+:5] = group;
+      range_note[SONDE_RECORD_HEAD_RANGE_ALL_GROUPS_LSB] = all_groups;
+    end
   end
 
   wire [255:0] note = {192'd0, range_note, flags_note};

@@ -7,7 +7,8 @@
 `default_nettype none
 
 module sonde_trace_closer #(
-    parameter integer TRACE_BUFFERS = 16
+    parameter integer TRACE_BUFFERS = 16,
+    parameter integer CATEGORIES = 128
 ) (
     input wire clk,
     input wire rst,
@@ -31,6 +32,7 @@ module sonde_trace_closer #(
 
   // Enough to cover the cycles from an eviction until its buffer is free again.
   localparam integer MOST_AHEAD = TRACE_BUFFERS < 12 ? TRACE_BUFFERS / 2 : 6;
+  localparam CAN_STARVE = CATEGORIES > TRACE_BUFFERS;
 
   // ---- Evictions: one when an event is starved of a buffer, and more ahead of need while the
   // queues back up, so that the packer does not wait for each to be unloaded.
@@ -41,7 +43,7 @@ module sonde_trace_closer #(
   wire all_open = &open;
   wire none_ahead = !ahead_q[0];
   wire enough_ahead = ahead_q[MOST_AHEAD-1];
-  wire evicting = starved_q && none_ahead || backed_up_q && !enough_ahead;
+  wire evicting = CAN_STARVE && (starved_q && none_ahead || backed_up_q && !enough_ahead);
   wire evicted_one = close && taken && reason == SONDE_REASON_EVICTED;
   wire assigned_one = just_assigned && !was_assigned_q;
 

@@ -1,4 +1,4 @@
-// The trace's state, its trigger and its timers:
+// The trace's state, and the timer of the buffers' ages:
 //
 //   STOPPED -start-> RUNNING -trigger-> TRIGGERED -stop, abort or a limit-> STOPPING -> STOPPED
 //
@@ -16,7 +16,7 @@ module sonde_trace_control #(
     input wire error_in,
     input wire trigger_in,
     input wire counter_trigger,
-    output reg trigger_out,
+    output wire trigger_out,
     // Commands and settings, as on sonde_trace_regs
     input wire clear,
     input wire start,
@@ -35,13 +35,13 @@ module sonde_trace_control #(
     input wire [1:0] is_limit,  // bit 0 of each pair is for the bytes, and bit 1 for the cycles
     output wire [1:0] borrow,
     input wire [1:0] borrow_taken,
-    output reg triggered,  // the state, as one flip-flop
+    output wire triggered,  // the state, as one flip-flop
     output wire stamp_trigger,
     // Status
     output reg [1:0] state,
     output wire armed,  // it runs, and the trigger is still to come
     output wire running,  // before or after the trigger
-    output reg [3:0] trigger_causes,  // as in TRACE_TRIGGERS; zero until it fires
+    output wire [3:0] trigger_causes,  // as in TRACE_TRIGGERS; zero until it fires
     output wire has_stopped,  // a pulse
     // As on sonde_trace_report
     output wire request_error,
@@ -57,61 +57,59 @@ module sonde_trace_control #(
 
   `include "sonde_regs.vh"
 
-  localparam integer BEAT_BITS = $clog2(AXI_DATA_WIDTH / 8);
+  reg error_was_q, error_rose_q;
 
-  reg [3:0] causes, fired_q;  // the triggers of this cycle, and the enabled ones of the last
-  reg error_was_q, trigger_was_q, error_rose_q, at_limit_q;
-
-  wire cycles_over, bytes_over;
+  wire at_limit;
+  wire error_rises = error_in && !error_was_q;
   wire winding_down = state != SONDE_TRACE_STATE_STOPPED || flushing;
 
-  always @* begin
-    causes[SONDE_TRACE_TRIGGERS_INPUT_LSB] = trigger_in && !trigger_was_q;
-    causes[SONDE_TRACE_TRIGGERS_ERROR_LSB] = error_in && !error_was_q;
-    causes[SONDE_TRACE_TRIGGERS_COUNTER_LSB] = counter_trigger;
-    causes[SONDE_TRACE_TRIGGERS_SOFTWARE_LSB] = software_trigger;
-  end
-
   assign armed = state == SONDE_TRACE_STATE_RUNNING;
-  assign running = armed || state == SONDE_TRACE_STATE_TRIGGERED;
+  assign running = armed || triggered;
   assign has_stopped = state == SONDE_TRACE_STATE_STOPPING && stop_done;
   assign request_error = running && error_rose_q;
-  assign request_trigger = NO_RECORDER == 0 && armed && fired_q != 0;
-  assign request_stop = running && (stop || abort || at_limit_q);
-  // The time is followed until a trigger is seen, which is a cycle after it came.
-  assign stamp_trigger = NO_RECORDER == 0 && (start || armed && !request_trigger);
+  assign request_stop = running && (stop || abort || at_limit);
 
-  // Each sweep loads these, until the trigger. A stop takes a sweep, so they are ready for a start.
-  wire upper_is_zero = sum[31:LIMIT_BITS] == 0;
-  wire unused_bits = |sum;
+  generate
+    if (NO_RECORDER == 0) begin : g_trigger
+      sonde_trace_trigger #(
+          .AXI_DATA_WIDTH(AXI_DATA_WIDTH),
+          .LIMIT_BITS(LIMIT_BITS)
+      ) u_trigger (
+          .clk(clk),
+          .rst(rst),
+          .trigger_in(trigger_in),
+          .error_rises(error_rises),
+          .counter_trigger(counter_trigger),
+          .software_trigger(software_trigger),
+          .clear(clear),
+          .start(start),
+          .recorder(recorder),
+          .no_byte_limit(no_byte_limit),
+          .no_cycle_limit(no_cycle_limit),
+          .triggers(triggers),
+          .sum(sum),
+          .is_limit(is_limit),
+          .borrow(borrow),
+          .borrow_taken(borrow_taken),
+          .wrote_beat(wrote_beat),
+          .armed(armed),
+          .request_stop(request_stop),
+          .request_trigger(request_trigger),
+          .stamp_trigger(stamp_trigger),
+          .trigger_out(trigger_out),
+          .triggered(triggered),
+          .trigger_causes(trigger_causes),
+          .at_limit(at_limit)
+      );
+    end else begin : g_no_trigger
+      wire unused_causes = |{trigger_in, counter_trigger, software_trigger, triggers, clear};
+      wire unused_limits =
+          |{recorder, no_byte_limit, no_cycle_limit, sum, is_limit, borrow_taken, wrote_beat};
 
-  sonde_trace_limit #(
-      .LOW_BITS(LIMIT_BITS - BEAT_BITS)
-  ) u_bytes (
-      .clk(clk),
-      .triggered(triggered),
-      .step(wrote_beat),
-      .reached(bytes_over),
-      .borrow(borrow[0]),
-      .borrow_taken(borrow_taken[0]),
-      .summed(is_limit[0]),
-      .low_sum(sum[LIMIT_BITS-1:BEAT_BITS]),
-      .upper_is_zero(upper_is_zero)
-  );
-
-  sonde_trace_limit #(
-      .LOW_BITS(LIMIT_BITS)
-  ) u_cycles (
-      .clk(clk),
-      .triggered(triggered),
-      .step(1'b1),
-      .reached(cycles_over),
-      .borrow(borrow[1]),
-      .borrow_taken(borrow_taken[1]),
-      .summed(is_limit[1]),
-      .low_sum(sum[LIMIT_BITS-1:0]),
-      .upper_is_zero(upper_is_zero)
-  );
+      assign {request_trigger, stamp_trigger, trigger_out, triggered, trigger_causes} = 0;
+      assign {borrow, at_limit} = 0;
+    end
+  endgenerate
 
   // Four ticks to an age.
   sonde_timer #(
@@ -124,16 +122,7 @@ module sonde_trace_control #(
   );
 
   always @(posedge clk) begin
-    {error_was_q, trigger_was_q} <= {error_in, trigger_in};
-    error_rose_q <= causes[SONDE_TRACE_TRIGGERS_ERROR_LSB];
-    fired_q <= causes & triggers;
-    trigger_out <= request_trigger;
-    triggered <= NO_RECORDER == 0 && (request_trigger || triggered) && !request_stop;
-    at_limit_q <= recorder && triggered &&
-        (cycles_over && !no_cycle_limit || bytes_over && !no_byte_limit);
-
-    if (armed) trigger_causes <= fired_q;
-    if (clear || start) trigger_causes <= 0;
+    {error_was_q, error_rose_q} <= {error_in, error_rises};
 
     if (start) state <= SONDE_TRACE_STATE_RUNNING;
     else if (request_stop) state <= SONDE_TRACE_STATE_STOPPING;
@@ -142,10 +131,7 @@ module sonde_trace_control #(
 
     aborting <= abort || aborting && winding_down;
 
-    if (rst) begin
-      state <= SONDE_TRACE_STATE_STOPPED;
-      {trigger_causes, trigger_out, aborting, triggered, at_limit_q} <= 0;
-    end
+    if (rst) {state, aborting} <= {SONDE_TRACE_STATE_STOPPED, 1'b0};
   end
 
 `ifdef SONDE_FORMAL

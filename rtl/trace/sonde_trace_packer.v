@@ -13,6 +13,7 @@ module sonde_trace_packer #(
     parameter integer TRACE_SOURCES = 8,
     parameter integer TRACE_PAYLOAD_WORDS = 4,
     parameter integer TRACE_BUFFERS = 16,
+    parameter integer CATEGORIES = 128,
     parameter integer CATEGORY_BITS = 7,  // class and channel
     parameter integer LENGTH_BITS = 3,
     parameter integer WORD_BITS = 6  // of a word's place in a buffer
@@ -238,7 +239,8 @@ module sonde_trace_packer #(
   endgenerate
 
   sonde_trace_closer #(
-      .TRACE_BUFFERS(TRACE_BUFFERS)
+      .TRACE_BUFFERS(TRACE_BUFFERS),
+      .CATEGORIES(CATEGORIES)
   ) u_closer (
       .clk(clk),
       .rst(rst),

@@ -45,6 +45,7 @@ module sonde_trace_room #(
   // head, and a block whose low bits are 0 waits for memory to answer all before it.
   localparam integer LOW_BITS = 7;
   localparam integer UPPER_HALF = 12 + 16;  // of the head's block, which the sweep reads later
+  localparam HAS_UPPER_HALF = BLOCK_BITS >= 16;
 
   reg room_q, more_room_q, full_q;  // `more_room_q` is for the block after
   reg tail_behind_q;  // it is not past the block, or the head
@@ -63,7 +64,8 @@ module sonde_trace_room #(
 
   always @(posedge clk) begin
     head_bit_q <= head[UPPER_HALF];
-    head_moved_q <= head[UPPER_HALF] != head_bit_q || head_moved_q && !comparisons_due;
+    head_moved_q <= HAS_UPPER_HALF &&
+        (head[UPPER_HALF] != head_bit_q || head_moved_q && !comparisons_due);
     ring_moved_q <= block_steps || index_moves || index_wraps || !numbered_q ||
         ring_moved_q && !comparisons_due;
     if (is_begun || is_unread) tail_behind_q <= negative;

@@ -8,7 +8,8 @@
 
 module sonde_trace_stamps #(
     parameter integer EXTERNAL_TIME = 0,
-    parameter integer AGE_BITS = 8  // to count the cycles of a sweep
+    parameter integer AGE_BITS = 8,  // to count the cycles of a sweep
+    parameter integer NO_RECORDER = 0  // 1 removes the trigger
 ) (
     input wire clk,
     input wire rst,
@@ -29,7 +30,8 @@ module sonde_trace_stamps #(
   reg of_drop_q, of_trigger_q;  // which time is being stamped, if not the report's own
 
   wire new_drop = new_drop_q || stamp_drop;
-  wire new_trigger = new_trigger_q || stamp_trigger;
+  wire new_trigger = NO_RECORDER == 0 && (new_trigger_q || stamp_trigger);
+  wire of_trigger = NO_RECORDER == 0 && of_trigger_q;
 
   always @(posedge clk) begin
     new_drop_q <= new_drop && !drop_due;
@@ -47,7 +49,7 @@ module sonde_trace_stamps #(
       reg [31:16] late_drop_q;  // the upper half is read a cycle after the lower
       reg takes_time_q;
 
-      wire [55:0] chosen = of_trigger_q ? trigger_q : time_q;
+      wire [55:0] chosen = of_trigger ? trigger_q : time_q;
 
       assign stamp = {8'd0, chosen[55:32], of_drop_q ? {late_drop_q, drop_q[15:0]} : chosen[31:0]};
       assign offset = 0;
@@ -64,7 +66,7 @@ module sonde_trace_stamps #(
 
       reg [AGE_BITS-1:0] drop_age_q, trigger_age_q;
 
-      wire [AGE_BITS-1:0] age = of_drop_q ? drop_age_q : of_trigger_q ? trigger_age_q : TIME_AGE;
+      wire [AGE_BITS-1:0] age = of_drop_q ? drop_age_q : of_trigger ? trigger_age_q : TIME_AGE;
 
       assign stamp = {8'd0, now};
       assign offset = stamping ? ~{{32 - AGE_BITS{1'b0}}, age} : 32'd0;

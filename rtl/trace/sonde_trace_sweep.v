@@ -22,7 +22,8 @@ module sonde_trace_sweep #(
     parameter integer TRACE_SOURCES = 8,
     parameter integer EXTERNAL_TIME = 0,
     parameter integer BLOCK_BITS = 28,
-    parameter integer LIMIT_BITS = 12  // below 16
+    parameter integer LIMIT_BITS = 12,  // below 16
+    parameter integer NO_RECORDER = 0
 ) (
     input wire clk,
     input wire rst,
@@ -214,7 +215,8 @@ module sonde_trace_sweep #(
 
   sonde_trace_stamps #(
       .EXTERNAL_TIME(EXTERNAL_TIME),
-      .AGE_BITS(GAIN_BITS)
+      .AGE_BITS(GAIN_BITS),
+      .NO_RECORDER(NO_RECORDER)
   ) u_stamps (
       .clk(clk),
       .rst(rst),

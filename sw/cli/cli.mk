@@ -26,6 +26,7 @@ TIDY_FLAGS += $(CLI_DEFINES)
 sonde: $(SONDE) ## Build the sonde command and the decoding library
 
 $(BUILD)/cli/%.o: %.c
+	$(call need,$(firstword $(CC)))
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) $(CLI_DEFINES) $(CLI_INCLUDES) -MMD -MP -c $< -o $@
 

@@ -10,6 +10,7 @@ LIBSONDE_HEADERS := $(wildcard sw/lib/include/*.h)
 LIBSONDE_OBJECTS := $(LIBSONDE_SOURCES:sw/lib/%.c=$(BUILD)/libsonde/%.o)
 
 $(BUILD)/libsonde/%.o: sw/lib/%.c
+	$(call need,$(firstword $(CC)))
 	@mkdir -p $(@D)
 	@$(CC) $(SONDE_CFLAGS) -fPIC -Isw/lib/include -MMD -MP -c $< -o $@
 

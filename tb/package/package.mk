@@ -31,6 +31,6 @@ test-install: install-build
 	$(call need,pkg-config iverilog c++)
 	@tb/package/install.sh $(BUILD) $(VERSION)
 
-test-dist: dist test-setup
+test-dist: dist
 	$(call need,git verilator iverilog)
 	@tb/package/dist.sh $(BUILD)/$(DIST).tar.gz

@@ -23,7 +23,7 @@ static uint64_t counter_bits(const struct sonde_model_params *p) {
     uint64_t value = 64, alerts = p->plain_counters ? 0 : 64 + 16; // the threshold and the flags
     uint64_t config = index_bits(p->events_per_counter) + 3;
     uint64_t seen = low_part * (counters < 16 ? 16 : counters);
-    uint64_t record = 2 * 128 + counters * 64;
+    uint64_t record = UINT64_C(2) * 128 + counters * 64;
     uint64_t codes = (uint64_t)p->injection_fifos * 128 * 4;
     return counters * (value + alerts + config) + seen + record + codes;
 }

@@ -37,7 +37,7 @@ module sonde_bank_invariants #(
   (* peek = "u_bank.u_chain.g_link[].*" *) wire [LOW_BITS*COUNTERS-1:0] low_q, link_q;
   (* peek = "u_bank.u_inputs.g_counter[].*" *)
   wire [COUNTERS-1:0] by_one_q, inverts_q, after_active_q, after_idle_q;
-  (* peek = "u_bank.u_inputs.g_counter[].u_line.*" *) wire [4*COUNTERS-1:0] line_q;
+  (* peek = "u_bank.u_inputs.g_counter[].u_line.*" *) wire [COUNTERS-1:0] line_q;
   (* peek = "u_bank.u_inputs.g_counter[].u_line.*" *) wire [COUNTERS-1:0] lower_q;
   (* peek = "u_bank.u_sweep.*" *) wire [WORD_BITS-1:0] slot_q, word2_q, word3;
   (* peek = "u_bank.u_sweep.*" *) wire [INDEX_BITS:0] left_q;
@@ -90,7 +90,7 @@ module sonde_bank_invariants #(
   always @* begin
     bank_runs : assert (!rst && running && run && !wiping && !deferred_q);
     counter_keeps_its_mode :
-    assert (rule == wanted_rule && line_q[4*watched+:4] == line && lower_q[watched]);
+    assert (rule == wanted_rule && line_q[watched] == line && lower_q[watched]);
 
     access_is_allowed : assert (!(accessing && forbidden));
     access_is_in_one_place : assert ($countones(access_places) <= accessing);

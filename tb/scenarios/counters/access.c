@@ -21,6 +21,20 @@ static void check_timely_read(unsigned c) {
     CHECK_RANGE(read.answered - read.requested, 1, lab.patience);
 }
 
+// The bank zeroes its RAMs in its first sweep.
+TB_SCENARIO(setting_in_any_cycle_after_a_reset_is_kept, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS) {
+    lab_probe();
+    for (unsigned delay = 0; delay < 2 * (lab.sweep + 8); delay++) {
+        uint32_t config = COUNTER_REG(delay % 2 * lab.last, CONFIG);
+        tb_reset(1);
+        tb_wait(delay / 2);
+        lab_access(true, config, SONDE_MODE_HIGH);
+        tb_wait(lab.sweep);
+        CHECK_EQ(tb_read(config), SONDE_MODE_HIGH);
+    }
+}
+
 TB_SCENARIO(read_gives_a_value_held_during_the_read, ON_EVERY, .icarus = TB_SMALL) {
     lab_begin();
     truth_begin(SONDE_MODE_SUM, TB_LINES_MAX);

@@ -114,7 +114,8 @@ TB_SCENARIO(address_outside_the_window_is_refused, ON_EVERY) {
     // Bits beyond the address bus count too.
     for (unsigned bit = tb_params()->fixed_window_pages != 0 ? tb_address_bits() : 21; bit < 64;
          bit++) {
-        check_refused((struct packet){1 + bit % 3, 0, 1, lab.scratch ^ (uint64_t)1 << bit, 2, 1},
+        uint32_t operation = lab.plain ? LAB_COPY : LAB_COPY + bit % 3;
+        check_refused((struct packet){operation, 0, 1, lab.scratch ^ (uint64_t)1 << bit, 2, 1},
                       SONDE_ERROR_BAD_ADDRESS);
     }
     check_next_packet_runs();

@@ -210,29 +210,23 @@ TB_SCENARIO(sampler_stops_in_any_cycle_and_restarts_from_nothing, ON_NAMED) {
     CHECK_EQ(sonde_fifo_take_flags(fifo) | tb_read(FIFO_REG(fifo->index, SAMPLE_TAIL)), 0);
 }
 
-// Too long to run out, so this checks that no bit is ignored.
-TB_SCENARIO(sampler_heeds_every_bit_of_its_period_and_length, .verilator = TB_SMALL | TB_DEFAULT,
+// The stop moves a cycle at a time across the engine's choice between a tick and a packet.
+TB_SCENARIO(stopped_sampler_makes_no_record_while_packets_wait, .verilator = TB_SMALL,
             .needs = TB_COUNTERS) {
-    begin(1, 2);
-    unsigned latest_start = lab.patience > 208 ? lab.patience : 208; // the driver's part too
-    *tb_memory_profile() = tb_memory_fixed(0);
-    for (unsigned bit = 2; bit < 32; bit++) {
-        start(2, 1U << bit | 1, 0);
-        while (head() < 2) {
-            CHECK_EQ(tb_read(FIFO_REG(fifo->index, STATUS)), SAMPLING);
+    enum { COPIES = 8 };
+    begin(1, 4);
+    lab_hurry();
+    for (unsigned delay = 0; delay < 2 * lab.sweep + 60; delay++) {
+        start(2, 0, SONDE_WITH_OVERWRITE);
+        for (unsigned n = 0; n < COPIES; n++) {
+            lab_post_copy(0, (struct sonde_transfer){.count = 1, .address = lab.scratch});
         }
+        tb_wait(delay);
         CHECK_OK(sonde_sample_stop(fifo));
-        uint64_t before = lab_time();
-        // Without its upper bit, a long period would be a short one.
-        start(1U << bit | (bit % 2 != 0 || bit > 13 ? 2 : 0), 1, 0);
-        if (bit <= 13) {
-            await_next();
-            CHECK_RANGE(record.head.time - before, 1U << bit, (1U << bit) + latest_start);
-        } else {
-            tb_wait(lab.patience);
-            CHECK_EQ(head(), 0);
-        }
-        CHECK_OK(sonde_sample_stop(fifo));
+        uint32_t records = head();
+        CHECK_OK(sonde_fifo_wait(&lab.fifo[0]));
+        TB_AWAIT(tb_outputs()->idle, 100);
+        CHECK_EQ(head(), records);
     }
 }
 

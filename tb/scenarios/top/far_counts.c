@@ -51,6 +51,17 @@ TB_SCENARIO(time_carries_into_every_bit, FAR(TB_COUNTERS | TB_TRACE)) {
     }
 }
 
+// The carry into the time's upper word is found ahead, from the bits below.
+TB_SCENARIO(no_carry_of_the_time_passes_a_zero, FAR(0)) {
+    for (unsigned bit = 16; bit < 32; bit++) {
+        tb_reset(1);
+        tb_wait(1);
+        tb_skip(SONDE_COUNT_TIME, UINT32_MAX - (1U << bit) - 40);
+        tb_wait(50);
+        CHECK_EQ(tb_outputs()->time_out >> bit, UINT32_MAX >> bit);
+    }
+}
+
 // With a 32-bit bus, the two words of the time are not queued in one cycle.
 TB_SCENARIO(record_has_one_time_while_that_carries_across_bit_32, FAR(TB_COUNTERS)) {
     // The time skips by multiples of 4, so the period takes the records through the last four
@@ -147,6 +158,27 @@ TB_SCENARIO(head_is_read_whole_while_it_carries_across_bit_32, FAR(TB_TRACE)) {
     bool latches = tb_read(SONDE_FORMAT) == 0; // only format 1 does
     CHECK_EQ(tb_read(SONDE_TRACE_HEAD_HI), (before >> 32) + !latches);
     CHECK_EQ(rig_head(), before + RIG_BLOCK);
+}
+
+// The sweep reads the head's block in two halves, and the step moves across those two cycles.
+TB_SCENARIO(watermark_stays_low_while_the_head_carries_into_its_upper_half, FAR(TB_TRACE)) {
+    enum { LAST_OF_HALF = 0xFFFF };
+    lab_hurry();
+    rig_open(1, RIG_STREAM);
+    tb_write(SONDE_TRACE_IRQ_ENABLE, SONDE_TRACE_FLAGS_WATERMARK_MASK);
+    CHECK_OK(sonde_irq_enable(&rig, SONDE_ON_TRACE));
+    for (unsigned delay = 0; delay < rig_sweep_cycles(); delay += stride()) {
+        tb_write(SONDE_TRACE_WATERMARK, 0);
+        rig_command(RIG_CLEAR);
+        tb_skip(SONDE_COUNT_HEAD, LAST_OF_HALF * RIG_BLOCK);
+        tb_write(SONDE_TRACE_TAIL, LAST_OF_HALF);
+        tb_write(SONDE_TRACE_WATERMARK, 2);
+        tb_wait(delay);
+        tb_skip(SONDE_COUNT_HEAD, RIG_BLOCK);
+        for (unsigned cycle = 0; cycle < rig_sweep_cycles() + 16; cycle++, tb_wait(1)) {
+            CHECK(!tb_outputs()->irq);
+        }
+    }
 }
 
 // The trace is stopped, so each event counts as offered and as filtered.
@@ -289,6 +321,7 @@ TB_SCENARIO(missed_ticks_carry_into_every_bit_and_saturate, FAR(TB_COUNTERS)) {
         uint64_t first_time = record.head.time;
         CHECK_OK(sonde_sample_wait(fifo));
         CHECK_OK(sonde_sample_read(fifo, &record.head, record.value, 1));
+        CHECK_EQ(record.head.sequence, 1);
         if (bit == MISSED_BITS) {
             CHECK_EQ(record.head.missed, MOST_MISSED);
         } else {

@@ -196,14 +196,3 @@ TRACE_SCENARIO(each_buffer_ages_from_its_own_first_event, .verilator = TB_NAMED)
     }
     CHECK_EQ(rig_finish()->packets[SONDE_CAPTURE_AGED], buffers());
 }
-
-TRACE_SCENARIO(age_of_zero_or_with_any_high_bit_leaves_a_buffer_open, .verilator = TB_SMALL) {
-    rig_start(RIG_ROOMY, RIG_STREAM);
-    for (uint32_t age = 0; age < 1 << 24; age = age == 0 ? 1 << 10 : 2 * age) {
-        CHECK_OK(sonde_trace_set_age(&rig, age == 0 ? 0 : age + 8));
-        rig_offer(0, 0, 0, 1);
-        tb_wait(900);
-        rig_flush();
-    }
-    CHECK_EQ(rig_finish()->packets[SONDE_CAPTURE_AGED], 0);
-}

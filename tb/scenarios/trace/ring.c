@@ -145,6 +145,26 @@ TRACE_SCENARIO(watermark_is_high_while_that_many_whole_blocks_are_unread, .veril
     }
 }
 
+static void forbid_irq(void *context, const struct tb_pins *pins) {
+    (void)context;
+    CHECK(!pins->out->irq);
+}
+
+// The head is zero at once, but the tail only when the sweep has passed it.
+TRACE_SCENARIO(clear_in_any_cycle_raises_no_watermark, .verilator = TB_SMALL | TB_DEFAULT) {
+    rig_open(1, RIG_STREAM);
+    tb_control_max_delay(0);
+    tb_write(SONDE_TRACE_WATERMARK, 2);
+    tb_write(SONDE_TRACE_IRQ_ENABLE, SONDE_TRACE_FLAGS_WATERMARK_MASK);
+    CHECK_OK(sonde_irq_enable(&rig, SONDE_ON_TRACE));
+    tb_observe(forbid_irq, NULL);
+    for (unsigned delay = 0; delay < rig_sweep_cycles(); delay += 2) {
+        tb_write(SONDE_TRACE_TAIL, delay % 4 == 0 ? 1 : -1);
+        tb_wait(delay);
+        rig_command(RIG_CLEAR);
+    }
+}
+
 RECORDER_SCENARIO(recorder_heeds_neither_tail_nor_watermark, .verilator = TB_NAMED) {
     rig_start(2, RIG_RECORDER);
     tb_write(SONDE_TRACE_WATERMARK, 1);
