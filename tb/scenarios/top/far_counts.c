@@ -220,7 +220,7 @@ TB_SCENARIO(plain_counters_carry_into_every_bit, .verilator = TB_EVERY,
         tb_reset(1);
         lab_hurry();
         lab_begin();
-        tb_wait(2 * lab.sweep - (lab_time() + lab.sweep - FIRST_IN_ADDER) % lab.sweep);
+        tb_wait(2 * (uint64_t)lab.sweep - (lab_time() + lab.sweep - FIRST_IN_ADDER) % lab.sweep);
         for (unsigned c = 0; c < lab.counters; c++) {
             first[c] = ((tb_random() | 1) << trial++ % 64) - EVENTS / 2;
             for (unsigned word = 0; word < words; word++) {
