@@ -47,6 +47,16 @@ TB_SCENARIO(counters_count_each_mode_on_each_line, ON_EVERY, .icarus = TB_SMALL)
     }
 }
 
+TB_SCENARIO(every_counter_has_every_mode, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_COUNTERS | TB_FULL_COUNTERS) {
+    lab_begin();
+    for (int mode = SONDE_MODE_OFF; mode <= SONDE_MODE_FALL; mode++) {
+        truth_begin(mode, TB_LINES_RANDOM);
+        tb_wait(200);
+        truth_check_all();
+    }
+}
+
 // Each snapshot restarts the sweep, which must not keep it from the last counters for so long
 // that their low parts overflow.
 TB_SCENARIO(counters_take_the_largest_increment_between_any_snapshots, ON_EVERY) {

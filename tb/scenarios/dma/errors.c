@@ -100,6 +100,14 @@ TB_SCENARIO(short_period_or_impossible_ring_is_refused, ON_NAMED) {
     check_next_packet_runs();
 }
 
+TB_SCENARIO(period_of_any_one_bit_but_the_lowest_is_long_enough, ON_NAMED) {
+    begin();
+    for (unsigned bit = 1; bit < 32; bit++) {
+        CHECK_OK(run(0, (struct packet){LAB_SAMPLE, 0, 1, lab.scratch, 1U << bit, 1}));
+        CHECK_OK(sonde_sample_stop(&lab.fifo[0]));
+    }
+}
+
 TB_SCENARIO(address_outside_the_window_is_refused, ON_EVERY) {
     begin();
     for (uint32_t operation = LAB_COPY; operation <= LAB_SAMPLE; operation++) {

@@ -90,6 +90,22 @@ static void read_sync(uint32_t *block, uint64_t *events) {
     *events = word[1] | (uint64_t)(uint16_t)word[2] << 32;
 }
 
+// The scoreboard knows only the block numbers that it has counted up to.
+static void check_first_packet_is_sealed_with(uint32_t block) {
+    const uint32_t *word = tb_memory_at(rig.region.trace_address + RIG_SYNC, RIG_BLOCK - RIG_SYNC);
+    unsigned last = rig_packet_bytes(word[0] & 0xFFF) / 4 - 1;
+    bool is_format_1 = tb_read(SONDE_FORMAT) == 0;
+    uint32_t run = tb_read(SONDE_RUN_ID);
+    uint32_t sum = is_format_1 ? run ^ block ^ RIG_SYNC << 20 : run;
+    for (unsigned i = 0; i < last; i++) {
+        sum ^= word[i];
+        sum ^= sum << 13;
+        sum ^= sum >> 17;
+        sum ^= sum << 5;
+    }
+    CHECK_EQ(word[last], is_format_1 ? sum : sum ^ run ^ block ^ (RIG_SYNC + 4 * last) << 20);
+}
+
 TB_SCENARIO(block_number_head_and_events_carry_into_every_bit, FAR(TB_TRACE)) {
     lab_hurry();
     rig_open(1, RIG_STREAM);
@@ -115,6 +131,7 @@ TB_SCENARIO(block_number_head_and_events_carry_into_every_bit, FAR(TB_TRACE)) {
         uint64_t events;
         read_sync(&block, &events);
         CHECK(block == first && events == earlier);
+        check_first_packet_is_sealed_with(first);
         rig_settle();
         CHECK_EQ(rig_head(), (uint32_t)(first + 1) * RIG_BLOCK);
 
@@ -124,6 +141,25 @@ TB_SCENARIO(block_number_head_and_events_carry_into_every_bit, FAR(TB_TRACE)) {
         CHECK_EQ(block, (uint32_t)(first + 1));
         CHECK_RANGE((events - earlier) % (UINT64_C(1) << EVENTS_BITS), RIG_BLOCK / 64,
                     tb_events_taken() - before);
+        rig_command(RIG_ABORT);
+        CHECK_OK(sonde_trace_wait(&rig));
+    }
+}
+
+// A ring counts as full once memory has answered, which Sonde sees from the low bits of the number.
+TB_SCENARIO(full_ring_is_aborted_at_any_block_number, FAR(TB_TRACE)) {
+    lab_hurry();
+    rig_open(1, RIG_STREAM);
+    for (unsigned bit = 0; bit < 8; bit += stride()) {
+        uint32_t first = (1U << bit) - 1;
+        rig_command(RIG_CLEAR);
+        tb_skip(SONDE_COUNT_BLOCK, first);
+        tb_skip(SONDE_COUNT_HEAD, first * RIG_BLOCK);
+        tb_write(SONDE_TRACE_TAIL, first);
+        rig_command(RIG_START);
+        rig_saturate(1);
+        TB_AWAIT(rig_head() == (first + 1) * RIG_BLOCK, RIG_PATIENCE);
+        tb_drive_traffic(NULL);
         rig_command(RIG_ABORT);
         CHECK_OK(sonde_trace_wait(&rig));
     }

@@ -1,4 +1,4 @@
-// Counts that take long to reach their upper bits, in the build that simulates fastest.
+// Counts that take long to reach their upper bits, mostly in the build that simulates fastest.
 #include "lab.h"
 
 static bool is_least(const struct sonde_model_params *params) {
@@ -74,7 +74,8 @@ TB_SCENARIO(long_period_and_many_missed_ticks_are_exact, ON_LEAST) {
     }
 }
 
-TB_SCENARIO(generation_counts_through_all_its_bits, ON_LEAST) {
+TB_SCENARIO(generation_counts_through_all_its_bits, .verilator = TB_SMALL,
+            .needs = TB_COUNTERS | TB_FULL_COUNTERS, .max_cycles = 5000000) {
     lab_begin();
     tb_control_max_delay(0);
     for (uint32_t loads = 1; loads <= 4096; loads++) {

@@ -49,11 +49,13 @@ static void vary(struct tb_event *event, const uint32_t *favourites, unsigned co
 COMPRESSION(compression_loses_nothing_at_any_size_of_difference, .icarus = TB_LARGE,
             .needs = TB_TRACE | TB_SKIPS) {
     uint32_t favourites[6] = {0};
-    tb_random_fill(&favourites[1], sizeof favourites - sizeof favourites[0]);
     start(SONDE_FORMAT_2, RIG_ROOMY);
     struct tb_event event = rig_event(0, 0, 1);
     uint64_t count = tb_scaled(3000);
     for (uint64_t i = 0; i < count; i++) {
+        if (i % 50 == 0) {
+            tb_random_fill(&favourites[1], sizeof favourites - sizeof favourites[0]);
+        }
         vary(&event, favourites, sizeof favourites / sizeof favourites[0]);
         tb_offer(&event);
         if (tb_chance(1, 3)) {
