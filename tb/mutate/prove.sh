@@ -20,7 +20,7 @@ yosys -q -w 'did not match' -p "
     expose -evert proof_top/t:*sonde_synchronizer*; hierarchy -top proof_top
     expose w:*.proof_output; expose -input w:*.proof_input
     memory -nordff; opt_clean; check -assert
-    techmap; dffunmap; aigmap; setundef -zero
+    techmap; dffunmap; aigmap; setundef -zero; opt_clean -purge
     write_aiger -zinit -map $folder/mutated.map $folder/mutated.aig"
 yosys-abc -q "read $folder/mutated.aig; write_blif $folder/mutated.blif"
 
@@ -50,12 +50,12 @@ abc_says() {
 }
 
 # Most need no induction: the logic between the registers is the same. Induction would take
-# two clocks for one.
+# two clocks for one. A newer ABC's PDR gives no verdict where no register is left, and `sat` does.
 equivalent() {
     local both="$folder/sound.blif $folder/faulty.blif"
     abc_says 'Networks are equivalent' "cec $both" && return
     [[ $top != *_clocked ]] &&
-        abc_says 'Property proved' "miter $both; &get; &scorr; &put; pdr -T $seconds"
+        abc_says 'Property proved|UNSATISFIABLE' "miter $both; &get; &scorr; &put; pdr -T $seconds; sat -C 1"
 }
 
 with_only 0 > "$folder/sound.blif"
