@@ -26,12 +26,12 @@ false_assertion_beside_the_logic_fails_the_proof() {
     refused 'u_timer.never_ticks is broken' prove 'scorr; pdr'
     refused 'u_timer.never_ticks is broken' prove 'induction 1 1'
     refused 'u_timer.never_ticks is broken' prove 'lemmas; scorr; pdr'
-    prove 'scorr; pdr' not:never_ticks
+    prove pdr not:never_ticks
 }
 
 assertion_beside_the_logic_is_not_claimed_during_reset() {
     add_assertion "after_reset : assert (!\$initstate);"
-    prove 'scorr; pdr'
+    prove pdr
 }
 
 stale_peek_is_named_with_its_place() {

@@ -58,14 +58,15 @@ module sonde_coder_invariants #(
       assert (left_q == 0 || next_q == 1 && left_q == 1 ||
               next_q >= 3 && next_q + left_q <= POSITIONS);
       assert (references_q[31:24] == 0);
-      for (int p = 0; p < POSITIONS; p++)
-      assert (references_q[32*p+:32] == (!has_reference_q[p] ? 0 : side_q[p] ?
-                                         reference_ram[64*p+32+:32] : reference_ram[64*p+:32]));
-      for (int s = 0; s < 8; s++)
-      assert (!filled_q[s] ||
-              table_q[32*s+:32] == (coded1_q && slot1_q == s ? word1_q : table_ram[32*s+:32]));
       assert (!coded1_q || filled_q[slot1_q]);
     end
+    for (int p = 0; p < POSITIONS; p++)
+    assert (!open_q || references_q[32*p+:32] ==
+            (!has_reference_q[p] ? 0 :
+             side_q[p] ? reference_ram[64*p+32+:32] : reference_ram[64*p+:32]));
+    for (int s = 0; s < 8; s++)
+    assert (!open_q || !filled_q[s] ||
+            table_q[32*s+:32] == (coded1_q && slot1_q == s ? word1_q : table_ram[32*s+:32]));
 
     assert ({header1_q, event1_q, time1_q, coded1_q, end1_q} == flags_of(kind1_q));
     if (header1_q) assert (word1_q == plain1_q && previous1 == 0);
