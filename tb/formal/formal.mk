@@ -62,10 +62,10 @@ FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 
 ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
   pipelined_master pc_sampler latency_page
-QUICK_PROOFS := control_port addresses write_data checksums changes buffers ring timer limit \
+QUICK_PROOFS := control_port addresses write_data checksums changes buffers timer limit \
   sweeping answers split_answers unloading timebase epochs entries wide_entries \
   parsing wide_parsing storing $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) doorbell reports moving_ring overflow whole_times \
+ALL_PROOFS := $(QUICK_PROOFS) doorbell reports ring moving_ring overflow whole_times \
   counted_times coding joining wide_storing trace_crossing line_crossing top \
   wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
 PROOFS ?= $(ALL_PROOFS)
