@@ -8,7 +8,8 @@ FORMAL_SNAPSHOTS := snapshots 'induction 28 8' 'bmc3 -g -F 80'
 FORMAL_EVENTS := events 'induction 4 3' 'sim3 -F 400 -W 16 -R 1 -S 0 -B 8'
 
 FORMAL_control_port := control_port 'scorr; pdr' 'bmc3 -F 20'
-FORMAL_top := top 'scleanup; scorr; pdr' 'bmc3 -F 20' sonde_ram
+# PDR does not finish the assertions beside the logic here. Each is proved in another check.
+FORMAL_top := top 'scleanup; scorr; pdr -t' 'bmc3 -F 20' sonde_ram harness-only
 # PDR cannot learn the window's comparators, which `scorr` settles by induction.
 FORMAL_addresses := addresses 'scorr -F 2 -C 100000; dc2; scorr -F 6 -C 100000; pdr' 'bmc3 -F 20' sonde_bus_answer sonde_bus_seal
 FORMAL_write_data := $(FORMAL_DATA)

@@ -49,6 +49,7 @@ class Check:
             free_modules=tuple(word for word in words if word.isidentifier()),
             unproved=tuple(word[4:] for word in words if word.startswith("not:")),
             several_clocks="several-clocks" in words,
+            harness_only="harness-only" in words,
         )
         induction = re.fullmatch(r"induction (\d+) (\d+)", engine)
         # Without an induction, the RTL's assertions are claimed once the reset is over.
@@ -184,8 +185,9 @@ def main() -> int:
     parser.add_argument(
         "words",
         nargs="*",
-        help="PARAMETER=VALUE; a module whose outputs take any value; several-clocks; or "
-        "not:LABEL, an assertion of the RTL that rests on surroundings which this harness lacks",
+        help="PARAMETER=VALUE; a module whose outputs take any value; several-clocks; "
+        "not:LABEL, an assertion of the RTL that rests on surroundings which this harness lacks; "
+        "or harness-only, which leaves out all assertions of the RTL",
     )
     args = parser.parse_args()
     try:

@@ -109,6 +109,7 @@ class Design:
     free_modules: tuple[str, ...]
     unproved: tuple[str, ...]
     several_clocks: bool
+    harness_only: bool
 
     @property
     def rtl(self) -> Path:
@@ -137,6 +138,7 @@ class Design:
             "proc",
             *lowering(),
             "setattr -set beside_the_logic 1 t:$assert a:src=*.v:* %i",
+            *([f"delete {BESIDE_THE_LOGIC}"] if self.harness_only else []),
             *(f"select -assert-any c:{label}; delete c:{label}" for label in self.unproved),
             *(f"select -assert-any t:*{name}*; cutpoint t:*{name}*" for name in self.free_modules),
             "flatten; memory_collect; memory_map",

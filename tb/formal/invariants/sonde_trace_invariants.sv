@@ -45,7 +45,7 @@ module sonde_trace_invariants #(
   (* peek = "u_trace.u_report.*" *) wire busy_q, unreported_q, report_done;
   (* peek = "u_trace.u_report.*" *) wire timed_q, counted_q, listening_q, final_q;
   (* peek = "u_trace.u_pool.*" *) wire reporting_q;
-  (* peek = "u_trace.*" *) wire final_owed;
+  (* peek = "u_trace.*" *) wire final_owed, final_wanted, pool_lent, final_valid;
   (* peek = "u_trace.u_sweep.*" *) wire [14:0] step_q;
   (* peek = "u_trace.u_sweep.*" *) wire [TOTAL_BITS:0] read_word_q;
   (* peek = "u_trace.u_sweep.*" *) wire upper_q, waits_q, serving_q, done;
@@ -149,7 +149,9 @@ module sonde_trace_invariants #(
     dye_is_in_the_payload : assert (dyed_words >> dyed_length == 0);
     dye_is_in_one_place : assert (4'(dyes_unread) + dyed_headers + left_q == placed_q);
 
-    format_1_has_no_final_report : assert (!final_owed && !(final_q && (unmarked || listening_q)));
+    format_1_has_no_final_report :
+    assert ({final_owed, final_wanted, pool_lent, final_valid} == 0 &&
+            !(final_q && (unmarked || listening_q)));
     report_follows_the_sweep : assert (!unmarked || step_q[1] && upper_q == counted_q);
     report_is_written_beyond_the_buffers : assert (!reporting_q || report_addr > REPORT_ADDR);
     report_stays_in_its_room :
