@@ -56,10 +56,11 @@ static void explain_up_to(struct sonde_decode_packets *walk, uint64_t position) 
 
 // The hardware says that `events` events came before `position`.
 static void reconcile(struct sonde_decode_packets *walk, uint64_t events, uint64_t position) {
-    if (position < walk->stream.capture->trace.intact_from)
-        return;
-    if (!walk->anchored || walk->passed_lap_gap)
+    bool is_overtaken = position < walk->stream.capture->trace.intact_from;
+    if (is_overtaken || !walk->anchored || walk->passed_lap_gap)
         walk->overwritten = max64(walk->overwritten, excess(events, walk->decoded + walk->lost));
+    if (is_overtaken)
+        return;
     walk->anchored = true;
     walk->passed_lap_gap = false;
     uint64_t known = walk->overwritten + walk->decoded;

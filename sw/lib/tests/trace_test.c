@@ -118,6 +118,22 @@ TEST(decoder_keeps_all_packets_when_only_sync_records_are_damaged) {
     }
 }
 
+// The last report runs into a new lap, whose sync record memory has refused.
+TEST(decoder_counts_what_was_overwritten_in_a_ring_of_one_block_with_a_stale_sync_record) {
+    for (; test_case < 45; test_case++) {
+        whole_run(3000);
+        size_t block = w.stream.size / 4096;
+        while (w.stream.size <= (block + 1) * 4096)
+            writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
+        writer_dump(&w, &image, 1, 0);
+        memcpy(image.data + RING_OFFSET, w.stream.data + block * 4096, 16);
+        struct sonde_capture *capture = open_image(&image);
+        const struct sonde_capture_summary *s = sonde_capture_summary(capture);
+        CHECK(s->flushed && s->events + s->overwritten == w.packed && !s->lost);
+        sonde_capture_close(capture);
+    }
+}
+
 TEST(decoder_takes_a_copied_packet_for_no_packet) {
     whole_run(3000);
     const struct written_event *e = written(&w);
