@@ -55,13 +55,26 @@ struct suspicion {
     uint64_t time[SONDE_CAPTURE_MAX_CHANNELS][SONDE_CAPTURE_MAX_CLASSES]; // the latest of each
 };
 
+// Whether the ids differ as do the numbers that the two runs have given to some place near this
+// one. One torn sync record in 4,096 seems to have a neighbouring id, but hardly any passes this
+// too.
+static bool confuses_blocks(uint32_t difference, uint32_t theirs, uint32_t ours, uint32_t blocks) {
+    for (int step = -1; step <= LOOK_AHEAD_BLOCKS; step++)
+        for (int lap = -1; lap <= 1; lap++)
+            if (((theirs + step + lap * blocks) ^ (ours + step)) == difference)
+                return true;
+    return false;
+}
+
 static bool has_neighbours_sync(struct sonde_decode_packets *walk, uint64_t block) {
     uint8_t bytes[SYNC_BYTES];
     struct sonde_capture *capture = walk->stream.capture;
     if (!sondelib_read(capture, sondelib_walk_offset(walk, block * BLOCK_BYTES), bytes, SYNC_BYTES))
         return false;
     uint32_t difference = seed_of(bytes, SYNC_BYTES) ^ capture->header.run_id;
-    return looks_like_sync(bytes) && difference && difference >> SONDE_PLACE_OFFSET_LSB == 0;
+    return looks_like_sync(bytes) && difference && difference >> SONDE_PLACE_OFFSET_LSB == 0 &&
+           confuses_blocks(difference, load32(bytes + SONDE_SYNC_BLOCK), (uint32_t)block,
+                           capture->header.ring_blocks);
 }
 
 // `reached` is the end of the last packet or sync record of this run.

@@ -256,6 +256,21 @@ TEST(a_run_with_the_next_id_never_gives_the_events_of_the_one_before) {
     CHECK(warned > 10);
 }
 
+TEST(a_torn_sync_record_with_a_near_id_hides_no_packet) {
+    for (; test_case < 90; test_case++) {
+        whole_run(3000);
+        uint8_t *newest = w.stream.data + (w.stream.size - 1) / 4096 * 4096;
+        seal(newest, 16, w.run_id ^ (0x10000 + draw(&seed, 0xF0000)), 0);
+        size_t hit = (size_t)(newest - w.stream.data) - 2048;
+        w.stream.data[hit] ^= 1;
+        strike(hit, hit + 1);
+        writer_dump(&w, &image, 0, 0);
+        struct sonde_capture *capture = open_image(&image);
+        CHECK(expect_events(capture)->flushed && !find_finding(capture, SONDE_CAPTURE_OTHER_RUN));
+        sonde_capture_close(capture);
+    }
+}
+
 TEST(a_stopped_run_does_not_go_on_with_an_earlier_one_of_the_same_id) {
     for (; test_case < 9; test_case++) {
         image.size = 0;
