@@ -9,7 +9,7 @@ module sonde_latency_tracker #(
     parameter integer SLOTS = 4,
     parameter integer ID_WIDTH = 4,
     parameter integer LATENCY_BITS = 16,
-    // Enough for the transactions that are ever open beyond the slots
+    // Enough for all transactions that are ever open, as those in the slots may end first
     parameter integer UNTRACKED_BITS = 10,
     // 1 if a transaction may end in the cycle in which it begins
     parameter integer ENDS_AT_ONCE = 0

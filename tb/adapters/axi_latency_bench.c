@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_BEYOND = 1023, MOST_OPEN = 64 + MOST_BEYOND };
+enum { MOST_OPEN = 1023 }; // the monitor's limit
 
 static struct sonde_axi_latency model;
 static struct {
@@ -111,6 +111,7 @@ static void play_request(struct channel *channel, bool after_untracked, bool *va
                                  channel->write ? 1 : tb_between(1, 3),
                                  false};
         channel->requesting =
+            channel->count < MOST_OPEN &&
             channel->count < (channel->slots ? channel->slots : 2) + mood.beyond &&
             tb_chance(mood.requests, 100);
     }
@@ -200,7 +201,7 @@ SCENARIO(more_transactions_than_slots_are_untimed_and_never_mistimed) {
 }
 
 SCENARIO(timing_resumes_just_after_the_last_of_many_untimed_transactions) {
-    unsigned most = tb_built_with(TB_BUILD_ICARUS) ? 63 : MOST_BEYOND;
+    unsigned most = tb_built_with(TB_BUILD_ICARUS) ? 63 : MOST_OPEN;
     for (unsigned round = 0, beyond = 3; beyond <= most;
          beyond += round++ % 4 == 3 ? beyond + 1 : 0) {
         struct sonde_latency_settings settings = random_settings();
