@@ -128,11 +128,14 @@ void sondelib_bound_ring(struct sonde_capture *capture, uint64_t newest) {
     capture->trace.end = (newest + 1 + min64(blocks, LOOK_AHEAD_BLOCKS)) * BLOCK_BYTES;
     struct sonde_decode_packets *walk = sondelib_walk_open(
         capture, WALK_CHECK, max64(capture->trace.start, excess(newest, 1) * BLOCK_BYTES));
+    // The place after the ring's last is this run's own first. A sync record there that is torn
+    // between two laps would seem to have a neighbouring id.
+    bool next_is_unwritten = newest + 1 < blocks;
     struct suspicion *suspicion = NULL;
     if (walk && !is_format_2(capture) && newest < blocks &&
         (suspicion = sondelib_allocate(capture, sizeof *suspicion)))
-        suspicion->neighbour_seen =
-            has_neighbours_sync(walk, newest) || has_neighbours_sync(walk, newest + 1);
+        suspicion->neighbour_seen = has_neighbours_sync(walk, newest) ||
+                                    (next_is_unwritten && has_neighbours_sync(walk, newest + 1));
     if (walk)
         find_settled_part(capture, walk, suspicion, newest);
     free(suspicion);

@@ -271,6 +271,24 @@ TEST(a_torn_sync_record_with_a_near_id_hides_no_packet) {
     }
 }
 
+// In format 1, one lap's block number before another lap's words passes for a neighbouring id.
+TEST(a_sync_record_torn_between_two_laps_hides_no_packet) {
+    for (; test_case < 90; test_case++) {
+        whole_run(3000);
+        while (w.stream.size % 4096 < 2048) // so that the last report is clear of the damage
+            writer_report(&w, SONDE_CAPTURE_CAUSE_STOP);
+        uint32_t blocks = (uint32_t)(w.stream.size / 4096 + 1);
+        size_t hit = (size_t)(blocks - 1) * 4096 - 4;
+        w.stream.data[hit] ^= 1;
+        strike(hit, hit + 1);
+        writer_dump(&w, &image, blocks, 0);
+        store(image.data + RING_OFFSET, blocks, 4);
+        struct sonde_capture *capture = open_image(&image);
+        CHECK(expect_events(capture)->flushed && !find_finding(capture, SONDE_CAPTURE_OTHER_RUN));
+        sonde_capture_close(capture);
+    }
+}
+
 TEST(a_stopped_run_does_not_go_on_with_an_earlier_one_of_the_same_id) {
     for (; test_case < 9; test_case++) {
         image.size = 0;
