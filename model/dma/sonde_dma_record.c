@@ -7,7 +7,11 @@ static unsigned bank_word_size(const struct sonde_model_dma *dma) {
 }
 
 uint64_t sonde_dma_record_load_word(const struct sonde_model_dma *dma) {
-    const uint32_t *word = &dma->record.word[SONDE_RECORD_HEAD_WORDS + dma->record.bank_words];
+    unsigned next = SONDE_RECORD_HEAD_WORDS + dma->record.bank_words;
+    if (next >= sonde_dma_record_words(dma->counters)) {
+        return 0; // a record of all counters is whole, and nothing is being loaded
+    }
+    const uint32_t *word = &dma->record.word[next];
     return bank_word_size(dma) == 1 ? word[0] : word[0] | (uint64_t)word[1] << 32;
 }
 
