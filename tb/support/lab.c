@@ -93,6 +93,20 @@ uint64_t lab_time(void) {
     return lab_time_of(tb_now());
 }
 
+uint32_t lab_checksum_step(uint32_t s) {
+    s ^= s << 13;
+    s ^= s >> 17;
+    return s ^ (s << 5);
+}
+
+uint32_t lab_checksum(uint32_t seed, const uint32_t *words, unsigned count) {
+    uint32_t sum = seed;
+    for (unsigned i = 0; i < count; i++) {
+        sum = lab_checksum_step(sum ^ words[i]);
+    }
+    return sum;
+}
+
 uint32_t lab_record_bytes(unsigned counters) {
     return 32 + 8 * (counters + counters % 2);
 }

@@ -60,6 +60,9 @@ uint64_t lab_time_of(uint64_t cycle);
 uint64_t lab_time(void);
 uint32_t lab_record_bytes(unsigned counters);
 uint32_t *lab_words(uint64_t address, uint64_t bytes);
+// As docs/format.md has it, before the seal.
+uint32_t lab_checksum_step(uint32_t s);
+uint32_t lab_checksum(uint32_t seed, const uint32_t *words, unsigned count);
 // A register access without delays, and its timing.
 struct tb_access lab_access(bool write, uint32_t address, uint32_t data);
 

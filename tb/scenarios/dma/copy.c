@@ -25,12 +25,6 @@ static void copy_to(uint64_t address, unsigned first, unsigned count) {
     truth_check(&record);
 }
 
-static uint32_t step(uint32_t s) {
-    s ^= s << 13;
-    s ^= s >> 17;
-    return s ^ (s << 5);
-}
-
 // Word for word as docs/format.md has it, without the driver's reader.
 static void check_layout(bool format_2) {
     const uint64_t loaded[3] = {0x0102030405060708, 0x1112131415161718, 0x2122232425262728};
@@ -56,10 +50,7 @@ static void check_layout(bool format_2) {
     CHECK_EQ(words[13], format_2 ? (source & 0xFFF0) | 1 : 0);
     CHECK_EQ(words[14], format_2 ? 0xE : 0);
     uint32_t run_id = tb_read(SONDE_RUN_ID);
-    uint32_t sum = run_id;
-    for (unsigned i = 0; i < 15; i++) {
-        sum = step(sum ^ words[i]);
-    }
+    uint32_t sum = lab_checksum(run_id, words, 15);
     CHECK_EQ(words[15], format_2 ? sum ^ run_id : sum);
     CHECK_EQ(words[16], UINT32_MAX);
 }

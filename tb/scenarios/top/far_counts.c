@@ -83,6 +83,13 @@ TB_SCENARIO(record_has_one_time_while_that_carries_across_bit_32, FAR(TB_COUNTER
     }
 }
 
+static void start_at_block(uint32_t first) {
+    tb_skip(SONDE_COUNT_BLOCK, first);
+    tb_skip(SONDE_COUNT_HEAD, first * RIG_BLOCK);
+    tb_write(SONDE_TRACE_TAIL, first);
+    rig_command(RIG_START);
+}
+
 // The ring has one block. Returns the block number and the count of events in its sync record.
 static void read_sync(uint32_t *block, uint64_t *events) {
     const uint32_t *word = tb_memory_at(rig.region.trace_address, RIG_SYNC);
@@ -96,13 +103,7 @@ static void check_first_packet_is_sealed_with(uint32_t block) {
     unsigned last = rig_packet_bytes(word[0] & 0xFFF) / 4 - 1;
     bool is_format_1 = tb_read(SONDE_FORMAT) == 0;
     uint32_t run = tb_read(SONDE_RUN_ID);
-    uint32_t sum = is_format_1 ? run ^ block ^ RIG_SYNC << 20 : run;
-    for (unsigned i = 0; i < last; i++) {
-        sum ^= word[i];
-        sum ^= sum << 13;
-        sum ^= sum >> 17;
-        sum ^= sum << 5;
-    }
+    uint32_t sum = lab_checksum(is_format_1 ? run ^ block ^ RIG_SYNC << 20 : run, word, last);
     CHECK_EQ(word[last], is_format_1 ? sum : sum ^ run ^ block ^ (RIG_SYNC + 4 * last) << 20);
 }
 
@@ -113,11 +114,8 @@ TB_SCENARIO(block_number_head_and_events_carry_into_every_bit, FAR(TB_TRACE)) {
         uint32_t first = short_of(1 + (bit - 1) % BLOCK_BITS, BLOCK_BITS, 1);
         uint64_t earlier = short_of(bit, EVENTS_BITS, 10);
         rig_command(RIG_CLEAR);
-        tb_skip(SONDE_COUNT_BLOCK, first);
-        tb_skip(SONDE_COUNT_HEAD, first * RIG_BLOCK);
         tb_skip(SONDE_COUNT_EVENTS, earlier);
-        tb_write(SONDE_TRACE_TAIL, first);
-        rig_command(RIG_START);
+        start_at_block(first);
 
         uint64_t before = tb_events_taken();
         rig_saturate(1);
@@ -153,10 +151,7 @@ TB_SCENARIO(full_ring_is_aborted_at_any_block_number, FAR(TB_TRACE)) {
     for (unsigned bit = 0; bit < 8; bit += stride()) {
         uint32_t first = (1U << bit) - 1;
         rig_command(RIG_CLEAR);
-        tb_skip(SONDE_COUNT_BLOCK, first);
-        tb_skip(SONDE_COUNT_HEAD, first * RIG_BLOCK);
-        tb_write(SONDE_TRACE_TAIL, first);
-        rig_command(RIG_START);
+        start_at_block(first);
         rig_saturate(1);
         TB_AWAIT(rig_head() == (first + 1) * RIG_BLOCK, RIG_PATIENCE);
         tb_drive_traffic(NULL);
@@ -170,10 +165,7 @@ TB_SCENARIO(block_number_is_right_while_earlier_blocks_await_their_answers, FAR(
     enum { BLOCKS = 4, FIRST = 0x5FF - 1 };
     rig_open(BLOCKS, RIG_STREAM);
     *tb_memory_profile() = tb_memory_fixed(100);
-    tb_skip(SONDE_COUNT_BLOCK, FIRST);
-    tb_skip(SONDE_COUNT_HEAD, FIRST * RIG_BLOCK);
-    tb_write(SONDE_TRACE_TAIL, FIRST);
-    rig_command(RIG_START);
+    start_at_block(FIRST);
     rig_saturate(1);
     TB_AWAIT(rig_head() == (FIRST + BLOCKS) * RIG_BLOCK, RIG_PATIENCE);
     tb_drive_traffic(NULL);

@@ -24,19 +24,10 @@ TB_SCENARIO(reset_and_every_new_run_id_select_format_1, .verilator = TB_EVERY, .
     CHECK_EQ(tb_read(SONDE_FORMAT), 1);
 }
 
-static uint32_t step(uint32_t s) {
-    s ^= s << 13;
-    s ^= s >> 17;
-    return s ^ s << 5;
-}
-
 static bool record_holds(uint64_t address, uint32_t run_id, bool format_2) {
     const uint32_t *word = lab_words(address, lab_record_bytes(1));
     unsigned last = lab_record_bytes(1) / 4 - 1;
-    uint32_t sum = run_id;
-    for (unsigned i = 0; i < last; i++) {
-        sum = step(sum ^ word[i]);
-    }
+    uint32_t sum = lab_checksum(run_id, word, last);
     return word[last] == (format_2 ? sum ^ run_id : sum);
 }
 
@@ -83,7 +74,7 @@ TB_SCENARIO(intact_structure_of_any_length_fails_under_every_other_run_id, .veri
     for (unsigned words = 1; words <= LONGEST; words++) {
         uint32_t change[32];
         for (unsigned bit = 0; bit < 32; bit++) {
-            stepped[bit] = step(stepped[bit]);
+            stepped[bit] = lab_checksum_step(stepped[bit]);
             change[bit] = stepped[bit] ^ 1U << bit;
         }
         CHECK_MSG(are_independent(change), "two run ids give %u words one checksum", words);
