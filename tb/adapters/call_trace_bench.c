@@ -60,7 +60,7 @@ static struct note {
     bool triggers;
 } notes[NOTES];
 static unsigned noted, seen, triggers_wanted, triggers_seen, missed_markers, missed_on_line;
-static bool checking, overloaded, trigger_due, gap_unmarked;
+static bool checking, overloaded, trigger_due, gap_unmarked, was_refused;
 
 static void note(unsigned id, unsigned words, uint64_t first, uint64_t second) {
     CHECK(noted - seen < NOTES);
@@ -109,6 +109,8 @@ static void check(const void *rtl) {
         CHECK_EQ(out.missed_events, 0);
         CHECK_EQ(out.trigger, trigger_due);
     }
+    CHECK(out.missed_events == 1 || !was_refused);
+    was_refused = out.source.trace_valid && out.source.trace_id != MISSED && !in.trace_ready;
     trigger_due = false;
     triggers_seen += out.trigger;
     missed_on_line += out.missed_events;
@@ -301,6 +303,21 @@ SCENARIO(a_jump_is_left_out_only_if_every_bit_of_its_target_repeats) {
         retire(jump, target, false);
         idle(tb_below(3));
         retire(silent_jump, target, false);
+    }
+    end_program();
+    CHECK_EQ(seen, noted);
+}
+
+SCENARIO(a_jump_to_where_another_event_led_is_not_left_out) {
+    static const struct instruction jump = {0x6F, 4, IS_JUMP};
+    static const struct instruction others[] = {
+        {0xEF, 4, IS_CALL}, {0x8067, 4, IS_RETURN}, {0x30200073, 4, IS_TRAP_RETURN}};
+    begin_program();
+    for (unsigned n = 0; n < 30; n++) {
+        uint64_t target = random_address();
+        retire(others[n % 3], target, false);
+        idle(tb_below(3));
+        retire(jump, target, false);
     }
     end_program();
     CHECK_EQ(seen, noted);

@@ -51,6 +51,7 @@ static void check(const void *rtl) {
         received[l] += in.instant.aclk_edge ? out.lines[l] : 0;
         sent_by_tick[tb_now() % HISTORY][l] = (uint32_t)sent[l];
     }
+    CHECK(!clocks.defined || out.overflows <= 1);
     overflows += in.instant.aclk_edge ? out.overflows : 0;
     sonde_line_crossing_step(&model, &in.instant, in.source_lines);
 }

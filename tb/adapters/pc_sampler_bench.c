@@ -251,39 +251,116 @@ SCENARIO(intervals_vary_by_a_quarter_of_each_power_of_two) {
     }
 }
 
-// Waits for the next sample, and returns the cycles that it skipped: each time to just before a
-// borrow from the highest bit.
-static uint64_t pass_interval(void) {
-    uint64_t skipped = 0;
-    for (unsigned samples = host.samples; host.samples == samples;) {
-        tb_wait(4);
-        if (host.samples == samples && !model.sample && model.left >= 16) {
-            uint32_t amount = model.left - (0x80000000U >> __builtin_clz(model.left)) - 1;
-            amount = amount < model.left ? amount : 0;
-            pins.skip = -amount & ((2U << model.period_bits) - 1);
-            model.left -= amount;
-            skipped += amount;
-        }
-    }
-    return skipped;
+// ---- Exact intervals. The last line marks each cycle in which the core is awake.
+
+static void start_sampling_by_hand(uint32_t period) {
+    set_loop(1, 1, 1, 1);
+    core.asleep = core.misses[0] = core.misses[1] = core.misses[2] = core.misses[3] = true;
+    start_sampling(model.lines, period);
+    tb_wait(2);
 }
 
-// Only the model knows how far an interval may be skipped. Without it, only the settings are
-// checked.
-TB_SCENARIO(intervals_of_the_longest_periods_stay_within_half_of_them, .verilator = TB_EVERY,
-            .icarus = TB_EVERY, .needs = TB_SKIPS) {
-    set_loop(1, 1, 1, 1);
-    for (uint64_t n = 0; n < tb_scaled(400) + 20; n++) {
-        uint32_t period = tb_between(128, UINT32_MAX >> (32 - tb_between(8, model.period_bits)));
-        start_sampling(0, period);
+// Returns how many samples they gave.
+static unsigned occur(unsigned times) {
+    unsigned before = host.samples;
+    core.asleep = false;
+    tb_wait(times);
+    core.asleep = true;
+    tb_wait(2);
+    return host.samples - before;
+}
+
+// It skips to just before each borrow from the highest bit.
+static void expect_interval(uint32_t left) {
+    while (left > 4) {
+        uint32_t before_borrow = (0x80000000U >> __builtin_clz(left - 1)) + 1;
+        pins.skip = (before_borrow - left) & ((2U << model.period_bits) - 1);
+        model.left -= left - before_borrow;
+        CHECK_EQ(occur(2), 0);
+        left = before_borrow - 2;
+    }
+    for (; left > 0; left--)
+        CHECK_EQ(occur(1), left == 1);
+}
+
+struct shift_register {
+    unsigned length, tap;
+    uint32_t bits; // the newest is bit 0
+};
+
+static void shift(struct shift_register *r) {
+    uint32_t fed_back = (r->bits >> (r->length - 1) ^ r->bits >> (r->tap - 1)) & 1;
+    r->bits = (r->bits << 1 | fed_back) & ((1U << r->length) - 1);
+}
+
+// Finds the shortest register that gives what the intervals of the period 4 show: its newest bit.
+static struct shift_register observe_shift_register(void) {
+    enum { OBSERVED = 80, LONGEST = 24 };
+    bool seen[OBSERVED];
+    uint32_t bits = 0;
+    start_sampling_by_hand(4);
+    for (unsigned n = 0; n < OBSERVED; n++) {
+        unsigned interval = 1;
+        while (occur(1) == 0)
+            CHECK(++interval <= 5);
+        seen[n] = interval != 4;
+        bits = bits << 1 | seen[n];
+    }
+    for (unsigned length = 2;; length++) {
+        CHECK_MSG(length <= LONGEST, "no shift register gives these intervals");
+        for (unsigned tap = 1; tap < length; tap++) {
+            unsigned n = length;
+            while (n < OBSERVED && seen[n] == (seen[n - length] != seen[n - tap]))
+                n++;
+            if (n == OBSERVED)
+                return (struct shift_register){length, tap, bits & ((1U << length) - 1)};
+        }
+    }
+}
+
+static uint32_t next_interval(struct shift_register *r, uint32_t period) {
+    uint32_t power = 0x80000000U >> __builtin_clz(period);
+    uint32_t offset = r->bits % (power < 4 ? power : power / 2);
+    bool shorter = r->bits >> (r->length - 1);
+    shift(r);
+    return shorter ? period - offset : period + offset;
+}
+
+TB_SCENARIO(each_interval_is_the_period_and_the_bits_of_a_maximal_shift_register,
+            .verilator = TB_EVERY, .icarus = TB_EVERY, .needs = TB_SKIPS) {
+    struct shift_register random = observe_shift_register(), cycled = random;
+    uint32_t states = 0;
+    do {
+        shift(&cycled);
+        states++;
+    } while (cycled.bits != random.bits);
+    CHECK_EQ(states, (1U << random.length) - 1);
+    CHECK(random.length >= model.period_bits - 1);
+
+    shift(&random);
+    for (uint64_t n = 0; n < tb_scaled(600) + 20; n++) {
+        uint32_t period = tb_between(1, UINT32_MAX >> (32 - tb_between(1, model.period_bits)));
+        shift(&random); // past the interval that has begun
+        start_sampling_by_hand(period);
         CHECK_EQ(read_hook(NULL, CONTROL) & 0xFFFFFF, period);
-        tb_wait(2);
         CHECK_EQ(settings & 0xFFFFFF, period);
-        if (!tb_comparing())
-            continue;
-        pass_interval();
-        uint64_t skipped = pass_interval();
-        CHECK_RANGE(host.longest + skipped, period - period / 2, period + period / 2);
+        expect_interval(next_interval(&random, period));
+        expect_interval(next_interval(&random, period));
+    }
+}
+
+SCENARIO(settings_follow_every_32nd_sample_as_soon_as_a_cycle_is_free) {
+    set_loop(1, 1, 1, 1);
+    start_sampling(0, 2);
+    TB_AWAIT(host.samples == 1, 10);
+    for (unsigned repeats = 1; repeats <= 20; repeats++) {
+        unsigned before = host.settings;
+        TB_AWAIT(host.samples == 32 * repeats, 200);
+        CHECK_EQ(host.settings, before);
+        do
+            tb_wait(1);
+        while (host.last_time + 1 == tb_now());
+        CHECK_EQ(host.settings, before + 1);
     }
 }
 
@@ -429,6 +506,22 @@ SCENARIO(registers_refuse_what_the_sampler_cannot_do) {
     for (unsigned bit = 0; bit < model.period_bits; bit++) {
         write_hook(NULL, CONTROL, enable | 1U << bit);
         CHECK_EQ(read_hook(NULL, CONTROL), enable | (bit + 1) % 2 << 28 | 1U << bit);
+    }
+}
+
+SCENARIO(a_write_waits_until_the_one_before_it_is_answered) {
+    unsigned accepted = 0, answered = 0;
+    in->aresetn = in->s_axil_awvalid = in->s_axil_wvalid = true;
+    in->s_axil_awaddr = CONTROL;
+    while (answered < 50) {
+        in->s_axil_wstrb = accepted % 2 == 0 ? ALL_BYTES : 1;
+        in->s_axil_bready = tb_chance(1, 4);
+        tb_wait(1);
+        CHECK_EQ(out.s_axil_bvalid, accepted - answered);
+        if (out.s_axil_bvalid)
+            CHECK_EQ(out.s_axil_bresp, answered % 2 == 0 ? OKAY : SLVERR);
+        answered += out.s_axil_bvalid && in->s_axil_bready;
+        accepted += out.s_axil_awready;
     }
 }
 

@@ -5,7 +5,7 @@
 enum { CALL_ON_RV32 = 128, SWAP = IS_RETURN | IS_CALL };
 
 // The bits of `free` may have any value. Zcb, Zcmp and Zcmt are encoded from their specification,
-// as are the rows that name bits, custom opcodes, uret and mnret; the rest by the GNU assembler.
+// as are the rows that name bits or opcodes, uret and mnret; the rest by the GNU assembler.
 static const struct {
     uint32_t bits, free;
     unsigned bytes, is;
@@ -13,6 +13,14 @@ static const struct {
     {0x00000093, 0xFFFF8000, 4, 0},                  // addi ra, any, any
     {0x00008033, 0x01F00F80, 4, 0},                  // add any, ra, any
     {0x00000097, 0xFFFFF000, 4, 0},                  // auipc ra, any
+    {0x00000037, 0xFFFFFF80, 4, 0},                  // lui
+    {0x0000001B, 0xFFFFFFA0, 4, 0},                  // the opcodes OP-IMM-32 and OP-32
+    {0x0000000F, 0xFFFFFF80, 4, 0},                  // MISC-MEM
+    {0x00000043, 0xFFFFFF8C, 4, 0},                  // the four fused multiply-adds
+    {0x00000053, 0xFFFFFF84, 4, 0},                  // OP-FP and OP-V
+    {0x0000006B, 0xFFFFFF80, 4, 0},                  // a reserved opcode
+    {0x00000077, 0xFFFFFF80, 4, 0},                  // OP-VE
+    {0x00002027, 0xFFFF8F80, 4, IS_STORE},           // fsw
     {0x00002073, 0xFFFF8F80, 4, 0},                  // csrrs
     {0x10500073, 0, 4, 0},                           // wfi
     {0x00002003, 0xFFFF8F80, 4, IS_LOAD},            // lw

@@ -81,8 +81,9 @@ static void want(struct wanted *wanted, unsigned id, uint64_t first, uint64_t se
 static struct sonde_rvfi_probe_inputs previous;
 
 // Chooses this cycle's inputs. As on Ibex, an instruction that loads nothing may have a read mask.
-static struct wanted choose(bool may_retire) {
-    struct instruction insn = random_instruction(model.xlen);
+static struct wanted choose(void) {
+    static const struct instruction swap = {0x000280E7, 4, IS_RETURN | IS_CALL}; // jalr ra, t0
+    struct instruction insn = tb_chance(1, 4) ? swap : random_instruction(model.xlen);
     bool jumps = insn.is & LEAVES_LINE || (insn.is & IS_BRANCH && tb_chance(1, 2));
     bool interrupted = tb_chance(1, 8);
     uint64_t anywhere = (tb_chance(1, 16) ? UINT64_MAX : tb_random()) >> (64 - model.xlen) & ~1ULL;
@@ -93,7 +94,7 @@ static struct wanted choose(bool may_retire) {
     in = (struct sonde_rvfi_probe_inputs){
         .aresetn = !tb_chance(1, 100),
         .trace_ready = tb_chance(3, 4),
-        .rvfi_valid = may_retire && tb_chance(3, 4),
+        .rvfi_valid = tb_chance(3, 4),
         .rvfi_trap = tb_chance(1, 16),
         .rvfi_insn = insn.bits,
         .rvfi_pc_rdata = pc,
@@ -144,59 +145,33 @@ static void check_outputs(const struct wanted *wanted) {
         CHECK_EQ(out.source.trace_payload[word], wanted->event[0].word[word]);
 }
 
-// The core pauses while the events of two instructions are due. call_trace_bench.c does not.
+// An instruction's events are lost whole if those of two others are still to go out.
 TB_SCENARIO(each_instruction_gives_its_lines_and_events, .verilator = TB_EVERY,
             .icarus = TB_EVERY) {
     struct wanted wanted = {0};
+    unsigned without_room = 0;
     for (uint64_t n = tb_scaled(200000); n > 0; n--) {
-        struct wanted fresh =
-            choose(wanted.events == 0 ||
-                   wanted.event[0].retired == wanted.event[wanted.events - 1].retired);
-        struct wanted next = fresh;
+        struct wanted fresh = choose(), next = fresh;
         next.events = 0;
         for (unsigned i = 1; i < wanted.events && in.aresetn; i++)
             next.event[next.events++] = wanted.event[i];
-        for (unsigned i = 0; i < fresh.events; i++)
+        bool full = next.events > 0 && next.event[0].retired != next.event[next.events - 1].retired;
+        for (unsigned i = 0; i < fresh.events && !full; i++)
             next.event[next.events++] = fresh.event[i];
-        next.line[SONDE_RVFI_MISSED_EVENTS] = in.aresetn && wanted.events > 0 && !in.trace_ready;
+        bool lost = full && fresh.events > 0, refused = wanted.events > 0 && !in.trace_ready;
+        next.line[SONDE_RVFI_MISSED_EVENTS] = in.aresetn && (lost || refused);
+        without_room += lost;
         tb_wait(1);
         check_outputs(&wanted);
         wanted = next;
     }
-}
-
-// Each swap of coroutines has two events. Those of one more can wait, and those of a third are
-// lost.
-TB_SCENARIO(swaps_in_every_cycle_are_missed_whole_and_counted, .verilator = TB_EVERY,
-            .icarus = TB_EVERY) {
-    enum { JALR_RA_T0 = 0x000280E7, SWAPS = 20 };
-    unsigned events = 0, missed = 0;
-    uint32_t target = 0;
-    for (unsigned n = 0; n < SWAPS + 10; n++) {
-        in = (struct sonde_rvfi_probe_inputs){.aresetn = true,
-                                              .trace_ready = true,
-                                              .rvfi_valid = n < SWAPS,
-                                              .rvfi_insn = JALR_RA_T0,
-                                              .rvfi_pc_rdata = 8 * (uint64_t)n,
-                                              .rvfi_pc_wdata = 8 * ((uint64_t)n + 1)};
-        tb_wait(1);
-        missed += out.line[SONDE_RVFI_MISSED_EVENTS];
-        if (!out.source.trace_valid)
-            continue;
-        bool second = events++ % 2;
-        CHECK_EQ(out.source.trace_id, second ? CALL : RETURN);
-        CHECK(second ? out.source.trace_payload[0] == target
-                     : out.source.trace_payload[0] > target);
-        target = out.source.trace_payload[0];
-    }
-    CHECK(missed > 0);
-    CHECK_EQ(events, 2 * (SWAPS - missed));
+    CHECK(without_room > 0);
 }
 
 // Cores report reserved encodings too, and model and RTL must agree on those.
 TB_SCENARIO(any_word_counts_as_one_instruction, .verilator = TB_EVERY, .icarus = TB_EVERY) {
     for (uint64_t n = 0; n < tb_scaled(100000); n++) {
-        choose(true);
+        choose();
         in.aresetn = in.rvfi_valid = true;
         in.rvfi_trap = false;
         in.rvfi_insn = (uint32_t)random_bits(tb_chance(1, 2) ? 16 : 32);

@@ -152,6 +152,60 @@ SCENARIO(a_stalled_store_frees_the_bus_and_is_counted) {
     emit((struct habits){0});
 }
 
+// Holds a store of one word for so many cycles, or until it is answered.
+static void hold_store(uint32_t data, unsigned cycles) {
+    *in = (struct sonde_wishbone_stimulus_inputs){.aresetn = true,
+                                                  .s_wb_cyc = true,
+                                                  .s_wb_stb = true,
+                                                  .s_wb_we = true,
+                                                  .s_wb_adr = 4,
+                                                  .s_wb_dat_w = data,
+                                                  .s_wb_sel = ALL_BYTES};
+    do
+        tb_wait(1);
+    while (--cycles > 0 && !out.s_wb_ack);
+}
+
+SCENARIO(an_event_is_taken_or_given_up_but_never_both) {
+    unsigned given_up = 0;
+    for (unsigned stalled = 1; stalled <= USUAL_CYCLES + model.port.timeout; stalled++) {
+        unsigned before = taken.events;
+        percent_ready = 0;
+        hold_store(stalled, stalled);
+        percent_ready = 100;
+        TB_AWAIT(out.s_wb_ack, USUAL_CYCLES);
+        in->s_wb_cyc = in->s_wb_stb = false;
+        tb_wait(USUAL_CYCLES);
+        CHECK_EQ(taken.events - before, 1);
+        bool in_time = stalled < USUAL_CYCLES + model.port.timeout - 2;
+        CHECK_EQ(taken.latest.trace_length == 1, in_time);
+        given_up += !in_time;
+        CHECK_EQ(read_word(0), given_up);
+    }
+}
+
+SCENARIO(a_store_that_the_master_gives_up_is_emitted_but_not_answered) {
+    for (uint64_t n = 0; n < tb_scaled(200) + 10; n++) {
+        unsigned before = taken.events;
+        uint32_t data = (uint32_t)tb_random();
+        percent_ready = 0;
+        hold_store(data, tb_between(2, 12));
+        in->s_wb_cyc = tb_chance(1, 2);
+        in->s_wb_stb = !in->s_wb_cyc && tb_chance(1, 2);
+        for (unsigned cycles = tb_between(1, 4); cycles > 0; cycles--)
+            tb_wait(1);
+        percent_ready = 50;
+        in->s_wb_cyc = true;
+        in->s_wb_stb = false;
+        while (out.s_wb_stall) {
+            tb_wait(1);
+            CHECK(!out.s_wb_ack && !out.s_wb_err);
+        }
+        CHECK(taken.events - before == 1 && taken.latest.trace_payload[0] == data);
+        emit((struct habits){0});
+    }
+}
+
 // Moves the port's count of events that it gave up, as if Sonde had taken their stand-ins.
 static void skip_given_up(uint32_t amount) {
     pins.skips[0] = pins.skips[1] = amount;
