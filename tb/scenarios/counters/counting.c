@@ -29,6 +29,9 @@ TB_SCENARIO(counters_read_zero_after_reset, ON_EVERY, .icarus = TB_SMALL) {
     lab_begin();
     CHECK_OK(sonde_counters_start(&lab.sonde));
     check_all_are(0);
+    tb_drive_lines(TB_LINES_RANDOM);
+    tb_wait(100);
+    check_all_are(0);
 }
 
 static void freeze_at_random(void *context, struct sonde_inputs *in) {
@@ -140,8 +143,12 @@ TB_SCENARIO(changing_the_line_counts_no_false_edge, ON_NAMED_WITH(TB_FULL_COUNTE
 TB_SCENARIO(first_setting_after_reset_counts_no_false_edge, ON_NAMED_WITH(TB_FULL_COUNTERS)) {
     lab_begin();
     for (unsigned c = 0; c < lab.counters; c++) {
+        CHECK_OK(sonde_counter_configure(&lab.sonde, c, tb_params()->events_per_counter - 1,
+                                         SONDE_MODE_FALL));
         tb_set_line(c * tb_params()->events_per_counter, 1);
     }
+    tb_reset(1);
+    lab_begin();
     CHECK_OK(sonde_counters_start(&lab.sonde));
     for (unsigned c = 0; c < lab.counters; c++) {
         CHECK_OK(sonde_counter_configure(&lab.sonde, c, 0, SONDE_MODE_RISE));

@@ -278,3 +278,17 @@ TB_SCENARIO(each_series_tells_of_a_load_once, ON_NAMED) {
     check_each_series_says_loaded(true);
     check_each_series_says_loaded(false);
 }
+
+TB_SCENARIO(reset_in_any_cycle_of_a_copy_leaves_nothing_for_the_next, .verilator = TB_SMALL,
+            .needs = TB_COUNTERS) {
+    lab_begin();
+    for (unsigned cycles = 1; cycles < 64; cycles++) {
+        lab_hurry();
+        lab_post_copy(0, (struct sonde_transfer){.count = 3, .address = lab.scratch});
+        tb_wait(cycles);
+        tb_reset(1);
+        lab_begin();
+        lab_set(0, cycles);
+        CHECK_EQ(lab_value(0), cycles);
+    }
+}

@@ -296,19 +296,48 @@ TB_SCENARIO(unmapped_addresses_are_refused_and_change_nothing, .verilator = TB_E
     visit(check_written);
 }
 
+static void remember(const struct reg *reg, uint32_t address) {
+    (void)reg;
+    written[address / 4] = tb_read(address);
+}
+
+static void check_setting_is_kept(const struct reg *reg, uint32_t address) {
+    bool is_count = address == SONDE_TRACE_INDEX || reg->offset == COUNTER_REG(0, VALUE_LO);
+    if (reg->writable != 0 && !is_count) {
+        check_value(reg, address, written[address / 4], ~reg->writable);
+    }
+}
+
+static void start_everything(void) {
+    lab_begin();
+    tb_inputs()->freeze = false;
+    tb_drive_lines(TB_LINES_RANDOM);
+    lab_sum(lab.last);
+    lab_trace(300);
+    struct sonde_area ring = lab_ring(lab.scratch, lab.counters, 2);
+    struct sonde_sampling sampling = {&ring, 0, 50, 0, SONDE_WITH_OVERWRITE, 0};
+    CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
+}
+
+TB_SCENARIO(settings_read_the_same_while_everything_runs, .verilator = TB_NAMED,
+            .needs = TB_COUNTERS | TB_TRACE) {
+    begin();
+    start_everything();
+    visit(remember);
+    for (unsigned round = 0; round < (lab.sweep <= 64 ? 8 : 1); round++) {
+        TB_AWAIT(tb_read(SONDE_TRACE_HEAD_LO) / LAB_PAGE == round + LAB_TRACE_BLOCKS, 100000);
+        visit(check_setting_is_kept);
+        written[SONDE_TRACE_TAIL / 4] = round + 1;
+        tb_write(SONDE_TRACE_TAIL, round + 1);
+    }
+}
+
 // Everything is busy when the reset comes, and is set up again after it.
 TB_SCENARIO(reset_in_any_cycle_leaves_nothing_running, .verilator = TB_SMALL | TB_DEFAULT,
             .needs = TB_COUNTERS | TB_TRACE) {
     begin();
     for (unsigned trial = 0; trial < 8; trial++) {
-        lab_begin();
-        tb_inputs()->freeze = false;
-        tb_drive_lines(TB_LINES_RANDOM);
-        lab_sum(lab.last);
-        lab_trace(300);
-        struct sonde_area ring = lab_ring(lab.scratch, lab.counters, 2);
-        struct sonde_sampling sampling = {&ring, 0, 50, 0, SONDE_WITH_OVERWRITE, 0};
-        CHECK_OK(sonde_sample_start(&lab.fifo[0], &sampling));
+        start_everything();
         for (unsigned i = 0; i < 3 && !lab.plain; i++) {
             lab_post_load(lab.fifos - 1,
                           (struct sonde_transfer){.count = lab.counters, .address = lab.scratch});

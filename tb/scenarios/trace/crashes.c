@@ -177,6 +177,7 @@ TRACE_SCENARIO(stop_and_abort_leave_their_totals_before_a_full_ring, .verilator 
         if (tb_params()->counters != 0) {
             start_sampler(&fifo);
         }
+        tb_memory_profile()->w_stall = round % 4 < 2 ? 80 : 10;
         uint32_t stale = final_report()[SONDE_REPORT_HEAD_TIME_LO_WORD];
         rig_command(round % 2 ? RIG_ABORT : RIG_STOP);
         TB_AWAIT(final_report()[SONDE_REPORT_HEAD_TIME_LO_WORD] != stale, RIG_PATIENCE);
@@ -199,6 +200,7 @@ TRACE_SCENARIO(stream_goes_on_unharmed_after_the_final_report, .verilator = TB_E
     for (unsigned round = 0; round < tb_scaled(16); round++) {
         struct sonde_drain drain;
         fill_stream_ring();
+        tb_memory_profile()->w_stall = round % 2 ? 80 : 10;
         rig_command(RIG_STOP);
         tb_wait(tb_below(100 + 40 * tb_params()->trace_sources));
         dump_drain_begin(&drain, &rig);
