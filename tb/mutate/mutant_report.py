@@ -72,8 +72,8 @@ def score(design: str, folders: list[Path]) -> bool:
     without_model = total["failed"] + total["hung"]
     with_model = without_model + total["model only"]
     print(
-        f"mutate: {design}: of {killable} not proved equivalent, {without_model / killable:.1%} "
-        f"were killed without the model, and {with_model / killable:.1%} with it"
+        f"mutate: {design}: of {killable} not proved equivalent, {without_model / killable:.2%} "
+        f"were killed without the model, and {with_model / killable:.2%} with it"
     )
     enough = (
         100 * without_model >= LEAST_WITHOUT_MODEL * killable

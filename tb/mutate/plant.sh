@@ -14,7 +14,7 @@ files=$(xargs -n 1 <<< "$5" | grep -Ev '/sonde_(ram|synchronizer)\.v$' | xargs)
 mkdir -p "$folder"
 echo "Planting $count mutants in $top" >&2
 
-tidy='opt -nodffe -nosdff -keepdc'
+tidy='opt -nodffe -nosdff -keepdc; wreduce -keepdc; opt_clean'
 # The cells stay whole words, as the RTL has them, but a register that only ever takes a constant
 # goes, as in synthesis. RAMs and synchronisers stay cells, so that the simulation keeps their
 # undefined read during a write and their late settling. An instance loses its place in the source,
@@ -23,7 +23,7 @@ yosys -q -p "
     read_verilog -lib ${cells[*]}; read_verilog -sv -defer -Irtl $files; $chparam
     hierarchy -top $top; rename -top $top
     setattr -unset src t:*sonde_* t:*sonde_ram* %d t:*sonde_synchronizer* %d
-    proc; flatten; memory; $tidy; opt_dff -nodffe -nosdff; $tidy; wreduce -keepdc; opt_clean
+    proc; flatten; memory; $tidy; opt_dff -nodffe -nosdff; $tidy
     write_rtlil $folder/plain.il; write_json $folder/plain.json
     mutate -list $((2 * count + 20)) -seed $seed -o $folder/drawn.ys"
 
