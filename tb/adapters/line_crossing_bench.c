@@ -159,7 +159,7 @@ TB_SCENARIO(counts_are_lost_exactly_when_an_overflow_is_counted, EVERYWHERE) {
     for (uint64_t end = tb_scaled(200000); tb_now() < end || lossy_runs == 0;) {
         two_clocks_choose(&clocks);
         quiet_lines = tb_chance(1, 2) ? 0 : ~(UINT64_C(1) << tb_below(model.lines));
-        run(UNLIMITED, tb_between(1, 3000));
+        run(UNLIMITED, tb_between(1, tb_chance(1, 10) ? 3000 : 300));
         drain();
         bool lost = false;
         for (unsigned l = 0; l < model.lines; l++) {
