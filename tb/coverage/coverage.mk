@@ -3,7 +3,8 @@
 
 INSTRUMENTED_SUITES := sim-tiny sim-small sim-uneven adapters-verilator library command views files \
   profile histograms live truth
-COVERAGE_SUITES ?= $(INSTRUMENTED_SUITES)
+# Only a bank of more than 32 counters has groups.
+COVERAGE_SUITES ?= $(INSTRUMENTED_SUITES) sim-default
 SANITIZE_SUITES ?= $(INSTRUMENTED_SUITES)
 COVERAGE := $(BUILD)/coverage
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
