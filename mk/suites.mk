@@ -17,7 +17,7 @@ TEST_SUITES += blocks adapters
 TEST_SUITES += soak mutation
 
 # Proofs: tb/formal
-TEST_SUITES += formal proofs-elaborate
+TEST_SUITES += formal
 
 # The driver: sw/driver
 TEST_SUITES += driver

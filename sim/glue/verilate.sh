@@ -45,10 +45,10 @@ design() {
     shift 2
     rm -rf "$folder"
     # Lint belongs to `make lint`. Registers and RAM start from random values. Errors go to standard
-    # error, and only statistics to standard output.
+    # error, and only statistics to standard output. The compiler is slow on very long functions.
     verilator --cc --main --timing -O3 --x-initial unique --x-assign unique --prefix Vtop \
         -DSONDE_RAM_COLLISIONS --timescale 1ns/1ps --max-num-width 262144 -Wno-lint -Wno-style -Wno-fatal -Wno-UNOPTFLAT \
-        -Wno-MULTIDRIVEN --Mdir "$folder" "$@" > /dev/null
+        -Wno-MULTIDRIVEN --output-split-cfuncs 3000 --Mdir "$folder" "$@" > /dev/null
     for file in "$folder"/*.cpp; do
         if [[ $file == *Slow.cpp || $file == *Syms.cpp ]]; then
             slow+=("${file##*/}")

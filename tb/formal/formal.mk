@@ -61,22 +61,25 @@ FORMAL_pipelined_master := $(FORMAL_wishbone_master) PIPELINED=1
 FORMAL_pc_sampler := pc_sampler 'scorr; pdr' 'bmc3 -F 20'
 FORMAL_latency_page := latency_page 'scorr; pdr' 'bmc3 -F 20'
 
-ADAPTER_PROOFS := apb wishbone classic_wishbone stimulus wishbone_stimulus wishbone_master \
-  pipelined_master pc_sampler latency_page
-QUICK_PROOFS := control_port addresses write_data checksums changes buffers timer limit \
-  sweeping answers split_answers unloading timebase epochs entries wide_entries \
-  parsing wide_parsing storing $(ADAPTER_PROOFS)
-ALL_PROOFS := $(QUICK_PROOFS) doorbell reports ring moving_ring overflow whole_times \
-  counted_times coding joining wide_storing trace_crossing line_crossing top \
-  wide_write_data wide_checksums $(foreach p,records snapshots events,$p wide_$p)
+# `make test` proves the quick ones, and only elaborates the others. CI proves the slower ones too.
+QUICK_PROOFS := control_port addresses checksums changes buffers timer limit sweeping answers \
+  split_answers unloading timebase epochs entries wide_entries parsing wide_parsing storing \
+  apb wishbone classic_wishbone stimulus wishbone_stimulus pc_sampler latency_page
+SLOWER_PROOFS := ring write_data wishbone_master pipelined_master
+SLOWEST_PROOFS := doorbell reports moving_ring overflow whole_times counted_times coding joining \
+  wide_storing trace_crossing line_crossing top wide_write_data wide_checksums \
+  $(foreach p,records snapshots events,$p wide_$p)
+ALL_PROOFS := $(QUICK_PROOFS) $(SLOWER_PROOFS) $(SLOWEST_PROOFS)
 PROOFS ?= $(ALL_PROOFS)
 
 $(foreach p,$(filter-out $(ALL_PROOFS),$(PROOFS)),$(error PROOFS: $p is not one of: $(ALL_PROOFS)))
 
-.PHONY: formal test-formal test-proofs-elaborate $(ALL_PROOFS:%=prove-%) $(ALL_PROOFS:%=elaborate-%)
+.PHONY: formal test-formal test-slower-proofs test-proofs-elaborate
+.PHONY: $(ALL_PROOFS:%=prove-%) $(ALL_PROOFS:%=elaborate-%)
 formal: $(PROOFS:%=prove-%) ## Run the formal proofs, or those of PROOFS="name ..."; takes -j and -k
-test-formal: $(QUICK_PROOFS:%=prove-%)
+test-formal: $(QUICK_PROOFS:%=prove-%) $(addprefix elaborate-,$(SLOWER_PROOFS) $(SLOWEST_PROOFS))
 	@tb/formal/self_test.sh
+test-slower-proofs: $(SLOWER_PROOFS:%=prove-%)
 test-proofs-elaborate: $(PROOFS:%=elaborate-%)
 
 $(ALL_PROOFS:%=prove-%): prove-%:
