@@ -20,6 +20,9 @@ TB_SCENARIO(counters_read_zero_after_reset, ON_EVERY, .icarus = TB_SMALL) {
         CHECK_OK(
             sonde_counter_set_threshold(&lab.sonde, lab.last, junk[lab.last] + 1, SONDE_ALERT_IRQ));
     }
+    for (unsigned c = 0; c < lab.last; c += 1 + lab.counters / 64) {
+        lab_sum(c);
+    }
     lab_sum(lab.last);
     tb_wait(lab.patience);
     tb_reset(1);

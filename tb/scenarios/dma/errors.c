@@ -207,9 +207,10 @@ TB_SCENARIO(error_on_any_beat_of_a_fetch_runs_nothing, ON_NAMED) {
         enum tb_response response = word % 2 != 0 ? TB_SLVERR : TB_DECERR;
         uint64_t writes = tb_memory_totals()->write_bursts;
         tb_memory_fail(slot + 4 * (uint64_t)word, 4, TB_READS, response, 1);
-        CHECK_EQ(run(fifo->index,
-                     (struct packet){LAB_SAMPLE | SONDE_WITH_CLEAR, 0, 1, lab.scratch, 2, 1}),
+        uint32_t operation = LAB_SAMPLE | SONDE_WITH_CLEAR | SONDE_WITH_IRQ;
+        CHECK_EQ(run(fifo->index, (struct packet){operation, 0, 1, lab.scratch, 2, 1}),
                  SONDE_ERROR_FETCH);
+        CHECK_EQ(tb_read(FIFO_REG(fifo->index, FLAGS)), SONDE_FIFO_FLAGS_FAILED_MASK);
         check_latched(slot, slot, response, SONDE_BUS_DMA_READ);
         CHECK_EQ(tb_read(FIFO_REG(fifo->index, STATUS)), 0);
         CHECK_EQ(tb_memory_totals()->write_bursts, writes);

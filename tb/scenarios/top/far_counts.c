@@ -261,6 +261,9 @@ TB_SCENARIO(plain_counters_carry_into_every_bit, .verilator = TB_EVERY,
             lab_sum(c);
             lab_add(c, EVENTS);
             CHECK_EQ(lab_value(c), first[c] + EVENTS);
+            uint64_t value;
+            CHECK_OK(sonde_counter_read(&lab.sonde, c, &value));
+            CHECK_EQ(value, first[c] + EVENTS);
         }
         const struct lab_record *record = lab_copy(0, 0, lab.counters, SONDE_WITH_CLEAR);
         for (unsigned c = 0; c < lab.counters; c++) {

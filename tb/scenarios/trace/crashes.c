@@ -196,6 +196,21 @@ TRACE_SCENARIO(stop_and_abort_leave_their_totals_before_a_full_ring, .verilator 
     }
 }
 
+TB_SCENARIO(final_report_has_every_bit_of_the_time, .verilator = TB_SMALL | TB_DEFAULT,
+            .needs = TB_SKIPS | TB_TRACE) {
+    const uint64_t time_bits = (UINT64_C(1) << 56) - 1, first = tb_random();
+    for (unsigned round = 0; round < 2; round++) {
+        tb_reset(1);
+        tb_wait(1);
+        tb_skip(SONDE_COUNT_TIME, (round ? ~first : first) & time_bits & ~UINT64_C(0xFFFF));
+        fill_stream_ring();
+        uint64_t before = rig_time();
+        rig_command(RIG_ABORT);
+        CHECK_OK(sonde_trace_wait(&rig));
+        CHECK_RANGE(dump_check_region(&rig)->report.time, before, rig_time());
+    }
+}
+
 TRACE_SCENARIO(stream_goes_on_unharmed_after_the_final_report, .verilator = TB_EVERY) {
     for (unsigned round = 0; round < tb_scaled(16); round++) {
         struct sonde_drain drain;

@@ -55,6 +55,26 @@ TRACE_SCENARIO(time_is_exact_when_events_wait_in_their_queues_across_wraps, .ver
     CHECK_EQ(found, 3);
 }
 
+static bool has_one_source(const struct sonde_model_params *params) {
+    return params->trace_sources == 1;
+}
+
+// The buffers are full and the queue is not, so it has room for an event of each later epoch.
+TRACE_SCENARIO(time_is_exact_when_one_source_falls_silent_behind_waiting_events,
+               .verilator = TB_EVERY, .applies = has_one_source) {
+    unsigned length = tb_params()->trace_payload_words;
+    rig_start(RIG_ROOMY, RIG_STREAM);
+    tb_memory_stall(TB_ALL_CHANNELS, UINT32_MAX);
+    rig_offer(0, 0, length, tb_params()->trace_buffers * rig_capacity(length) + 4);
+    offer_at(EPOCH + 100, 0);
+    offer_at(3 * EPOCH + 100, 0);
+    tb_wait(100);
+    rig_release();
+    const struct sonde_capture_summary *summary = rig_finish();
+    CHECK_EQ(summary->events, tb_events_taken());
+    CHECK_RANGE(summary->last_time, 3 * EPOCH + 100, rig_time());
+}
+
 // Consecutive events differ in one bit of their time, or are on both sides of a carry into it.
 TRACE_SCENARIO(external_time_is_exact_in_every_bit, .verilator = TB_CORNERS,
                .applies = has_external_time) {
