@@ -4,7 +4,7 @@
 $(if $(TEST_SUITES),$(error Move the suites $(TEST_SUITES) to the list in mk/suites.mk))
 
 # `sonde` in lockstep with its model: sim/
-TEST_SUITES += $(addprefix sim-,$(CONFIGS) $(CORNERS)) $(addprefix icarus-,$(CONFIGS))
+TEST_SUITES += $(addprefix sim-,$(CONFIGS) $(CORNERS)) $(addprefix icarus-,$(filter-out large,$(CONFIGS)))
 TEST_SUITES += replay faults waves bench
 
 # The example systems: sim/*/
@@ -33,6 +33,10 @@ TEST_SUITES += truth
 
 # Generated files and the package: mk/registers.mk, tb/package
 TEST_SUITES += register-outputs parameters leaks synthesis fusesoc ipxact install setup dist
+
+# ---- `make test-slower`: what would take `make test` beyond ten minutes.
+
+SLOWER_SUITES += slower-proofs icarus-large
 
 # ---- `make test-systems`. Their tools are in mk/debian-packages-systems.txt and
 # mk/requirements-systems.txt, and their recipes begin with $(call need_for_systems,TOOL...).
