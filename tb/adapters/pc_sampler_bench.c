@@ -1,6 +1,7 @@
 // The PC sampler in lockstep, set up through its driver. A core loops over a few instructions and
 // counts what each one really cost. The checks read the events as docs/events.md tells a host to.
 #include "adapter_signals.h"
+#include "shift_register.h"
 #include "sonde_pc_sampling.h"
 #include "tb_check.h"
 #include "tb_cores.h"
@@ -270,10 +271,14 @@ static unsigned occur(unsigned times) {
     return host.samples - before;
 }
 
+static uint32_t highest_bit(uint32_t number) {
+    return 0x80000000U >> __builtin_clz(number);
+}
+
 // It skips to just before each borrow from the highest bit.
 static void expect_interval(uint32_t left) {
     while (left > 4) {
-        uint32_t before_borrow = (0x80000000U >> __builtin_clz(left - 1)) + 1;
+        uint32_t before_borrow = highest_bit(left - 1) + 1;
         pins.skip = (before_borrow - left) & ((2U << model.period_bits) - 1);
         model.left -= left - before_borrow;
         CHECK_EQ(occur(2), 0);
@@ -283,64 +288,38 @@ static void expect_interval(uint32_t left) {
         CHECK_EQ(occur(1), left == 1);
 }
 
-struct shift_register {
-    unsigned length, tap;
-    uint32_t bits; // the newest is bit 0
-};
-
-static void shift(struct shift_register *r) {
-    uint32_t fed_back = (r->bits >> (r->length - 1) ^ r->bits >> (r->tap - 1)) & 1;
-    r->bits = (r->bits << 1 | fed_back) & ((1U << r->length) - 1);
-}
-
-// Finds the shortest register that gives what the intervals of the period 4 show: its newest bit.
+// The intervals of the period 4 show its newest bit. It is returned as it was for the last of them.
 static struct shift_register observe_shift_register(void) {
-    enum { OBSERVED = 80, LONGEST = 24 };
+    enum { OBSERVED = 80 };
     bool seen[OBSERVED];
-    uint32_t bits = 0;
     start_sampling_by_hand(4);
     for (unsigned n = 0; n < OBSERVED; n++) {
         unsigned interval = 1;
         while (occur(1) == 0)
             CHECK(++interval <= 5);
         seen[n] = interval != 4;
-        bits = bits << 1 | seen[n];
     }
-    for (unsigned length = 2;; length++) {
-        CHECK_MSG(length <= LONGEST, "no shift register gives these intervals");
-        for (unsigned tap = 1; tap < length; tap++) {
-            unsigned n = length;
-            while (n < OBSERVED && seen[n] == (seen[n - length] != seen[n - tap]))
-                n++;
-            if (n == OBSERVED)
-                return (struct shift_register){length, tap, bits & ((1U << length) - 1)};
-        }
-    }
+    return shift_register_find(seen, OBSERVED);
 }
 
 static uint32_t next_interval(struct shift_register *r, uint32_t period) {
-    uint32_t power = 0x80000000U >> __builtin_clz(period);
+    uint32_t power = highest_bit(period);
     uint32_t offset = r->bits % (power < 4 ? power : power / 2);
     bool shorter = r->bits >> (r->length - 1);
-    shift(r);
+    shift_register_step(r);
     return shorter ? period - offset : period + offset;
 }
 
 TB_SCENARIO(each_interval_is_the_period_and_the_bits_of_a_maximal_shift_register,
             .verilator = TB_EVERY, .icarus = TB_EVERY, .needs = TB_SKIPS) {
-    struct shift_register random = observe_shift_register(), cycled = random;
-    uint32_t states = 0;
-    do {
-        shift(&cycled);
-        states++;
-    } while (cycled.bits != random.bits);
-    CHECK_EQ(states, (1U << random.length) - 1);
+    struct shift_register random = observe_shift_register();
+    CHECK_EQ(shift_register_states(random), (1U << random.length) - 1);
     CHECK(random.length >= model.period_bits - 1);
 
-    shift(&random);
+    shift_register_step(&random); // past the last interval that was observed
     for (uint64_t n = 0; n < tb_scaled(600) + 20; n++) {
         uint32_t period = tb_between(1, UINT32_MAX >> (32 - tb_between(1, model.period_bits)));
-        shift(&random); // past the interval that has begun
+        shift_register_step(&random); // past the interval that has begun
         start_sampling_by_hand(period);
         CHECK_EQ(read_hook(NULL, CONTROL) & 0xFFFFFF, period);
         CHECK_EQ(settings & 0xFFFFFF, period);

@@ -72,9 +72,7 @@ const struct tb_bench tb_bench = {.module = "sonde_wishbone_stimulus",
                                   .check = check,
                                   .drive = drive};
 
-// Returns the cycles for which it held the bus. Half of the accesses are pipelined, if allowed.
-static unsigned bus_access(bool write, uint32_t word, uint32_t data, uint8_t lanes) {
-    bool pipelined = !model.bridge.classic && tb_chance(1, 2);
+static void request(bool write, uint32_t word, uint32_t data, uint8_t lanes) {
     *in = (struct sonde_wishbone_stimulus_inputs){.aresetn = true,
                                                   .s_wb_cyc = true,
                                                   .s_wb_stb = true,
@@ -82,6 +80,12 @@ static unsigned bus_access(bool write, uint32_t word, uint32_t data, uint8_t lan
                                                   .s_wb_adr = 4 * word,
                                                   .s_wb_dat_w = data,
                                                   .s_wb_sel = lanes};
+}
+
+// Returns the cycles for which it held the bus. Half of the accesses are pipelined, if allowed.
+static unsigned bus_access(bool write, uint32_t word, uint32_t data, uint8_t lanes) {
+    bool pipelined = !model.bridge.classic && tb_chance(1, 2);
+    request(write, word, data, lanes);
     unsigned cycles = 0;
     do {
         CHECK_MSG(++cycles < 1000, "an access holds the bus");
@@ -154,13 +158,7 @@ SCENARIO(a_stalled_store_frees_the_bus_and_is_counted) {
 
 // Holds a store of one word for so many cycles, or until it is answered.
 static void hold_store(uint32_t data, unsigned cycles) {
-    *in = (struct sonde_wishbone_stimulus_inputs){.aresetn = true,
-                                                  .s_wb_cyc = true,
-                                                  .s_wb_stb = true,
-                                                  .s_wb_we = true,
-                                                  .s_wb_adr = 4,
-                                                  .s_wb_dat_w = data,
-                                                  .s_wb_sel = ALL_BYTES};
+    request(true, 1, data, ALL_BYTES);
     do
         tb_wait(1);
     while (--cycles > 0 && !out.s_wb_ack);
